@@ -1,3 +1,5 @@
 //! File formats and pictures for the `bestpath` command and the Python package.
 //!
 //! This crate is internal to them and promises no API. To solve problems from Rust, use `bestpath`.
+
+pub mod plain;

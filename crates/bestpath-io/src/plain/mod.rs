@@ -1,0 +1,1 @@
+//! The fast path for plain integers between white space, and the contest formats that it serves.
