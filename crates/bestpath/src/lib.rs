@@ -24,17 +24,24 @@
 #![warn(missing_docs)]
 
 mod element;
+mod endpoints;
+mod engines;
 mod error;
 mod grid;
+mod load;
 mod memory;
 mod moves;
 mod number;
 mod options;
 mod path;
 mod place;
+mod plan;
+mod problem;
 mod rules;
 mod simd;
 mod solution;
+mod stream;
+mod task;
 mod verify;
 
 pub use element::Element;
@@ -45,13 +52,18 @@ pub use number::Number;
 pub use options::{Options, Progress};
 pub use path::Path;
 pub use place::Place;
+pub use plan::Plan;
+pub use problem::Problem;
 pub use rules::{Cost, Goal, JumpPower, Rules};
 pub use solution::{Method, Solution};
+pub use stream::Stream;
 pub use verify::{Violation, ViolationKind};
 
 /// Shared with this project's other crates. It is not part of the API and can change at any time.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::problem::{ScanTables, scan_tables};
+
     pub mod memory {
         pub use crate::memory::*;
     }

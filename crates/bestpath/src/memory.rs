@@ -40,7 +40,7 @@ pub fn reserve<T>(vector: &mut Vec<T>, more: usize) -> Result<(), Error> {
 fn grow<T>(vector: &mut Vec<T>, more: usize) -> Result<(), Error> {
     let size = size_of::<T>() as u128;
     let was_empty = vector.capacity() == 0;
-    for extra in [more.max(vector.len()), more.max(vector.len() / 8)] {
+    for extra in [more.max(vector.len()).max(8), more.max(vector.len() / 8)] {
         if check(extra as u128 * size).is_ok() && vector.try_reserve_exact(extra).is_ok() {
             // Advice splits a mapping, after which growing it means copying it.
             if was_empty {

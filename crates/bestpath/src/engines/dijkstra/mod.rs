@@ -1,0 +1,102 @@
+//! Best path when no cell gains: Dijkstra's algorithm with bucket queues.
+//!
+//! A cheapest walk never repeats a cell, so it is a best path. Costs are the negated gains.
+//!
+//! Applies to: any moves, walls and endpoints. Time: about O(cells). Memory: 1 or 2 bytes a cell
+//! (9 with the distance model), plus the frontier.
+
+mod board;
+mod cells;
+mod distance;
+mod queue;
+
+use board::{Board, Word};
+use cells::Reached;
+use distance::Bands;
+use queue::{Radix, Ring};
+
+use crate::element::with_slice;
+use crate::load::Spread;
+use crate::task::{Found, Task};
+use crate::{Cost, Error, Options, memory};
+
+/// Cells between two looks at the cancel flag.
+const CHECK_EVERY: usize = 1 << 16;
+
+pub(crate) fn solve(task: &Task, spread: Spread, options: &Options) -> Result<Option<Found>, Error> {
+    run(task, spread, &mut Watch::new(task, options, Vec::new()))
+}
+
+/// The best total at every cell, row after row, and NaN where there is none.
+pub(crate) fn surface(task: &Task, spread: Spread, options: &Options) -> Result<Vec<f64>, Error> {
+    let mut watch = Watch::new(task, options, memory::filled(task.grid.len(), f64::NAN)?);
+    run(task, spread, &mut watch)?;
+    Ok(watch.surface)
+}
+
+fn run(task: &Task, spread: Spread, watch: &mut Watch) -> Result<Option<Found>, Error> {
+    if task.rules.moves.offsets().count() <= 4 {
+        run_with::<4>(task, spread, watch)
+    } else {
+        run_with::<8>(task, spread, watch)
+    }
+}
+
+fn run_with<const N: usize>(task: &Task, spread: Spread, watch: &mut Watch) -> Result<Option<Found>, Error> {
+    fn found<W: Word>(board: &Board<W>, reached: Reached) -> Option<Found> {
+        reached.map(|(end, cost)| Found { path: board.path_to(end), gain: cost.negate_if(true) })
+    }
+    let dearest = spread.magnitude();
+    if task.is_exact() && dearest <= Ring::MAX_SPAN as f64 {
+        let mut board = Board::new(task)?;
+        let reached = cells::small_integers::<N>(&mut board, dearest as usize, watch)?;
+        return Ok(found(&board, reached));
+    }
+    let mut board = Board::new(task)?;
+    let reached = with_slice!(task.grid.data, values => match task.rules.cost {
+        Cost::Cells => cells::any_costs::<_, N>(&mut board, values, watch),
+        Cost::Distance => match Bands::new(-spread.highest, dearest) {
+            Some(bands) => distance::search::<_, N>(&mut board, values, bands, watch),
+            None => distance::search::<_, N>(&mut board, values, Radix::new(), watch),
+        },
+    })?;
+    Ok(found(&board, reached))
+}
+
+/// What a search does beside searching: it fills the surface, reports progress and can be cancelled.
+struct Watch<'a> {
+    options: &'a Options<'a>,
+    /// Empty unless it is wanted.
+    surface: Vec<f64>,
+    sign: f64,
+    cells: usize,
+    settled: usize,
+    next_check: usize,
+}
+
+impl<'a> Watch<'a> {
+    fn new(task: &Task, options: &'a Options<'a>, surface: Vec<f64>) -> Self {
+        let sign = if task.rules.minimises() { 1.0 } else { -1.0 };
+        Self { options, surface, sign, cells: task.grid.len(), settled: 0, next_check: CHECK_EVERY }
+    }
+
+    /// Notes a cell's final cost, and says whether an end should stop the search.
+    #[inline(always)]
+    fn settle<W: Word>(&mut self, board: &Board<W>, index: usize, cost: f64) -> bool {
+        if !self.surface.is_empty() {
+            let (row, col) = board.cell(index);
+            self.surface[row * (board.width - 1) + col] = cost * self.sign + 0.0;
+        }
+        self.surface.is_empty()
+    }
+
+    #[inline(always)]
+    fn tick(&mut self, cells: usize) -> Result<(), Error> {
+        self.settled += cells;
+        if self.settled < self.next_check {
+            return Ok(());
+        }
+        self.next_check += CHECK_EVERY;
+        self.options.checkpoint(self.settled, self.cells)
+    }
+}

@@ -1,0 +1,115 @@
+//! Best path between opposite corners with four moves, when no cell loses and there are no walls.
+//!
+//! With an odd side, a snake visits every cell. With two even sides, colour the grid like a
+//! chessboard: both corners are black and a path alternates, so it misses at least one white cell.
+//! It can miss any one white cell and nothing else, so it misses the cheapest.
+//!
+//! Applies to: two or more rows and columns. Time: O(cells). Memory: the path.
+
+use crate::load::{Lane, Loader, Spread};
+use crate::simd::Isa;
+use crate::task::{Found, Task};
+use crate::{Cell, Error, Grid, Number, Path, vectorized};
+
+/// `start` is a corner, and the path ends at the opposite one.
+pub(crate) fn solve(task: &Task, spread: Spread, start: Cell) -> Result<Found, Error> {
+    let (rows, cols) = task.grid.shape();
+    let white = (start.0 + start.1 + 1) % 2;
+    let row_sum = spread.magnitude() * cols as f64;
+    let tally = match task.is_exact() {
+        true if row_sum < i32::LIMIT => tally::<i32>,
+        true if row_sum < i64::LIMIT => tally::<i64>,
+        true => tally::<i128>,
+        false => tally::<f64>,
+    };
+    let (sum, cheapest) = tally(task.grid, task.rules.minimises(), white)?;
+
+    let mut snake = Snake { path: Path::new(start), mirror: (start.0 > 0, start.1 > 0) };
+    let mut gain = sum;
+    if rows % 2 == 1 {
+        snake.lines(rows, (0, 1), cols - 1, (1, 0));
+    } else if cols % 2 == 1 {
+        snake.lines(cols, (1, 0), rows - 1, (0, 1));
+    } else {
+        snake.around((cheapest.0.abs_diff(start.0), cheapest.1.abs_diff(start.1)), (rows, cols));
+        gain = add(sum, task.gain(cheapest).unwrap_or(Number::Int(0)).negate_if(true));
+    }
+    Ok(Found { path: snake.path, gain })
+}
+
+fn add(a: Number, b: Number) -> Number {
+    match (a, b) {
+        (Number::Int(a), Number::Int(b)) => Number::Int(a + b),
+        _ => Number::Float(a.to_f64() + b.to_f64()),
+    }
+}
+
+/// The sum of all gains, and the first of the cheapest cells whose row and column add up to `white` modulo 2.
+fn tally<T: Lane>(grid: Grid, negate: bool, white: usize) -> Result<(Number, Cell), Error> {
+    let isa = Isa::current();
+    let (mut sum, mut cheapest, mut cell) = (Number::Int(0), T::NONE.negated(), (0, 0));
+    Loader::new(grid, negate, isa).each_block::<T>(|first, gains, _| {
+        for (row, gains) in (first..).zip(gains.chunks_exact(grid.cols)) {
+            let offset = (row + white) % 2;
+            let (row_sum, lowest) = vectorized!(isa, _ => sum_and_lowest(gains, offset));
+            sum = add(sum, row_sum.into());
+            if lowest < cheapest {
+                let col = (offset..grid.cols).step_by(2).find(|&col| gains[col] == lowest);
+                (cheapest, cell) = (lowest, (row, col.unwrap_or(offset)));
+            }
+        }
+    })?;
+    Ok((sum, cell))
+}
+
+/// The sum of `gains`, and the lowest of every second one from `offset` on.
+#[inline(always)]
+fn sum_and_lowest<T: Lane>(gains: &[T], offset: usize) -> (T, T) {
+    let (mut sum, mut lowest) = (T::zeroed(), T::NONE.negated());
+    for (col, &gain) in (0u32..).zip(gains) {
+        sum = sum + gain;
+        let candidate = if col % 2 == offset as u32 { gain } else { T::NONE.negated() };
+        lowest = if candidate < lowest { candidate } else { lowest };
+    }
+    (sum, lowest)
+}
+
+/// Draws as if from the top-left corner, mirrored to the real start.
+struct Snake {
+    path: Path,
+    mirror: (bool, bool),
+}
+
+impl Snake {
+    fn go(&mut self, (down, right): (isize, isize), count: usize) {
+        let (flip_rows, flip_cols) = self.mirror;
+        self.path.go((if flip_rows { -down } else { down }, if flip_cols { -right } else { right }), count);
+    }
+
+    /// Runs `count` lines of `length` steps, first `along` and then back, with a step `across` between them.
+    fn lines(&mut self, count: usize, mut along: (isize, isize), length: usize, across: (isize, isize)) {
+        for line in 0..count {
+            self.go(across, usize::from(line > 0));
+            self.go(along, length);
+            along = (-along.0, -along.1);
+        }
+    }
+
+    /// Snakes down to the pair of rows that holds `skipped`, zigzags through it, and snakes on.
+    fn around(&mut self, skipped: Cell, (rows, cols): (usize, usize)) {
+        let above = skipped.0 / 2 * 2;
+        self.lines(above, (0, 1), cols - 1, (1, 0));
+        self.go((1, 0), usize::from(above > 0));
+        let mut down = 1;
+        for col in 0..cols {
+            self.go((0, 1), usize::from(col > 0));
+            if col != skipped.1 {
+                self.go((down, 0), 1);
+                down = -down;
+            }
+        }
+        let below = rows - above - 2;
+        self.go((1, 0), usize::from(below > 0));
+        self.lines(below, (0, -1), cols - 1, (1, 0));
+    }
+}

@@ -1,0 +1,134 @@
+//! Entering a row from any column within reach, at a cost that grows with the distance.
+//!
+//! The cost is convex, and stays so when it is cut off at the reach. So of two source columns, the
+//! right one takes over at one column and keeps the lead from there on, and the winners form an
+//! envelope that a stack builds in one pass, whatever the reach.
+
+use super::rule::Rule;
+use crate::load::Lane;
+use crate::{Number, simd::Isa, vectorized};
+
+/// Up to this reach, trying every jump with vectors beats the envelope's branches.
+const SHORT_REACH: usize = 12;
+
+pub(super) struct Jump<'a, T> {
+    pub rule: &'a Rule,
+    /// The totals of the row above, exactly as long as a row.
+    pub above: &'a [T],
+    pub gains: &'a [T],
+    pub out: &'a mut [T],
+    pub sources: &'a mut [u32],
+    /// Room for one entry a column.
+    pub stack: &'a mut Vec<Leader>,
+}
+
+/// A source column, and the first column that it wins.
+#[derive(Clone, Copy)]
+pub(super) struct Leader {
+    source: i64,
+    from: i64,
+}
+
+/// Ties go to the straight step.
+pub(super) fn enter<T: Lane>(isa: Isa, Jump { rule, above, gains, out, sources, stack }: Jump<T>) {
+    let out = &mut out[..above.len()];
+    out.copy_from_slice(above);
+    sources.iter_mut().zip(0..).for_each(|(source, col)| *source = col);
+    if rule.reach <= SHORT_REACH {
+        vectorized!(isa, _ => try_every_jump(rule, above, out, sources));
+    } else {
+        follow_envelope(rule, above, out, sources, stack);
+    }
+    for (total, &gain) in out.iter_mut().zip(gains) {
+        *total = (*total + gain).larger(T::NONE);
+    }
+}
+
+#[inline(always)]
+fn cost<T: Lane>(rule: &Rule, unit: T, width: i64) -> T {
+    let width = T::from_sample(width);
+    if rule.squared { unit * width * width } else { unit * width }
+}
+
+#[inline(always)]
+fn try_every_jump<T: Lane>(rule: &Rule, above: &[T], best: &mut [T], sources: &mut [u32]) {
+    let unit = T::from_number(rule.jump_cost);
+    for width in 1..=rule.reach {
+        let cost = cost(rule, unit, width as i64);
+        for (from, to) in [(0, width), (width, 0)] {
+            let targets = best[to..].iter_mut().zip(&mut sources[to..]);
+            for (i, ((best, source), &total)) in targets.zip(&above[from..]).enumerate() {
+                // Arithmetic, since a conditional store would become a slow masked one.
+                *source ^= (*source ^ (from + i) as u32) * u32::from(total - cost > *best);
+                *best = best.larger(total - cost);
+            }
+        }
+    }
+}
+
+fn follow_envelope<T: Lane>(
+    rule: &Rule,
+    above: &[T],
+    best: &mut [T],
+    sources: &mut [u32],
+    stack: &mut Vec<Leader>,
+) {
+    let (unit, reach, cols) = (T::from_number(rule.jump_cost), rule.reach as i64, above.len() as i64);
+    stack.clear();
+    for (source, &total) in (0..).zip(above).filter(|(_, total)| total.is_real()) {
+        let mut from = source - reach;
+        while let Some(&last) = stack.last() {
+            from =
+                last.source + takeover(rule, unit, source - last.source, total - above[last.source as usize]);
+            if from > last.from.max(0) {
+                break;
+            }
+            stack.pop();
+            from = source - reach;
+        }
+        if from < cols {
+            stack.push(Leader { source, from });
+        }
+    }
+    for (i, &Leader { source, from }) in stack.iter().enumerate() {
+        let until = stack.get(i + 1).map_or(cols, |next| next.from).min(source + reach + 1);
+        for col in from.max(0)..until {
+            let total = above[source as usize] - cost(rule, unit, (col - source).abs());
+            if total > best[col as usize] {
+                (best[col as usize], sources[col as usize]) = (total, source as u32);
+            }
+        }
+    }
+}
+
+/// The first column, counted from one source, that is won by another source `gap` columns to its
+/// right whose total is `lead` higher. Only differences of totals appear, so a huge total elsewhere
+/// in the row costs no precision.
+#[inline(always)]
+fn takeover<T: Lane>(rule: &Rule, unit: T, gap: i64, lead: T) -> i64 {
+    let (earliest, latest) = (gap - rule.reach as i64, rule.reach as i64 + 1);
+    if earliest >= latest {
+        return earliest;
+    }
+    let (zero, whole_gap) = (T::zeroed(), cost(rule, unit, gap));
+    if unit == zero || !rule.squared {
+        if lead > whole_gap {
+            return earliest;
+        } else if lead <= whole_gap.negated() {
+            return latest;
+        }
+    }
+    // The costs from the two sources differ by `whole_gap - slope * column`.
+    let slope = if rule.squared { unit * T::from_sample(2 * gap) } else { unit + unit };
+    let excess = whole_gap - lead;
+    let quotient = excess / slope;
+    let tied = match quotient.into() {
+        Number::Int(n) => n.clamp(-(1 << 40), 1 << 40) as i64 - i64::from(quotient * slope > excess),
+        Number::Float(x) => {
+            // A cast rounds toward zero, and `floor` is a library call on the baseline.
+            let whole = x.clamp(-1e12, 1e12) as i64;
+            whole - i64::from(whole as f64 > x)
+        }
+    };
+    (tied + 1).clamp(earliest, latest)
+}

@@ -1,0 +1,86 @@
+//! Chooses between each kernel's vector form and its plain twin.
+
+use fearless_simd::{f64x4, f64x8, i32x4, i32x8, i64x4, i64x8};
+
+use super::rule::Rule;
+use super::scan::{self, Merge, Scan};
+use super::step::{self, Step};
+use crate::load::Lane;
+use crate::simd::Isa;
+use crate::vectorized;
+
+/// The kernels of one accumulator type. The defaults are the plain twins.
+pub(super) trait Kernels: Lane {
+    fn step(_: Isa, step: Step<Self>) {
+        step::plain(step);
+    }
+
+    /// Runs [`step::narrow`], or returns `false` if this type has no such kernel.
+    fn narrow(
+        _: Isa,
+        _: &Rule,
+        _: (usize, usize),
+        _: &[Self],
+        _: &mut [Self],
+        _: Option<[&mut [u8]; 2]>,
+    ) -> bool {
+        false
+    }
+
+    fn scan(_: Isa, scan: Scan<Self>, _walls: bool) {
+        scan::serial(scan);
+    }
+
+    fn merge(_: Isa, merge: Merge<Self>) {
+        scan::merge_plain(merge);
+    }
+}
+
+macro_rules! vector_kernels {
+    ($type:ty, $four:ident, $eight:ident, { $($more:item)* }) => {
+        impl Kernels for $type {
+            fn step(isa: Isa, step: Step<Self>) {
+                let descends = step.rule.from_above || step.rule.diagonals();
+                if isa.is_plain() || step.rule.looks_back() || !descends {
+                    return step::plain(step);
+                }
+                vectorized!(isa, simd => step::vector::<_, _, $eight<_>>(simd, step))
+            }
+
+            fn narrow(
+                isa: Isa,
+                rule: &Rule,
+                shape: (usize, usize),
+                gains: &[Self],
+                totals: &mut [Self],
+                trail: Option<[&mut [u8]; 2]>,
+            ) -> bool {
+                if !isa.is_plain() {
+                    vectorized!(isa, simd => step::narrow::<_, _, $four<_>>(simd, rule, shape, gains, totals, trail));
+                }
+                !isa.is_plain()
+            }
+
+            fn merge(isa: Isa, merge: Merge<Self>) {
+                if isa.is_plain() {
+                    return scan::merge_plain(merge);
+                }
+                vectorized!(isa, simd => scan::merge_vector::<_, _, $eight<_>>(simd, merge))
+            }
+
+            $($more)*
+        }
+    };
+}
+
+vector_kernels!(i32, i32x4, i32x8, {
+    fn scan(isa: Isa, scan: Scan<Self>, walls: bool) {
+        if isa.is_plain() || walls || scan.cols < 8 {
+            return scan::serial(scan);
+        }
+        vectorized!(isa, simd => scan::by_prefix_sums(simd, scan))
+    }
+});
+vector_kernels!(i64, i64x4, i64x8, {});
+vector_kernels!(f64, f64x4, f64x8, {});
+impl Kernels for i128 {}

@@ -1,0 +1,191 @@
+//! The rolling rows in one accumulator type, and the work of one row.
+
+use std::ops::Range;
+
+use super::jump::{self, Jump, Leader};
+use super::kernels::Kernels;
+use super::rule::Rule;
+use super::scan::{Merge, Scan};
+use super::step::Step;
+use super::trail::Trail;
+use crate::load::{Lane, Loader, Spread};
+use crate::simd::Isa;
+use crate::{Error, memory};
+
+/// Lanes before a row of totals. The kernels need one; eight keep the rows' alignment.
+const LEAD: usize = 8;
+/// Lanes after a row, which the kernels read and write freely.
+const SPARE: usize = 16;
+
+pub(super) struct Lanes<T> {
+    rule: Rule,
+    isa: Isa,
+    cols: usize,
+    /// The best total at each cell of the last row.
+    totals: Vec<T>,
+    /// The same before the scans.
+    entry: Vec<T>,
+    from_left: Vec<T>,
+    from_right: Vec<T>,
+    /// The loaded block.
+    gains: Vec<T>,
+    walls: bool,
+    gains_above: Vec<T>,
+    stack: Vec<Leader>,
+    /// No real total is larger in size, and no other has drifted further from `NONE`.
+    budget: f64,
+}
+
+impl<T: Kernels> Lanes<T> {
+    pub fn new(rule: Rule, isa: Isa, cols: usize) -> Result<Self, Error> {
+        let row = |needed: bool| memory::filled(if needed { LEAD + cols + SPARE } else { 0 }, T::NONE);
+        let mut stack = Vec::new();
+        memory::reserve(&mut stack, if rule.reach > 1 { cols } else { 0 })?;
+        Ok(Self {
+            rule,
+            isa,
+            cols,
+            totals: row(true)?,
+            entry: row(true)?,
+            from_left: row(rule.scans())?,
+            from_right: row(rule.scans())?,
+            gains: Vec::new(),
+            walls: false,
+            gains_above: row(rule.looks_back())?,
+            stack,
+            budget: 0.0,
+        })
+    }
+
+    /// The same state in a type that holds more.
+    pub fn widened<U: Kernels>(&self) -> Result<Lanes<U>, Error> {
+        let mut wide = Lanes { budget: self.budget, ..Lanes::new(self.rule, self.isa, self.cols)? };
+        for (to, from) in [(&mut wide.totals, &self.totals), (&mut wide.gains_above, &self.gains_above)] {
+            to.iter_mut().zip(from).for_each(|(to, from)| *to = from.real().map_or(U::NONE, U::from_number));
+        }
+        Ok(wide)
+    }
+
+    pub fn totals(&self) -> &[T] {
+        &self.totals[LEAD..][..self.cols]
+    }
+
+    /// The last row's totals before its scans, and after each of the two.
+    pub fn scans(&self) -> [&[T]; 3] {
+        let entry = if self.rule.scans() { &self.entry[LEAD..][..self.cols] } else { self.totals() };
+        let left = if self.rule.from_left { &self.from_left[..self.cols] } else { entry };
+        [entry, left, if self.rule.from_right { &self.from_right[..self.cols] } else { entry }]
+    }
+
+    pub fn load(&mut self, loader: &mut Loader, rows: Range<usize>) -> Result<Spread, Error> {
+        let cells = rows.len() * self.cols;
+        if self.gains.len() < cells + SPARE {
+            self.gains = memory::zeroed(cells + SPARE)?;
+        }
+        let spread = loader.load(rows, &mut self.gains[..cells])?;
+        self.walls = spread.walls;
+        Ok(spread)
+    }
+
+    /// Books `growth` against the type's range, or returns `false` if it may not fit.
+    pub fn make_room(&mut self, growth: f64) -> bool {
+        if self.budget + growth > T::LIMIT {
+            // The budget assumes the worst of every row, so measure what the totals really are.
+            let mut largest = T::zeroed();
+            for total in &mut self.totals {
+                if total.is_real() {
+                    largest = largest.larger(total.larger(total.negated()));
+                } else {
+                    *total = T::NONE;
+                }
+            }
+            self.budget = largest.to_f64();
+        }
+        let fits = self.budget + growth <= T::LIMIT;
+        if fits {
+            self.budget += growth;
+        }
+        fits
+    }
+
+    /// Makes the loaded row worth nothing where another pass counts it.
+    pub fn discount(&mut self) {
+        if !self.rule.distance {
+            self.gains.iter_mut().filter(|gain| gain.is_real()).for_each(|gain| *gain = T::zeroed());
+        }
+    }
+
+    /// Advances over `rows`, from row `offset` of the block on, if the narrow kernel can.
+    /// None of them may hold a start or an end.
+    pub fn advance_narrow(&mut self, offset: usize, rows: Range<usize>, trail: &mut Trail) -> bool {
+        let Self { rule, cols, .. } = *self;
+        let simple = rule.from_above && rule.reach <= 1 && rule.jump_cost.to_f64() == 0.0;
+        if cols > 4 || self.walls || !simple || rule.scans() || rule.looks_back() {
+            return false;
+        }
+        let (gains, totals) = (&self.gains[offset * cols..], &mut self.totals[LEAD..]);
+        T::narrow(self.isa, &rule, (rows.len(), cols), gains, totals, trail.narrow_entries(rows))
+    }
+
+    /// Enters `row`, which is row `offset` of the block, from above.
+    #[inline]
+    pub fn enter(&mut self, offset: usize, row: usize, trail: &mut Trail) {
+        let (rule, cols) = (&self.rule, self.cols);
+        let (gains, out) = (&self.gains[offset * cols..], &mut self.entry[LEAD..]);
+        if rule.reach > 1 {
+            let (above, sources) = (&self.totals[LEAD..][..cols], trail.sources(row));
+            jump::enter(self.isa, Jump { rule, above, gains, out, sources, stack: &mut self.stack });
+        } else {
+            let (above, gains_above) = (&self.totals[LEAD - 1..], &self.gains_above[..]);
+            T::step(self.isa, Step { rule, cols, above, gains_above, gains, out, trail: trail.entry(row) });
+        }
+        out[cols..cols + 8].fill(T::NONE);
+        if rule.looks_back() {
+            self.gains_above[..cols].copy_from_slice(&gains[..cols]);
+        }
+    }
+
+    /// Lets paths begin in the row just entered. A tie goes to beginning, the shorter path.
+    pub fn start(&mut self, offset: usize, row: usize, cols: impl Iterator<Item = usize>, trail: &mut Trail) {
+        let (gains, entry) = (&self.gains[offset * self.cols..], &mut self.entry[LEAD..]);
+        cols.for_each(|col| {
+            let alone = if self.rule.distance { T::zeroed() } else { gains[col] };
+            if gains[col].is_real() && alone >= entry[col] {
+                entry[col] = alone;
+                trail.mark_start((row, col));
+            }
+        });
+    }
+
+    /// Ends the row as it was entered.
+    #[inline]
+    pub fn keep_entry(&mut self) {
+        std::mem::swap(&mut self.totals, &mut self.entry);
+    }
+
+    /// Ends the row with its scans.
+    #[inline]
+    pub fn scan(&mut self, offset: usize, row: usize, trail: &mut Trail) {
+        let (rule, cols) = (&self.rule, self.cols);
+        let (gains, entry) = (&self.gains[offset * cols..], &self.entry[LEAD..]);
+        let (from_left, from_right) = (&mut self.from_left[..], &mut self.from_right[..]);
+        T::scan(self.isa, Scan { rule, cols, gains, entry, from_left, from_right }, self.walls);
+        let from_left = if rule.from_left { from_left } else { entry };
+        let from_right = if rule.from_right { from_right } else { entry };
+        let out = &mut self.totals[LEAD..];
+        T::merge(self.isa, Merge { cols, entry, from_left, from_right, out, trail: trail.scans(row) });
+        out[cols..cols + 8].fill(T::NONE);
+    }
+}
+
+/// The best of `candidates`, which are totals with their columns. Ties go to the column nearest to `anchor`.
+pub(super) fn best_of<T: Lane>(
+    candidates: impl Iterator<Item = (T, usize)>,
+    anchor: usize,
+) -> Option<(T, usize)> {
+    let best = candidates.fold((T::NONE, 0), |best, (total, col)| {
+        let nearer = total == best.0 && col.abs_diff(anchor) < anchor.abs_diff(best.1);
+        if total > best.0 || nearer { (total, col) } else { best }
+    });
+    best.0.is_real().then_some(best)
+}

@@ -1,0 +1,151 @@
+//! Running along a row.
+//!
+//! A path enters a row once and then runs one way, so each row takes two independent scans. If one
+//! fed the other, a path could turn back over its own cells.
+
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
+
+use super::rule::Rule;
+use super::step::eights;
+use crate::load::Lane;
+
+/// One row's scans. Every row has at least 9 spare lanes after its last column.
+pub(super) struct Scan<'a, T> {
+    pub rule: &'a Rule,
+    pub cols: usize,
+    pub gains: &'a [T],
+    /// The best total on entering the row at each cell. Its spare lanes hold `NONE`.
+    pub entry: &'a [T],
+    pub from_left: &'a mut [T],
+    pub from_right: &'a mut [T],
+}
+
+/// The scans as written. It is the only form that suits floats, where prefix sums would cancel
+/// beside a huge value, and rows with walls.
+pub(super) fn serial<T: Lane>(Scan { rule, cols, gains, entry, from_left, from_right }: Scan<T>) {
+    let (gains, entry) = (&gains[..cols], &entry[..cols]);
+    let (from_left, from_right) = (&mut from_left[..cols], &mut from_right[..cols]);
+    let step = |from: usize, to: usize| {
+        if rule.distance { T::from_sample(0.5 * (gains[from] + gains[to]).to_f64()) } else { gains[to] }
+    };
+    let (mut left, mut right) = (entry[0], entry[cols - 1]);
+    (from_left[0], from_right[cols - 1]) = (left, right);
+    // Each scan waits on its own last result, so the second comes almost free.
+    for col in 1..cols {
+        let mirror = cols - 1 - col;
+        left = entry[col].larger(left + step(col - 1, col));
+        right = entry[mirror].larger(right + step(mirror + 1, mirror));
+        (from_left[col], from_right[mirror]) = (left, right);
+    }
+}
+
+/// The scans of a row without walls, eight cells at a time.
+///
+/// With `sum` the prefix sums of the gains, entering at `i` and running right to `j` is worth
+/// `entry[i] - sum[i] + sum[j]`, so a scan is a running maximum of `entry - sum`.
+#[inline(always)]
+pub(super) fn by_prefix_sums<S: Simd>(simd: S, scan: Scan<i32>) {
+    let Scan { rule, cols, gains, entry, from_left, from_right } = scan;
+    let chunks = cols.div_ceil(8);
+    let (gains, entry) = (eights(gains, chunks), eights(entry, chunks));
+    let from_left = &mut from_left.as_chunks_mut::<8>().0[..chunks];
+    let from_right = &mut from_right.as_chunks_mut::<8>().0[..chunks];
+    let zero = i32x8::splat(simd, 0);
+    let tail = i32x8::from_fn(simd, |lane| -i32::from((chunks - 1) * 8 + lane < cols));
+
+    let (mut sum_before, mut best_before) = (zero, i32x8::splat(simd, i32::MIN));
+    for k in 0..chunks {
+        let mut gain = i32x8::from_slice(simd, &gains[k]);
+        if k == chunks - 1 {
+            gain &= tail;
+        }
+        let mut sum = gain + zero.slide_within_blocks::<3>(gain);
+        sum += zero.slide_within_blocks::<2>(sum);
+        let (spread, swapped) = last_of_halves::<S, 3>(simd, sum);
+        sum += zero.split().0.combine(swapped.split().1) + sum_before;
+        sum_before += spread + swapped;
+        // The second pass wants the sum up to the cell before, and its output row is free until then.
+        (sum - gain).store_slice(&mut from_right[k]);
+
+        let mut best = i32x8::from_slice(simd, &entry[k]) - sum;
+        best = best.max(shuffle(simd, best, [0, 0, 1, 2]));
+        best = best.max(shuffle(simd, best, [0, 1, 0, 1]));
+        let (spread, swapped) = last_of_halves::<S, 3>(simd, best);
+        best = best.max(best.split().0.combine(swapped.split().1)).max(best_before);
+        best_before = best_before.max(spread.max(swapped));
+        (best + sum).store_slice(&mut from_left[k]);
+    }
+    if !rule.from_right {
+        return;
+    }
+    let mut best_after = i32x8::splat(simd, i32::MIN);
+    for k in (0..chunks).rev() {
+        let sum = i32x8::from_slice(simd, &from_right[k]);
+        let mut best = i32x8::from_slice(simd, &entry[k]) + sum;
+        best = best.max(shuffle(simd, best, [1, 2, 3, 3]));
+        best = best.max(shuffle(simd, best, [2, 3, 2, 3]));
+        let (spread, swapped) = last_of_halves::<S, 0>(simd, best);
+        best = best.max(swapped.split().0.combine(best.split().1)).max(best_after);
+        best_after = best_after.max(spread.max(swapped));
+        (best - sum).store_slice(&mut from_right[k]);
+    }
+}
+
+/// Rearranges the lanes of each half.
+#[inline(always)]
+fn shuffle<S: Simd>(simd: S, vector: i32x8<S>, lanes: [u8; 4]) -> i32x8<S> {
+    let bytes = fearless_simd::u8x32::from_fn(
+        simd,
+        #[inline(always)]
+        |byte| lanes[byte / 4 % 4] * 4 + byte as u8 % 4,
+    );
+    vector.swizzle_dyn_within_blocks(bytes)
+}
+
+/// Lane `LANE` of each half spread over that half, and the same with the halves swapped.
+#[inline(always)]
+fn last_of_halves<S: Simd, const LANE: u8>(simd: S, vector: i32x8<S>) -> (i32x8<S>, i32x8<S>) {
+    let spread = shuffle(simd, vector, [LANE; 4]);
+    (spread, spread.slide::<4>(spread))
+}
+
+/// The scans to choose between. One that the rule lacks is replaced by `entry`.
+pub(super) struct Merge<'a, T> {
+    pub cols: usize,
+    pub entry: &'a [T],
+    pub from_left: &'a [T],
+    pub from_right: &'a [T],
+    pub out: &'a mut [T],
+    pub trail: [&'a mut [u8]; 3],
+}
+
+/// Keeps the better scan at each cell. Ties go to not running at all, then to the scan from the left.
+pub(super) fn merge_plain<T: Lane>(Merge { cols, entry, from_left, from_right, out, mut trail }: Merge<T>) {
+    trail.iter_mut().for_each(|plane| plane.fill(0));
+    for col in 0..cols {
+        let (entry, left, right) = (entry[col], from_left[col], from_right[col]);
+        for (plane, bit) in trail.iter_mut().zip([left > entry, right > entry, right > left]) {
+            plane[col / 8] |= u8::from(bit) << (col % 8);
+        }
+        out[col] = left.larger(right);
+    }
+}
+
+#[inline(always)]
+pub(super) fn merge_vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, merge: Merge<T>) {
+    let Merge { entry, from_left, from_right, out, trail: [lefts, rights, winners], .. } = merge;
+    let chunks = lefts.len();
+    let (entry, from_left, from_right) =
+        (eights(entry, chunks), eights(from_left, chunks), eights(from_right, chunks));
+    let (out, rights, winners) =
+        (&mut out.as_chunks_mut::<8>().0[..chunks], &mut rights[..chunks], &mut winners[..chunks]);
+    for k in 0..chunks {
+        let entry = V::from_slice(simd, &entry[k]);
+        let (left, right) = (V::from_slice(simd, &from_left[k]), V::from_slice(simd, &from_right[k]));
+        lefts[k] = left.simd_gt(entry).to_bitmask() as u8;
+        rights[k] = right.simd_gt(entry).to_bitmask() as u8;
+        winners[k] = right.simd_gt(left).to_bitmask() as u8;
+        left.max(right).store_slice(&mut out[k]);
+    }
+}

@@ -1,0 +1,134 @@
+//! Entering a row from the one above: each cell takes the best of up to three parents.
+//!
+//! Ties go to the parent straight above, then to the left one.
+
+use fearless_simd::prelude::*;
+
+use super::rule::Rule;
+use crate::load::Lane;
+
+/// One step's inputs and outputs. Every row has at least 9 spare lanes after its last column.
+pub(super) struct Step<'a, T> {
+    pub rule: &'a Rule,
+    pub cols: usize,
+    /// The totals of the row above, after one lane of padding.
+    pub above: &'a [T],
+    /// The gains of the row above, if the rule looks back.
+    pub gains_above: &'a [T],
+    pub gains: &'a [T],
+    pub out: &'a mut [T],
+    pub trail: [&'a mut [u8]; 2],
+}
+
+/// Any rule, one cell at a time. This is also the twin of the vector kernels.
+pub(super) fn plain<T: Lane>(step: Step<T>) {
+    let Step { rule, cols, above, gains_above, gains, out, trail: [lefts, rights] } = step;
+    let jump = T::from_number(rule.jump_cost);
+    let (mut left_bits, mut right_bits) = (0, 0);
+    for col in 0..cols {
+        let via = |allowed: bool, from: usize| {
+            let diagonal = from != col;
+            if !allowed || from >= cols {
+                return T::NONE;
+            }
+            if diagonal && !rule.cut_corners && !(gains_above[col].is_real() && gains[from].is_real()) {
+                return T::NONE;
+            }
+            let total = if diagonal { above[from + 1] - jump } else { above[from + 1] };
+            if !rule.distance {
+                return total;
+            }
+            let half = if diagonal { std::f64::consts::FRAC_1_SQRT_2 } else { 0.5 };
+            total + T::from_sample(half * (gains_above[from] + gains[col]).to_f64())
+        };
+        let straight = via(rule.from_above, col);
+        let left = via(rule.from_above_left, col.wrapping_sub(1));
+        let right = via(rule.from_above_right, col + 1);
+        let took_right = right > straight.larger(left);
+        let best = straight.larger(left).larger(right);
+        out[col] = if rule.distance { best } else { (best + gains[col]).larger(T::NONE) };
+        left_bits |= u8::from(left > straight && !took_right) << (col % 8);
+        right_bits |= u8::from(took_right) << (col % 8);
+        if col % 8 == 7 || col == cols - 1 {
+            (lefts[col / 8], rights[col / 8]) = (left_bits, right_bits);
+            (left_bits, right_bits) = (0, 0);
+        }
+    }
+}
+
+/// Eight cells at a time, for a rule that has a downward move and does not look back.
+#[inline(always)]
+pub(super) fn vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, step: Step<T>) {
+    let Step { rule, above, gains, out, trail: [lefts, rights], .. } = step;
+    let chunks = lefts.len();
+    let none = V::splat(simd, T::NONE);
+    let (gains, out) = (eights(gains, chunks), &mut out.as_chunks_mut::<8>().0[..chunks]);
+    let straights = eights(&above[1..], chunks);
+    if !rule.diagonals() {
+        for k in 0..chunks {
+            let total = V::from_slice(simd, &straights[k]) + V::from_slice(simd, &gains[k]);
+            total.max(none).store_slice(&mut out[k]);
+        }
+        return;
+    }
+    // A move that is not allowed costs as much as a wall, which saves a kernel for each set of moves.
+    let jump = T::from_number(rule.jump_cost).negated();
+    let straight_cost = V::splat(simd, if rule.from_above { T::zeroed() } else { T::NONE });
+    let left_cost = V::splat(simd, if rule.from_above_left { jump } else { T::NONE });
+    let right_cost = V::splat(simd, if rule.from_above_right { jump } else { T::NONE });
+    let (from_left, from_right, rights) =
+        (eights(above, chunks), eights(&above[2..], chunks), &mut rights[..chunks]);
+    for k in 0..chunks {
+        let straight = V::from_slice(simd, &straights[k]) + straight_cost;
+        let left = V::from_slice(simd, &from_left[k]) + left_cost;
+        let right = V::from_slice(simd, &from_right[k]) + right_cost;
+        let better = straight.max(left);
+        let took_right = right.simd_gt(better).to_bitmask() as u8;
+        lefts[k] = left.simd_gt(straight).to_bitmask() as u8 & !took_right;
+        rights[k] = took_right;
+        (better.max(right) + V::from_slice(simd, &gains[k])).max(none).store_slice(&mut out[k]);
+    }
+}
+
+/// Many rows of at most four columns, with the totals in one register `V` of four lanes.
+///
+/// The rows have no walls, and the rule has the straight move and no jump cost. `gains` holds the
+/// rows back to back, with spare lanes after the last.
+#[inline(always)]
+pub(super) fn narrow<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(
+    simd: S,
+    rule: &Rule,
+    (rows, cols): (usize, usize),
+    gains: &[T],
+    totals: &mut [T],
+    trail: Option<[&mut [u8]; 2]>,
+) {
+    // A parent that does not exist is replaced by the straight one, which it never beats.
+    let size = size_of::<T>();
+    let to_left = |byte| if rule.from_above_left && byte >= size { byte - size } else { byte };
+    let to_right = |byte| if rule.from_above_right && byte + size < cols * size { byte + size } else { byte };
+    let from_left = V::ByteVector::from_fn(simd, |byte| to_left(byte) as u8);
+    let from_right = V::ByteVector::from_fn(simd, |byte| to_right(byte) as u8);
+    let mut total = V::from_slice(simd, &totals[..4]);
+    let rows = gains.windows(4).step_by(cols).take(rows);
+    if let Some([lefts, rights]) = trail {
+        for ((gains, left_bits), right_bits) in rows.zip(lefts).zip(rights) {
+            let (left, right) = (total.swizzle_dyn(from_left), total.swizzle_dyn(from_right));
+            let better = total.max(left);
+            *right_bits = right.simd_gt(better).to_bitmask() as u8;
+            *left_bits = left.simd_gt(total).to_bitmask() as u8 & !*right_bits;
+            total = better.max(right) + V::from_slice(simd, gains);
+        }
+    } else {
+        for gains in rows {
+            let (left, right) = (total.swizzle_dyn(from_left), total.swizzle_dyn(from_right));
+            total = total.max(left).max(right) + V::from_slice(simd, gains);
+        }
+    }
+    totals[..cols].copy_from_slice(&total.max(V::splat(simd, T::NONE)).as_slice()[..cols]);
+}
+
+#[inline(always)]
+pub(super) fn eights<T>(row: &[T], chunks: usize) -> &[[T; 8]] {
+    &row.as_chunks().0[..chunks]
+}

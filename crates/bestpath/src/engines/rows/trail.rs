@@ -1,0 +1,91 @@
+//! Back-pointers, as planes of one bit a cell.
+
+use std::ops::Range;
+
+use super::rule::Rule;
+use crate::{Cell, Error, memory};
+
+/// How the best path came to each cell. A plane that the rule does not need is empty.
+pub(super) struct Trail {
+    /// Without this, every row overwrites the one before.
+    keep: bool,
+    cols: usize,
+    /// Bytes in a row of one plane.
+    stride: usize,
+    /// The path entered from above left, or from above right. Both bits mean that it starts here.
+    entry: [Vec<u8>; 2],
+    /// The scan from the left goes on, the scan from the right goes on, and the latter wins.
+    scans: [Vec<u8>; 3],
+    /// With a reach above 1, the column that the path came from.
+    sources: Vec<u32>,
+}
+
+impl Trail {
+    /// `rows` is `None` when only the total is wanted.
+    pub fn new(rule: &Rule, rows: Option<usize>, cols: usize) -> Result<Self, Error> {
+        let (stride, height) = (cols.div_ceil(8), rows.unwrap_or(1));
+        let plane = |needed: bool| memory::zeroed(if needed { height * stride } else { 0 });
+        Ok(Self {
+            keep: rows.is_some(),
+            cols,
+            stride,
+            entry: [plane(true)?, plane(true)?],
+            scans: [plane(rule.scans())?, plane(rule.scans())?, plane(rule.scans())?],
+            sources: memory::zeroed(if rule.reach > 1 { height * cols } else { 0 })?,
+        })
+    }
+
+    #[inline]
+    fn span(&self, row: usize, len: usize) -> Range<usize> {
+        if self.keep { row * len..(row + 1) * len } else { 0..len }
+    }
+
+    #[inline]
+    pub fn entry(&mut self, row: usize) -> [&mut [u8]; 2] {
+        let span = self.span(row, self.stride);
+        self.entry.each_mut().map(|plane| &mut plane[span.clone()])
+    }
+
+    /// The entry planes of several rows of at most 8 columns, if they are kept.
+    pub fn narrow_entries(&mut self, rows: Range<usize>) -> Option<[&mut [u8]; 2]> {
+        self.keep.then(|| self.entry.each_mut().map(|plane| &mut plane[rows.clone()]))
+    }
+
+    #[inline]
+    pub fn scans(&mut self, row: usize) -> [&mut [u8]; 3] {
+        let span = self.span(row, self.stride);
+        self.scans.each_mut().map(|plane| &mut plane[span.clone()])
+    }
+
+    pub fn sources(&mut self, row: usize) -> &mut [u32] {
+        let span = self.span(row, self.cols);
+        &mut self.sources[span]
+    }
+
+    #[inline]
+    pub fn mark_start(&mut self, (row, col): Cell) {
+        self.entry(row).into_iter().for_each(|plane| plane[col / 8] |= 1 << (col % 8));
+    }
+
+    /// Visits the best path to `cell` backwards, from that cell to its start.
+    pub fn walk_back(&self, (mut row, mut col): Cell, mut visit: impl FnMut(Cell)) {
+        loop {
+            let bit = |plane: &[u8], col: usize| {
+                plane.get(row * self.stride + col / 8).is_some_and(|byte| byte >> (col % 8) & 1 == 1)
+            };
+            visit((row, col));
+            let from_right = bit(&self.scans[2], col);
+            while bit(&self.scans[usize::from(from_right)], col) {
+                col = if from_right { col + 1 } else { col - 1 };
+                visit((row, col));
+            }
+            let (left, right) = (bit(&self.entry[0], col), bit(&self.entry[1], col));
+            if left && right {
+                return;
+            }
+            let beside = col + usize::from(right) - usize::from(left);
+            col = self.sources.get(row * self.cols + col).map_or(beside, |&source| source as usize);
+            row -= 1;
+        }
+    }
+}

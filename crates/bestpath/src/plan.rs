@@ -1,0 +1,113 @@
+//! Chooses the engine for a problem, and keeps the reason.
+
+use crate::engines::rows::Frame;
+use crate::load::{Lane, Spread};
+use crate::task::Task;
+use crate::{Cell, Cost, Error, Method, Moves};
+
+/// Which method a problem will get, and why.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub(crate) engine: Engine,
+    stray: Option<Cell>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Engine {
+    /// `moves` are those of the rules, less any that cannot fit on the grid.
+    Rows {
+        moves: Moves,
+        frame: Frame,
+    },
+    Dijkstra(Spread),
+    Parity {
+        spread: Spread,
+        start: Cell,
+    },
+    Hard(Spread, Method),
+}
+
+impl Plan {
+    pub(crate) fn new(task: &Task) -> Result<Self, Error> {
+        let (rows, cols) = task.grid.shape();
+        let fitting = |(down, right)| {
+            if (rows == 1 && down != 0) || (cols == 1 && right != 0) { (0, 0) } else { (down, right) }
+        };
+        for moves in [task.rules.moves, task.rules.moves.map(fitting)] {
+            if let Some(frame) = Frame::of(moves) {
+                return Ok(Self { engine: Engine::Rows { moves, frame }, stray: None });
+            }
+        }
+
+        let spread = Spread::of(task.grid, task.rules)?;
+        if spread.magnitude() * task.grid.len() as f64 > f64::LIMIT {
+            return Err(Error::Overflow);
+        }
+        if spread.highest <= 0.0 {
+            return Ok(Self { engine: Engine::Dijkstra(spread), stray: None });
+        }
+        let coaster = task.rules.moves == Moves::FOUR && task.rules.cost == Cost::Cells;
+        if coaster
+            && spread.lowest >= 0.0
+            && !spread.walls
+            && let (Some(start), Some(end)) = (task.sole(&task.starts), task.sole(&task.ends))
+            && (start.0.abs_diff(end.0), start.1.abs_diff(end.1)) == (rows - 1, cols - 1)
+        {
+            return Ok(Self { engine: Engine::Parity { spread, start }, stray: None });
+        }
+        Ok(Self { engine: Engine::Hard(spread, Method::Search), stray: find_stray(task) })
+    }
+
+    /// The method that will run first. On an NP-hard problem another may finish the work, and the
+    /// solution names that one.
+    pub fn method(&self) -> Method {
+        match self.engine {
+            Engine::Rows { moves, frame } if frame.moves(moves).intersects(Moves::L | Moves::R) => {
+                Method::Scans
+            }
+            Engine::Rows { .. } => Method::Rows,
+            Engine::Dijkstra(_) => Method::Dijkstra,
+            Engine::Parity { .. } => Method::Parity,
+            Engine::Hard(_, method) => method,
+        }
+    }
+
+    /// Why that method applies, in words for a person.
+    pub fn reason(&self) -> &'static str {
+        match self.method() {
+            Method::Rows => "every move advances one row or column",
+            Method::Scans => "the moves never go one of the four ways",
+            Method::Dijkstra => "no cell gains, so a detour never pays",
+            Method::Parity => "every cell gains and there are no walls",
+            Method::Frontier => "NP-hard, but the grid is narrow",
+            Method::Windows => "NP-hard: detours can pay, and the grid is wide",
+            Method::Search => "NP-hard: detours can pay, and the moves go every way",
+        }
+    }
+
+    /// Whether the problem is NP-hard in general, so that the time limit applies and the result may
+    /// be only bounded.
+    pub fn is_hard(&self) -> bool {
+        matches!(self.engine, Engine::Hard(..))
+    }
+
+    /// Whether [`Problem::surface`](crate::Problem::surface) works.
+    pub fn has_surface(&self) -> bool {
+        matches!(self.engine, Engine::Rows { .. } | Engine::Dijkstra(_))
+    }
+
+    /// The first cell of a stray value that alone makes the problem NP-hard, such as a -1 among
+    /// costs. It is often a no-data value that should be a wall.
+    pub fn stray(&self) -> Option<Cell> {
+        self.stray
+    }
+}
+
+fn find_stray(task: &Task) -> Option<Cell> {
+    let gain = |cell| task.gain(cell).filter(|gain| gain.to_f64() > 0.0);
+    let mut gaining = task.grid.cells().filter_map(|cell| Some((cell, gain(cell)?)));
+    let (first, value) = gaining.next()?;
+    // Under max, many equal positive values are more likely the data than a code for missing data.
+    let most = if task.rules.minimises() { usize::MAX } else { task.grid.len() / 100 };
+    gaining.enumerate().all(|(more, (_, other))| other == value && more < most).then_some(first)
+}

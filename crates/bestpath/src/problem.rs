@@ -1,0 +1,151 @@
+//! A grid with its rules: plans, solves and verifies.
+
+use crate::engines::rows::Rows;
+use crate::engines::{dijkstra, parity};
+use crate::plan::Engine;
+use crate::task::{Found, Task};
+use crate::verify::verify;
+use crate::{Cell, Error, Grid, Number, Options, Plan, Rules, Solution, Violation};
+
+/// A grid and its rules, checked and planned.
+///
+/// ```
+/// use bestpath::{Cost, Goal, Grid, Method, Moves, Problem, Rules};
+///
+/// // The cheapest route around a lake of NaN.
+/// let lake = f64::NAN;
+/// let terrain = [1.0, 1.0,  1.0,
+///                2.0, lake, 1.0,
+///                2.0, 2.0,  1.0];
+/// let rules = Rules::new(Goal::Min).with_moves(Moves::EIGHT).with_cost(Cost::Distance);
+/// let problem = Problem::new(Grid::new(&terrain, 3, 3)?, &rules)?;
+/// assert_eq!(problem.plan().method(), Method::Dijkstra);
+///
+/// let route = problem.solve()?.expect("the lake leaves a way");
+/// assert_eq!(route.path().cells().collect::<Vec<_>>(), [(0, 0), (0, 1), (1, 2), (2, 2)]);
+/// assert_eq!(problem.verify(route.path().cells()), Ok(route.total()));
+/// # Ok::<(), bestpath::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Problem<'a> {
+    task: Task<'a>,
+    plan: Plan,
+}
+
+impl<'a> Problem<'a> {
+    /// Checks the rules against the grid and picks a method. That reads the grid once, unless the
+    /// moves alone decide.
+    pub fn new(grid: Grid<'a>, rules: &'a Rules) -> Result<Self, Error> {
+        let task = Task::new(grid, rules)?;
+        Ok(Self { plan: Plan::new(&task)?, task })
+    }
+
+    /// The grid.
+    pub fn grid(&self) -> Grid<'a> {
+        self.task.grid
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &'a Rules {
+        self.task.rules
+    }
+
+    /// The method that will run, and why.
+    pub fn plan(&self) -> Plan {
+        self.plan
+    }
+
+    /// The cell where every path starts, if there is exactly one open start.
+    pub fn sole_start(&self) -> Option<Cell> {
+        self.task.sole(&self.task.starts)
+    }
+
+    /// Solves with the default [`Options`].
+    pub fn solve(&self) -> Result<Option<Solution>, Error> {
+        self.solve_with(&Options::new())
+    }
+
+    /// Finds the best path, or on an NP-hard problem the best that the time limit allows.
+    /// `None` means that no path exists, which is always proven.
+    ///
+    /// An integer total is exact. It is refused with [`Error::Overflow`] only if it, or the largest
+    /// value plus the dearest jump times the number of cells, reaches 2⁶².
+    pub fn solve_with(&self, options: &Options) -> Result<Option<Solution>, Error> {
+        let task = &self.task;
+        let found = match self.plan.engine {
+            Engine::Rows { moves, frame } => Rows::new(task, moves, frame).solve(options)?,
+            Engine::Dijkstra(spread) => dijkstra::solve(task, spread, options)?,
+            Engine::Parity { spread, start } => Some(parity::solve(task, spread, start)?),
+            Engine::Hard(..) => {
+                return Err(Error::Rules("this problem is NP-hard, and no engine covers it".into()));
+            }
+        };
+        let Some(found) = found else { return Ok(None) };
+        let total = self.checked_total(&found)?;
+        Ok(Some(Solution { path: found.path, total, bound: total, method: self.plan.method() }))
+    }
+
+    /// Re-walks an engine's path. A float total is the verifier's, so it does not depend on the engine.
+    fn checked_total(&self, found: &Found) -> Result<Number, Error> {
+        let claimed = found.gain.negate_if(self.task.rules.minimises()).checked()?;
+        let exact = self.task.is_exact();
+        // The snake is a fixed pattern, and walking it would take longer than reading the grid did.
+        if exact && matches!(self.plan.engine, Engine::Parity { .. }) && !cfg!(debug_assertions) {
+            return Ok(claimed);
+        }
+        let total =
+            self.verify(found.path.cells()).map_err(|violation| Error::Internal(violation.to_string()))?;
+        if exact && total != claimed {
+            return Err(Error::Internal(format!("the path's total is {total}, not {claimed}")));
+        }
+        total.checked()
+    }
+
+    /// The best total from any start to every cell, row after row, with NaN where no path leads.
+    /// The ends play no part. Integer totals beyond 2⁵³ are rounded.
+    ///
+    /// ```
+    /// use bestpath::{Goal, Grid, Moves, Options, Problem, Rules};
+    ///
+    /// let rules = Rules::new(Goal::Max).with_moves(Moves::MONOTONE);
+    /// let problem = Problem::new(Grid::new(&[1, 2, 3, 4], 2, 2)?, &rules)?;
+    /// assert_eq!(problem.surface(&Options::new())?, [1.0, 3.0, 4.0, 8.0]);
+    /// # Ok::<(), bestpath::Error>(())
+    /// ```
+    pub fn surface(&self, options: &Options) -> Result<Vec<f64>, Error> {
+        match self.plan.engine {
+            Engine::Rows { moves, frame } => {
+                Rows::new(&self.task, moves, frame).tables([3], options).map(|[best]| best)
+            }
+            Engine::Dijkstra(spread) => dijkstra::surface(&self.task, spread, options),
+            Engine::Parity { .. } | Engine::Hard(..) => Err(Error::NoSurface),
+        }
+    }
+
+    /// Walks any path under the rules, and returns its total or the first rule that it breaks.
+    pub fn verify(&self, path: impl IntoIterator<Item = Cell>) -> Result<Number, Violation> {
+        verify(&self.task.grid, self.task.rules, &mut path.into_iter())
+    }
+}
+
+/// The working of a rule that never moves up, for teaching. Each table goes row after row, with
+/// NaN where no path leads.
+#[derive(Clone, Debug)]
+pub struct ScanTables {
+    /// The best total on entering each cell from the row above, or starting there.
+    pub entry: Vec<f64>,
+    /// The best total after running right.
+    pub from_left: Vec<f64>,
+    /// The best total after running left.
+    pub from_right: Vec<f64>,
+    /// The better of the two.
+    pub best: Vec<f64>,
+}
+
+/// The tables that the row engines compute for a problem.
+pub fn scan_tables(problem: &Problem) -> Result<ScanTables, Error> {
+    let Engine::Rows { moves, frame } = problem.plan.engine else { return Err(Error::NoSurface) };
+    let [entry, from_left, from_right, best] =
+        Rows::new(&problem.task, moves, frame).tables([0, 1, 2, 3], &Options::new())?;
+    Ok(ScanTables { entry, from_left, from_right, best })
+}
