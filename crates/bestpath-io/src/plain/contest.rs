@@ -1,0 +1,321 @@
+//! The contests' input: the size, then that many integers, with any white space between them.
+
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::num::IntErrorKind;
+
+use bestpath::Grid;
+
+use super::scan::is_space;
+use super::{Ints, scan};
+
+/// Large enough to make system calls rare, and small enough to stay in cache.
+const BUFFER: usize = 1 << 16;
+/// No machine would get through more numbers than this.
+const MAX_CELLS: u128 = 1 << 48;
+/// A header is trusted with this many cells of memory before the numbers have come.
+const TRUSTED_CELLS: usize = 1 << 22;
+
+/// How an input gives its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Header {
+    /// Rows, then columns.
+    RowsAndCols,
+    /// Rows alone, of `cols` columns, unless the first line has exactly two numbers.
+    Rows { cols: usize },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ContestError {
+    #[error("line {line}: {cause}")]
+    Input { line: usize, cause: String },
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Memory(#[from] bestpath::Error),
+}
+
+/// Reads a contest input, whole or a block of rows at a time.
+pub struct ContestReader<'a> {
+    tokens: Tokens<'a>,
+    rows: usize,
+    cols: usize,
+    ints: Ints,
+    /// Values that were handed out and dropped.
+    dropped: usize,
+    /// Values at the front of `ints` that the last block lent out.
+    lent: usize,
+}
+
+impl<'a> ContestReader<'a> {
+    /// Reads as far as the size. The text is UTF-8 or, after its byte order mark, UTF-16.
+    pub fn new(input: impl Read + 'a, header: Header) -> Result<Self, ContestError> {
+        let mut tokens = Tokens::new(input)?;
+        let mut ints = Ints::default();
+        let rows = tokens
+            .next()?
+            .ok_or_else(|| tokens.fault("the input is empty; it should begin with its size"))?;
+        let line = tokens.line;
+        let cols = match header {
+            Header::RowsAndCols => tokens
+                .next()?
+                .ok_or_else(|| tokens.fault("the number of columns should follow that of rows"))?,
+            Header::Rows { cols } if tokens.at_line_end()? => cols as i64,
+            Header::Rows { cols } => match tokens.next()? {
+                Some(second) if tokens.at_line_end()? => second,
+                second => second.map_or(Ok(()), |value| ints.push(value)).map(|()| cols as i64)?,
+            },
+        };
+        let cause = if rows < 1 || cols < 1 {
+            format!("the size is {rows} x {cols}, but a grid needs at least one row and one column")
+        } else if rows as u128 * cols as u128 > MAX_CELLS {
+            format!("the size {rows} x {cols} is too large: the limit is {MAX_CELLS} numbers")
+        } else {
+            return Ok(Self { tokens, rows: rows as usize, cols: cols as usize, ints, dropped: 0, lent: 0 });
+        };
+        Err(ContestError::Input { line, cause })
+    }
+
+    /// The rows and columns that the input declares.
+    pub fn shape(&self) -> (usize, usize) {
+        (self.rows, self.cols)
+    }
+
+    /// The next few whole rows, or `None` once the input has ended where it should.
+    pub fn next_block(&mut self) -> Result<Option<Grid<'_>>, ContestError> {
+        self.ints.drop_first(self.lent);
+        self.dropped += std::mem::take(&mut self.lent);
+        while self.ints.len() < self.cols {
+            if !self.read_more()? {
+                return Ok(None);
+            }
+        }
+        let rows = self.ints.len() / self.cols;
+        self.lent = rows * self.cols;
+        Ok(Some(self.ints.as_grid(rows, self.cols)?))
+    }
+
+    /// All the values, row after row.
+    pub fn read_all(mut self) -> Result<Ints, ContestError> {
+        // The scanner wants a little room beyond what it writes.
+        self.ints.reserve((self.rows * self.cols).min(TRUSTED_CELLS) + 1024)?;
+        while self.read_more()? {}
+        Ok(self.ints)
+    }
+
+    /// Returns `false` at the end of the input.
+    fn read_more(&mut self) -> Result<bool, ContestError> {
+        let (rows, cols) = self.shape();
+        let before = self.dropped + self.ints.len();
+        let (start, more) = self.tokens.read_buffer(&mut self.ints)?;
+        let mut count = self.dropped + self.ints.len();
+        let (line, problem) = if count > rows * cols {
+            let line = self.tokens.line_of_token(start, rows * cols - before);
+            loop {
+                self.ints.clear();
+                if !self.tokens.read_buffer(&mut self.ints)?.1 {
+                    break (line, "too many");
+                }
+                count += self.ints.len();
+            }
+        } else if !more && count < rows * cols {
+            (self.tokens.line - usize::from(self.tokens.after_newline), "too few")
+        } else {
+            return Ok(more);
+        };
+        let cause =
+            format!("{problem} numbers: {rows} rows of {cols} need {}, but there are {count}", rows * cols);
+        Err(ContestError::Input { line, cause })
+    }
+}
+
+/// The input as integers.
+struct Tokens<'a> {
+    input: Box<dyn Read + 'a>,
+    buffer: Vec<u8>,
+    /// `buffer[at..whole]` holds whole tokens, and `buffer[whole..filled]` the start of another.
+    at: usize,
+    whole: usize,
+    filled: usize,
+    ended: bool,
+    /// The line of `buffer[at]`, and whether a line feed came just before it.
+    line: usize,
+    after_newline: bool,
+}
+
+impl<'a> Tokens<'a> {
+    fn new(mut input: impl Read + 'a) -> io::Result<Self> {
+        let mut head = Vec::new();
+        input.by_ref().take(3).read_to_end(&mut head)?;
+        let input: Box<dyn Read> = match head[..] {
+            [0xef, 0xbb, 0xbf] => Box::new(input),
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+                Box::new(encoding_rs_io::DecodeReaderBytes::new(Cursor::new(head).chain(input)))
+            }
+            _ => Box::new(Cursor::new(head).chain(input)),
+        };
+        let buffer = vec![0; BUFFER];
+        Ok(Self { input, buffer, at: 0, whole: 0, filled: 0, ended: false, line: 1, after_newline: false })
+    }
+
+    fn fault(&self, cause: impl Into<String>) -> ContestError {
+        ContestError::Input { line: self.line, cause: cause.into() }
+    }
+
+    /// Makes `buffer[at..whole]` hold something, or returns `false` at the end of the input.
+    fn fill(&mut self) -> Result<bool, ContestError> {
+        while self.at == self.whole && !self.ended {
+            self.buffer.copy_within(self.whole..self.filled, 0);
+            let kept = self.filled - self.whole;
+            (self.at, self.whole, self.filled) = (0, 0, kept);
+            if kept == BUFFER {
+                return Err(self.fault(format!("{} is not an integer", quote(&self.buffer))));
+            }
+            match self.input.read(&mut self.buffer[kept..]) {
+                Ok(0) => (self.ended, self.whole) = (true, kept),
+                Ok(count) => {
+                    self.filled += count;
+                    let last_space = self.buffer[kept..self.filled].iter().rposition(|&byte| is_space(byte));
+                    self.whole = last_space.map_or(0, |position| kept + position + 1);
+                }
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(self.at < self.whole)
+    }
+
+    fn advance(&mut self, count: usize) {
+        let passed = &self.buffer[self.at..][..count];
+        self.line += memchr::memchr_iter(b'\n', passed).count();
+        self.after_newline = passed.last().map_or(self.after_newline, |&byte| byte == b'\n');
+        self.at += count;
+    }
+
+    /// Skips blanks, and says whether the line ends after them.
+    fn at_line_end(&mut self) -> Result<bool, ContestError> {
+        while self.fill()? {
+            match self.buffer[self.at] {
+                b'\n' | b'\r' => break,
+                byte if is_space(byte) => self.advance(1),
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
+    fn next(&mut self) -> Result<Option<i64>, ContestError> {
+        while self.fill()? {
+            if !is_space(self.buffer[self.at]) {
+                return self.careful().map(Some);
+            }
+            self.advance(1);
+        }
+        Ok(None)
+    }
+
+    /// Reads the token at `at`, or says what is wrong with it.
+    fn careful(&mut self) -> Result<i64, ContestError> {
+        let token = self.buffer[self.at..self.whole].split(|&byte| is_space(byte)).next().unwrap_or_default();
+        let (value, length) = (String::from_utf8_lossy(token).parse::<i64>(), token.len());
+        let value = value.map_err(|error| match error.kind() {
+            IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
+                self.fault(format!("overflow: {} does not fit in 64 bits", quote(token)))
+            }
+            _ => self.fault(format!("{} is not an integer", quote(token))),
+        })?;
+        self.advance(length);
+        Ok(value)
+    }
+
+    /// Appends a buffer's worth of integers. Returns where in the buffer they began, and `false` at
+    /// the end of the input.
+    fn read_buffer(&mut self, ints: &mut Ints) -> Result<(usize, bool), ContestError> {
+        let (more, start) = (self.fill()?, self.at);
+        while self.at < self.whole {
+            self.advance(scan(&self.buffer[self.at..self.whole], ints));
+            if self.at < self.whole {
+                ints.push(self.careful()?)?;
+            }
+        }
+        Ok((start, more))
+    }
+
+    /// The line of the token that has `skip` others between it and `buffer[start]`.
+    fn line_of_token(&self, start: usize, skip: usize) -> usize {
+        let begins =
+            |&at: &usize| !is_space(self.buffer[at]) && (at == start || is_space(self.buffer[at - 1]));
+        let position = (start..self.at).filter(begins).nth(skip).unwrap_or(start);
+        self.line - memchr::memchr_iter(b'\n', &self.buffer[position..self.at]).count()
+    }
+}
+
+fn quote(token: &[u8]) -> String {
+    let shown = String::from_utf8_lossy(&token[..token.len().min(30)]);
+    format!("{shown:?}{}", if token.len() > 30 { "..." } else { "" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DESCENT: Header = Header::Rows { cols: 3 };
+
+    /// The shape and values, read in blocks from two pieces that meet at `split`.
+    fn read(text: &[u8], split: usize, header: Header) -> Result<((usize, usize), Vec<i64>), ContestError> {
+        let mut reader = ContestReader::new(text[..split].chain(&text[split..]), header)?;
+        let mut values = Vec::new();
+        while let Some(block) = reader.next_block()? {
+            let (rows, cols) = block.shape();
+            values.extend((0..rows * cols).filter_map(|i| block.get((i / cols, i % cols))?.as_i64()));
+        }
+        Ok((reader.shape(), values))
+    }
+
+    #[test]
+    fn a_split_at_any_byte_changes_nothing() {
+        let values: Vec<i64> = (0..90).map(|i| if i == 70 { 1 << 40 } else { i * 37 % 201 - 100 }).collect();
+        let rows: Vec<String> =
+            values.chunks(3).map(|row| format!("{}\t{:+} {}", row[0], row[1], row[2])).collect();
+        let text = format!("\u{feff}30\r\n{}", rows.join("\r\n"));
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), &little, &big] {
+            for split in 0..=bytes.len() {
+                assert_eq!(
+                    read(bytes, split, DESCENT).unwrap(),
+                    ((30, 3), values.clone()),
+                    "split at {split}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn only_a_first_line_of_two_numbers_gives_the_columns() {
+        assert_eq!(read(b"1 2 \n3 4", 0, DESCENT).unwrap(), ((1, 2), vec![3, 4]));
+        assert_eq!(read(b"1 2 3 4", 0, DESCENT).unwrap(), ((1, 3), vec![2, 3, 4]));
+        assert_eq!(read(b"\n1\n2\n3 4", 0, DESCENT).unwrap(), ((1, 3), vec![2, 3, 4]));
+    }
+
+    #[test]
+    fn errors_give_the_line_and_the_cause_wherever_the_input_splits() {
+        for (text, message) in [
+            ("", "line 1: the input is empty"),
+            ("2", "line 1: the number of columns"),
+            ("2 2\n1 2\nx 4\n", "line 3: \"x\" is not an integer"),
+            ("2 2\n1 2.5\n3 4\n", "line 2: \"2.5\" is not an integer"),
+            ("2 2\n1 2\n3\n", "line 3: too few numbers: 2 rows of 2 need 4, but there are 3"),
+            ("2 2\n1 2\n3 4\n5\n6 7\n", "line 4: too many numbers: 2 rows of 2 need 4, but there are 7"),
+            ("0 2\n", "line 1: the size is 0 x 2"),
+            ("1000000000 1000000000\n1\n", "line 1: the size 1000000000 x 1000000000 is too large"),
+            ("1 1\n\n9223372036854775808\n", "line 3: overflow"),
+        ] {
+            for split in 0..=text.len() {
+                let error = read(text.as_bytes(), split, Header::RowsAndCols).unwrap_err().to_string();
+                assert!(error.starts_with(message), "{text:?} split at {split}: {error}");
+            }
+        }
+        let endless = ContestReader::new(io::repeat(b'7'), DESCENT).err().unwrap();
+        assert!(endless.to_string().contains("is not an integer"));
+    }
+}

@@ -1,0 +1,245 @@
+//! Reads plain integers between white space.
+//!
+//! Numbers of up to four digits are read 32 bytes at a time, with no branch for each number. Every
+//! byte works out the value of a number that would end there, from the four bytes before it, and the
+//! bytes where a number really ends are then packed together. Longer numbers go one at a time.
+
+use bestpath::internal::memory;
+use bestpath::internal::simd::Isa;
+use bestpath::vectorized;
+use fearless_simd::prelude::*;
+use fearless_simd::{i8x32, i16x16, mask8x32, u8x32};
+
+use super::Ints;
+
+const BLOCK: usize = 32;
+/// A block reads this many bytes before its first, and one after its last.
+const BEHIND: usize = 4;
+
+/// Appends the tokens of the form `-?digits` that fit 64 bits, and returns how many bytes that took.
+///
+/// It stops before the first token that is anything else, or that there is no memory for. The end
+/// of `text` ends a token.
+pub fn scan(text: &[u8], out: &mut Ints) -> usize {
+    scan_with(Isa::current(), text, out)
+}
+
+fn scan_with(isa: Isa, text: &[u8], out: &mut Ints) -> usize {
+    let mut at = 0;
+    // After a block with anything unusual, the blocks rest until it has gone by.
+    let mut resume = BEHIND;
+    loop {
+        if let Ints::Small(values) = out
+            && at >= resume
+            && at + 2 * BLOCK < text.len()
+            && !isa.is_plain()
+        {
+            at = vectorized!(isa, simd => blocks(simd, text, at, values));
+            resume = at + BLOCK;
+        }
+        while text.get(at).is_some_and(|&byte| is_space(byte)) {
+            at += 1;
+        }
+        match one(&text[at..]) {
+            Some((value, length)) if out.push(value).is_ok() => at += length,
+            _ => return at,
+        }
+    }
+}
+
+#[inline]
+pub(super) fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+/// The integer at the start of `text`, and its length.
+#[inline]
+fn one(text: &[u8]) -> Option<(i64, usize)> {
+    let sign = usize::from(*text.first()? == b'-');
+    let (mut size, mut end) = (0u64, sign);
+    if let Some(word) = text[sign..].first_chunk() {
+        let digits = u64::from_le_bytes(*word) ^ 0x3030_3030_3030_3030;
+        let others = (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080;
+        let count = others.trailing_zeros() / 8;
+        // Shifting fills in leading zeros. Then neighbours merge: into pairs, fours and eights.
+        size = digits.checked_shl(64 - 8 * count)?;
+        size = (size.wrapping_mul(10) + (size >> 8)) & 0x00ff_00ff_00ff_00ff;
+        size = (size.wrapping_mul(100) + (size >> 16)) & 0x0000_ffff_0000_ffff;
+        size = (size.wrapping_mul(10_000) + (size >> 32)) & 0xffff_ffff;
+        end += count as usize;
+    }
+    while let Some(digit @ b'0'..=b'9') = text.get(end) {
+        size = size.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?;
+        end += 1;
+    }
+    if end == sign || text.get(end).is_some_and(|&byte| !is_space(byte)) {
+        return None;
+    }
+    let value = if sign == 1 { -i128::from(size) } else { i128::from(size) };
+    Some((value.try_into().ok()?, end))
+}
+
+/// Reads blocks from `at`, which is white space, and returns a place between tokens to go on from.
+#[inline(always)]
+fn blocks<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Vec<i16>) -> usize {
+    const ROUND: usize = 32;
+    let mut packed = [0i16; ROUND * BLOCK / 2 + 8];
+    while memory::reserve(out, packed.len()).is_ok() {
+        let (mut count, mut done) = (0, 0);
+        while done < ROUND
+            && let Some(window) = text[at - BEHIND..].first_chunk()
+            && let Some((values, ends)) = block(simd, window)
+        {
+            let (first, second) = values.split();
+            let (first_ends, second_ends) = simd.split_mask16x16(ends);
+            for (values, ends) in [(first, first_ends), (second, second_ends)] {
+                values.compress(ends).store_slice(&mut packed[count % (ROUND * BLOCK / 2)..][..8]);
+                count += ends.to_bitmask().count_ones() as usize;
+            }
+            (at, done) = (at + BLOCK, done + 1);
+        }
+        out.extend_from_slice(&packed[..count]);
+        if done < ROUND {
+            break;
+        }
+    }
+    while !is_space(text[at]) {
+        at -= 1;
+    }
+    at
+}
+
+/// For each pair of bytes, the number that ends in it and whether one does. `None` if the block has
+/// anything but short plain integers.
+///
+/// The block's own first byte is known to be good, so it checks the 32 bytes after that one.
+#[inline(always)]
+fn block<S: Simd>(
+    simd: S,
+    window: &[u8; BEHIND + BLOCK + 1],
+) -> Option<(i16x16<S>, fearless_simd::mask16x16<S>)> {
+    let (next, last) = (load(simd, window, BEHIND + 1), load(simd, window, BEHIND));
+    let before = [load(simd, window, 3), load(simd, window, 2), load(simd, window, 1), load(simd, window, 0)];
+    let (minus, space, below_zero) = (b'-' as i8, b' ' as i8, b'0' as i8 - 1);
+
+    // Among good bytes, whatever is above the minus sign is a digit.
+    let one = last.simd_gt(below_zero);
+    let two = before[0].simd_gt(below_zero);
+    let three = two & before[1].simd_gt(below_zero);
+    let four = three & before[2].simd_gt(below_zero);
+    let too_long = one & four & before[3].simd_gt(below_zero);
+    let gap = next.simd_eq(space) | within(next, b'\t', b'\r');
+    let opens = next.simd_eq(minus) & last.simd_lt(space + 1);
+    let good = within(next, b'0', b'9') | ((gap | opens) & !last.simd_eq(minus));
+    if (good & !too_long).any_false() {
+        return None;
+    }
+
+    let ends = one & gap;
+    let negative = before[0].simd_eq(minus)
+        | (two & before[1].simd_eq(minus))
+        | (three & before[2].simd_eq(minus))
+        | (four & before[3].simd_eq(minus));
+    let low = digits(last, ends) + digits(before[0], ends) * 10;
+    let high = digits(before[1], ends & two) + digits(before[2], ends & three) * 10;
+    // Two numbers never end in neighbouring bytes, so one byte of each pair is zero.
+    let size = ((low & 0xff) | (low >> 8)) + ((high & 0xff) | (high >> 8)) * 100;
+    let keeps_sign = pairs(negative & ends).simd_eq(0).to_vector();
+    Some((keeps_sign - (size ^ keeps_sign), !pairs(ends).simd_eq(0)))
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, window: &[u8], from: usize) -> i8x32<S> {
+    u8x32::from_slice(simd, &window[from..][..BLOCK]).bitcast()
+}
+
+#[inline(always)]
+fn within<S: Simd>(bytes: i8x32<S>, first: u8, last: u8) -> mask8x32<S> {
+    (bytes + 128u8.wrapping_sub(first) as i8).simd_lt(i8::MIN + (last - first + 1) as i8)
+}
+
+/// The value of each digit under `keep`, and 0 for other bytes, seen as pairs.
+#[inline(always)]
+fn digits<S: Simd>(bytes: i8x32<S>, keep: mask8x32<S>) -> i16x16<S> {
+    bytes.bitcast::<u8x32<S>>().saturating_sub(b'0').bitcast::<i16x16<S>>() & pairs(keep)
+}
+
+#[inline(always)]
+fn pairs<S: Simd>(mask: mask8x32<S>) -> i16x16<S> {
+    mask.to_vector().bitcast()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn twin(text: &[u8]) -> (Vec<i64>, usize) {
+        let (mut values, mut at) = (Vec::new(), 0);
+        for token in text.split(|&byte| is_space(byte)) {
+            if !token.is_empty() {
+                let plain = std::str::from_utf8(token).ok().filter(|token| !token.starts_with('+'));
+                let Some(value) = plain.and_then(|token| token.parse().ok()) else { return (values, at) };
+                values.push(value);
+            }
+            at += token.len() + 1;
+        }
+        (values, text.len())
+    }
+
+    fn check(text: &[u8]) {
+        for isa in Isa::all() {
+            let mut ints = Ints::default();
+            let taken = scan_with(isa, text, &mut ints);
+            assert_eq!(
+                (ints.to_vec(), taken),
+                twin(text),
+                "{isa:?} on {:?}",
+                text.escape_ascii().to_string()
+            );
+        }
+    }
+
+    fn random_text(rng: &mut fastrand::Rng, count: usize, digits: u32) -> Vec<u8> {
+        let gaps = [" ", " ", " ", "\n", "\r\n", "\t", "   "];
+        let token = |_| {
+            let limit = 10i64.pow(rng.u32(1..=digits));
+            format!("{}{}", rng.i64(1 - limit..limit), gaps[rng.usize(..gaps.len())])
+        };
+        (0..count).map(token).collect::<String>().into_bytes()
+    }
+
+    #[test]
+    fn agrees_with_the_twin_at_every_width() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for count in (1..=130).chain([2000]) {
+            for digits in [1, 2, 3, 4, 5, 9, 18] {
+                check(&random_text(&mut rng, count, digits));
+            }
+        }
+        check("7 ".repeat(3000).as_bytes());
+    }
+
+    #[test]
+    fn agrees_with_the_twin_when_cut_or_spoiled_at_every_byte() {
+        let text = random_text(&mut fastrand::Rng::with_seed(2), 50, 4);
+        for at in 0..text.len() {
+            check(&text[..at]);
+            check(&text[at..]);
+            for byte in [
+                0, 8, 14, 31, b'!', b'+', b',', b'-', b'.', b'/', b'0', b'9', b':', b'e', b' ', 0x80, 0xb5,
+                0xff,
+            ] {
+                let mut spoiled = text.clone();
+                spoiled[at] = byte;
+                check(&spoiled);
+            }
+        }
+    }
+
+    #[test]
+    fn takes_exactly_64_bits() {
+        check(b"9223372036854775807 -9223372036854775808 000000000000000000000012 -0 9223372036854775808 1");
+        check(b"1 -9223372036854775809");
+        check(b"1 99999999999999999999999");
+    }
+}
