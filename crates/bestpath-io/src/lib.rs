@@ -2,4 +2,9 @@
 //!
 //! This crate is internal to them and promises no API. To solve problems from Rust, use `bestpath`.
 
+pub mod draw;
+mod error;
 pub mod plain;
+pub mod write;
+
+pub use error::Error;

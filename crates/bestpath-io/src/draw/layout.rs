@@ -1,0 +1,192 @@
+//! Lays out a picture: the caption, the heat map with its axes, and the legend.
+
+use bestpath::{Grid, Number};
+
+use super::Picture;
+use super::heat::{self, Heat, Rgb, Scale, WALL};
+use super::route::{self, Mark};
+use super::scene::{INK, LETTER, Pixels, Point, Scene, Shape, WHITE};
+
+/// The most pixels along a side of the map.
+const MAP: usize = 1200;
+/// The most rows or columns that are drawn as tiles with their values.
+const TILES: usize = 24;
+const MARGIN: f32 = 20.0;
+const FONT: f32 = 13.0;
+const GREY: Rgb = [101, 109, 118];
+
+/// Where the grid is on the page.
+pub struct Map {
+    pub heat: Heat,
+    pub at: Point,
+    /// The size of a block, in whole pixels.
+    pub pitch: Point,
+    /// The text of each cell, on a grid that is small enough to show it.
+    pub labels: Option<Vec<Option<String>>>,
+}
+
+impl Map {
+    fn new(grid: &Grid, top: f32) -> Self {
+        let (rows, cols) = grid.shape();
+        let long = rows.max(cols);
+        let labels = (long <= TILES)
+            .then(|| heat::labels(grid))
+            .filter(|labels| labels.iter().flatten().all(|label| label.len() <= 9));
+        // Cells stay square, unless that would leave a sliver of a map.
+        let block = long.div_ceil(MAP);
+        let limit = |side: usize| side.div_ceil(block).max(MAP / 8);
+        let heat = Heat::new(grid, (limit(rows), limit(cols)));
+        let square = match &labels {
+            Some(labels) => {
+                let longest = labels.iter().flatten().map(String::len).max().unwrap_or(1);
+                (MAP / long).min(64) + 7 * longest.saturating_sub(3)
+            }
+            None => (MAP * 3 / 4).div_ceil(heat.shape.0.max(heat.shape.1)).min(MAP / long).clamp(1, 64),
+        };
+        let pitch = |blocks: usize| square.max(if labels.is_some() { 0 } else { MAP / 12 / blocks }) as f32;
+        let at = (MARGIN + text_width(&(rows - 1).to_string()).ceil() + 8.0, top);
+        Self { pitch: (pitch(heat.shape.1), pitch(heat.shape.0)), heat, at, labels }
+    }
+
+    pub fn size(&self) -> Point {
+        (self.heat.shape.1 as f32 * self.pitch.0, self.heat.shape.0 as f32 * self.pitch.1)
+    }
+
+    /// The middle of a cell. A position on the rim is put just outside the map.
+    pub fn centre(&self, (row, col): (isize, isize)) -> Point {
+        let along = |index: isize, block: usize, pitch: f32, size: f32| {
+            ((index as f32 + 0.5) / block as f32 * pitch).clamp(-10.0, size + 10.0)
+        };
+        (
+            self.at.0 + along(col, self.heat.block.1, self.pitch.0, self.size().0),
+            self.at.1 + along(row, self.heat.block.0, self.pitch.1, self.size().1),
+        )
+    }
+
+    /// The font size at which every label fits its tile.
+    pub fn label_size(&self) -> f32 {
+        let longest = self.labels.iter().flatten().flatten().map(String::len).max().unwrap_or(1);
+        (self.pitch.0 * 0.5 / (LETTER * longest as f32)).min(self.pitch.0 * 0.28)
+    }
+
+    fn paint(&self, shapes: &mut Vec<Shape>) {
+        let (indexes, palette, cols) = (self.heat.indexes(), self.heat.scale.palette(), self.heat.shape.1);
+        let Some(labels) = &self.labels else {
+            let pixels = Pixels::opaque(cols, indexes, &palette);
+            return shapes.push(Shape::Image { at: self.at, size: self.size(), pixels });
+        };
+        let size = self.label_size();
+        for (i, (label, index)) in labels.iter().zip(indexes).enumerate() {
+            let (at, fill) =
+                (self.centre(((i / cols) as isize, (i % cols) as isize)), palette[usize::from(index)]);
+            shapes.push(Shape::centred(at, (self.pitch.0 - 2.0, self.pitch.1 - 2.0), 5.0, fill));
+            let colour = if heat::is_light(fill) { INK } else { WHITE };
+            shapes.extend(label.clone().map(|text| Shape::Text { at, size, colour, text }));
+        }
+    }
+
+    fn paint_axes(&self, (rows, cols): (usize, usize), shapes: &mut Vec<Shape>) {
+        let ticks = |side: usize, pixels: f32, room: f32| {
+            let least = if self.labels.is_some() { 1.0 } else { side as f64 * f64::from(room / pixels) };
+            (0..side as isize).step_by(round_step(least).max(1.0) as usize)
+        };
+        for col in ticks(cols, self.size().0, text_width(&cols.to_string()) + 50.0) {
+            shapes.push(note((self.centre((0, col)).0, self.at.1 - 12.0), col.to_string(), GREY));
+        }
+        for row in ticks(rows, self.size().1, 66.0) {
+            let text = row.to_string();
+            shapes.push(note(
+                (self.at.0 - 8.0 - text_width(&text) / 2.0, self.centre((row, 0)).1),
+                text,
+                GREY,
+            ));
+        }
+    }
+}
+
+pub fn compose(picture: &Picture) -> Scene {
+    const CAPTION: f32 = 16.0;
+    let caption: String = picture.clean_caption().chars().take(160).collect();
+    let map = Map::new(&picture.grid, MARGIN + if caption.is_empty() { 16.0 } else { 50.0 });
+    let mut shapes = Vec::new();
+    map.paint(&mut shapes);
+    map.paint_axes(picture.grid.shape(), &mut shapes);
+    let marks = route::paint(picture, &map, &mut shapes);
+
+    let corner = (map.at.0 + map.size().0, map.at.1 + map.size().1);
+    let legend = paint_legend(picture, &map, &marks, (corner.0 + 24.0, map.at.1), &mut shapes);
+    let caption_width = caption.chars().count() as f32 * LETTER * CAPTION;
+    if !caption.is_empty() {
+        let at = (map.at.0 + caption_width / 2.0, MARGIN + 8.0);
+        shapes.push(Shape::Text { at, size: CAPTION, colour: INK, text: caption });
+    }
+    let size =
+        (legend.0.max(map.at.0 + caption_width).ceil() + MARGIN, legend.1.max(corner.1).ceil() + MARGIN);
+    shapes.insert(0, Shape::Rect { at: (0.0, 0.0), size, radius: 0.0, colour: WHITE });
+    Scene { size: (size.0 as u32, size.1 as u32), shapes }
+}
+
+/// Paints the colour bar and the key below it, and returns their bottom-right corner.
+fn paint_legend(picture: &Picture, map: &Map, marks: &[Mark], at: Point, shapes: &mut Vec<Shape>) -> Point {
+    const BAR: f32 = 16.0;
+    let (scale, palette, indexes) = (&map.heat.scale, map.heat.scale.palette(), map.heat.indexes());
+    let mut entries = Vec::new();
+    let mut y = at.1;
+    if scale.low < scale.high {
+        let height = (map.size().1 - 112.0).clamp(96.0, 360.0);
+        let pixels = Pixels::opaque(1, (0..WALL).rev().collect(), &palette);
+        shapes.push(Shape::Image { at, size: (BAR, height), pixels });
+        for (value, text) in scale_ticks(scale, height, picture.grid.is_integer()) {
+            entries.push((y + 4.0 + (height - 8.0) * (1.0 - scale.share(value) as f32), text));
+        }
+        y += height + 14.0;
+    }
+    let mut key = |text: &str| {
+        entries.push((y + 12.0, text.to_owned()));
+        y += 24.0;
+        (at.0 + BAR / 2.0, y - 12.0)
+    };
+    let swatch = |at: Point, index: u8| Shape::centred(at, (BAR, BAR), 3.0, palette[usize::from(index)]);
+    if let Some(&index) = indexes.iter().find(|&&index| index != WALL && scale.low == scale.high) {
+        shapes.push(swatch(key(&heat::label(Number::Float(scale.low))), index));
+    }
+    for mark in marks {
+        mark.paint(key(mark.name()), scale, shapes);
+    }
+    if indexes.contains(&WALL) {
+        shapes.push(swatch(key("wall"), WALL));
+    }
+    let (left, mut right) = (at.0 + BAR + 8.0, at.0);
+    for (y, text) in entries {
+        right = right.max(left + text_width(&text));
+        shapes.push(note((left + text_width(&text) / 2.0, y), text, INK));
+    }
+    (right, y)
+}
+
+/// The two ends of a scale, and the round values between them that there is room for.
+fn scale_ticks(scale: &Scale, height: f32, whole: bool) -> Vec<(f64, String)> {
+    let tick = |value: f64, sign: &str| (value, format!("{sign}{}", heat::label(Number::Float(value))));
+    let (low, high) = (if scale.clipped.0 { "≤" } else { "" }, if scale.clipped.1 { "≥" } else { "" });
+    let mut ticks = vec![tick(scale.low, low), tick(scale.high, high)];
+    let room = f64::from(20.0 / height);
+    let step = round_step((scale.high - scale.low) * room * 1.6).max(if whole { 1.0 } else { 0.0 });
+    let inner = (0..20).map(|i| ((scale.low / step).ceil() + f64::from(i)) * step);
+    let inner = inner.filter(|&value| value.is_finite() && (room..=1.0 - room).contains(&scale.share(value)));
+    ticks.extend(inner.map(|value| tick(value, "")));
+    ticks
+}
+
+/// The smallest of 1, 2, 5, 10, 20 and so on (or 0.5, 0.2, ...) that is at least `least`.
+fn round_step(least: f64) -> f64 {
+    let power = 10f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].map(|lead| lead * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power)
+}
+
+fn note(at: Point, text: String, colour: Rgb) -> Shape {
+    Shape::Text { at, size: FONT, colour, text }
+}
+
+fn text_width(text: &str) -> f32 {
+    text.chars().count() as f32 * LETTER * FONT
+}

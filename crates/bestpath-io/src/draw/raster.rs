@@ -1,0 +1,142 @@
+//! A scene as PNG.
+
+use std::io;
+
+use tiny_skia::{
+    ColorU8, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, PixmapPaint, Stroke, Transform,
+};
+use ttf_parser::{Face, OutlineBuilder};
+
+use super::heat::Rgb;
+use super::scene::{LETTER, Point, Scene, Shape, baseline, encode_png};
+
+pub fn render(scene: &Scene) -> io::Result<Vec<u8>> {
+    // Small pictures are doubled, to be sharp on dense screens.
+    let zoom = if scene.size.0.max(scene.size.1) <= 900 { 2 } else { 1 };
+    let size = (scene.size.0 * zoom, scene.size.1 * zoom);
+    let mut canvas = Canvas {
+        pixmap: Pixmap::new(size.0, size.1).ok_or_else(|| io::Error::other("the picture is empty"))?,
+        zoom: Transform::from_scale(zoom as f32, zoom as f32),
+        font: Face::parse(epaint_default_fonts::HACK_REGULAR, 0).map_err(io::Error::other)?,
+    };
+    for shape in &scene.shapes {
+        canvas.paint(shape);
+    }
+    let samples: Vec<_> =
+        canvas.pixmap.pixels().iter().flat_map(|p| [p.red(), p.green(), p.blue()]).collect();
+    encode_png(size, &samples, |png| png.set_color(png::ColorType::Rgb))
+}
+
+struct Canvas {
+    pixmap: Pixmap,
+    zoom: Transform,
+    font: Face<'static>,
+}
+
+impl Canvas {
+    /// `None` means that the shape covers nothing.
+    fn paint(&mut self, shape: &Shape) -> Option<()> {
+        match shape {
+            Shape::Rect { at, size, radius, colour } => {
+                self.fill(rounded(*at, *size, *radius), *colour, self.zoom)
+            }
+            Shape::Triangle { points, colour } => self.fill(through(points), *colour, self.zoom),
+            Shape::Line { points, width, colour } => {
+                let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+                let stroke = Stroke { width: *width, line_cap, line_join, ..Stroke::default() };
+                // Filling an outline takes time that grows faster than its length.
+                for start in (0..points.len()).step_by(64) {
+                    if let Some(piece) = through(&points[start..points.len().min(start + 65)]).finish() {
+                        self.pixmap.stroke_path(&piece, &solid(*colour), &stroke, self.zoom, None);
+                    }
+                }
+            }
+            Shape::Image { at, size, pixels } => {
+                let [x, y, width, height] = [at.0, at.1, size.0, size.1].map(|length| length * self.zoom.sx);
+                let mut image = Pixmap::new(width as u32, height as u32)?;
+                let indexes = pixels.stretched((width as usize, height as usize));
+                for (pixel, index) in image.pixels_mut().iter_mut().zip(indexes) {
+                    let ([red, green, blue], opacity) = pixels.palette[usize::from(index)];
+                    *pixel = ColorU8::from_rgba(red, green, blue, opacity).premultiply();
+                }
+                let paint = PixmapPaint::default();
+                self.pixmap.draw_pixmap(
+                    x as i32,
+                    y as i32,
+                    image.as_ref(),
+                    &paint,
+                    Transform::identity(),
+                    None,
+                );
+            }
+            Shape::Text { at, size, colour, text } => {
+                let unit = size / f32::from(self.font.units_per_em());
+                let left = at.0 - text.chars().count() as f32 * LETTER * size / 2.0;
+                for (i, letter) in text.chars().enumerate() {
+                    let mut outline = Outline(PathBuilder::new());
+                    self.font.outline_glyph(self.font.glyph_index(letter).unwrap_or_default(), &mut outline);
+                    let (x, y) = (left + i as f32 * LETTER * size, at.1 + baseline(*size));
+                    self.fill(outline.0, *colour, self.zoom.pre_translate(x, y).pre_scale(unit, -unit));
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn fill(&mut self, outline: PathBuilder, colour: Rgb, transform: Transform) {
+        if let Some(outline) = outline.finish() {
+            self.pixmap.fill_path(&outline, &solid(colour), FillRule::Winding, transform, None);
+        }
+    }
+}
+
+fn solid([red, green, blue]: Rgb) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, u8::MAX);
+    paint
+}
+
+fn through(points: &[Point]) -> PathBuilder {
+    let mut path = PathBuilder::new();
+    for (i, &(x, y)) in points.iter().enumerate() {
+        if i == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
+    }
+    path
+}
+
+fn rounded((left, top): Point, size: Point, radius: f32) -> PathBuilder {
+    let (right, bottom) = (left + size.0, top + size.1);
+    // How far from the corner a cubic's control points lie when it stands in for a quarter circle.
+    let pull = radius * 0.448;
+    let mut path = PathBuilder::new();
+    path.move_to(left + radius, top);
+    path.line_to(right - radius, top);
+    path.cubic_to(right - pull, top, right, top + pull, right, top + radius);
+    path.line_to(right, bottom - radius);
+    path.cubic_to(right, bottom - pull, right - pull, bottom, right - radius, bottom);
+    path.line_to(left + radius, bottom);
+    path.cubic_to(left + pull, bottom, left, bottom - pull, left, bottom - radius);
+    path.line_to(left, top + radius);
+    path.cubic_to(left, top + pull, left + pull, top, left + radius, top);
+    path
+}
+
+struct Outline(PathBuilder);
+
+impl OutlineBuilder for Outline {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.0.move_to(x, y);
+    }
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.0.line_to(x, y);
+    }
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.0.quad_to(x1, y1, x, y);
+    }
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.0.cubic_to(x1, y1, x2, y2, x, y);
+    }
+    fn close(&mut self) {
+        self.0.close();
+    }
+}

@@ -1,0 +1,157 @@
+//! Paints the path: as arrows between values, as a line, or as a wash where a line would be a blot.
+
+use super::Picture;
+use super::heat::{Rgb, Scale};
+use super::layout::Map;
+use super::scene::{INK, LETTER, Pixels, Point, Shape, WHITE};
+
+const START: Rgb = [26, 137, 60];
+const END: Rgb = [200, 30, 110];
+/// A line with more corners than this makes too large a file.
+const MOST_CORNERS: usize = 60_000;
+
+/// What the legend has to explain.
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Start,
+    End,
+    Line,
+    Wash,
+}
+
+impl Mark {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::End => "end",
+            Self::Line => "path",
+            Self::Wash => "visited",
+        }
+    }
+
+    pub fn paint(self, at: Point, scale: &Scale, shapes: &mut Vec<Shape>) {
+        match self {
+            Self::Start => badge(at, (15.0, 15.0), 7.5, START, shapes),
+            Self::End => badge(at, (14.0, 14.0), 2.0, END, shapes),
+            Self::Line => shapes.push(Shape::centred(at, (16.0, 4.0), 2.0, path_colour(scale))),
+            Self::Wash => shapes.push(Shape::centred(at, (16.0, 16.0), 3.0, path_colour(scale))),
+        }
+    }
+}
+
+/// A colour that the scale does not have.
+fn path_colour(scale: &Scale) -> Rgb {
+    if scale.is_diverging() { INK } else { [255, 75, 43] }
+}
+
+pub fn paint(picture: &Picture, map: &Map, shapes: &mut Vec<Shape>) -> Vec<Mark> {
+    let Some(start) = picture.walk().next() else { return Vec::new() };
+    if let Some(labels) = &map.labels {
+        paint_arrows(picture, map, labels, shapes);
+        return vec![Mark::Start, Mark::End, Mark::Line];
+    }
+    let (heat, colour) = (&map.heat, path_colour(&map.heat.scale));
+    let mut visits = vec![0u32; heat.shape.0 * heat.shape.1];
+    let (mut corners, mut end) = (vec![map.centre(start)], start);
+    for position in picture.walk() {
+        let ((row, col), _) = heat.locate(&picture.grid, position);
+        visits[row * heat.shape.1 + col] = visits[row * heat.shape.1 + col].saturating_add(1);
+        end = position;
+        if corners.len() <= MOST_CORNERS {
+            extend(&mut corners, map.centre(position));
+        }
+    }
+    let pitch = map.pitch.0.min(map.pitch.1);
+    let area = map.size().0 * map.size().1;
+    let length: f32 = corners.windows(2).map(|pair| distance(pair[0], pair[1])).sum();
+    // The share of the map that a line of the usual width would hide.
+    let hidden = length * 5.0 / area;
+    let mark = if corners.len() > MOST_CORNERS || (hidden > 0.3 && pitch < 4.0) {
+        shapes.push(Shape::Image { at: map.at, size: map.size(), pixels: wash(map, &visits, colour) });
+        Mark::Wash
+    } else {
+        let width = if hidden > 0.1 { (pitch * 0.22).clamp(1.2, 5.0) } else { (pitch * 0.3).clamp(2.5, 6.0) };
+        if hidden <= 0.1 || pitch >= 16.0 {
+            shapes.push(Shape::Line { points: corners.clone(), width: width + 2.4, colour: WHITE });
+        }
+        shapes.push(Shape::Line { points: corners, width, colour });
+        Mark::Line
+    };
+    Mark::End.paint(map.centre(end), &heat.scale, shapes);
+    Mark::Start.paint(map.centre(start), &heat.scale, shapes);
+    vec![Mark::Start, Mark::End, mark]
+}
+
+/// Adds a point to a line, unless it is within a pixel of the last or only lengthens a straight piece.
+fn extend(corners: &mut Vec<Point>, point: Point) {
+    match corners[..] {
+        [.., last] if distance(last, point) < 0.9 => {}
+        [.., a, ref mut b] if direction(a, *b) == direction(*b, point) => *b = point,
+        _ => corners.push(point),
+    }
+}
+
+/// Visited blocks in the path's colour. Where most are visited, the values have to show through.
+fn wash(map: &Map, visits: &[u32], colour: Rgb) -> Pixels {
+    const LEVELS: u8 = 4;
+    let crowded = visits.iter().filter(|&&count| count > 0).count() * 4 > visits.len();
+    let cells = (map.heat.block.0 * map.heat.block.1) as u64;
+    let level =
+        |&count: &u32| (u64::from(count) * u64::from(LEVELS)).div_ceil(cells).min(LEVELS.into()) as u8;
+    let opacity = |level: u8| if level == 0 || crowded { level * 30 } else { u8::MAX };
+    let palette = (0..=LEVELS).map(|level| (colour, opacity(level))).collect();
+    Pixels { width: map.heat.shape.1, indexes: visits.iter().map(level).collect(), palette }
+}
+
+/// Puts each visited value on a badge, with an arrow to the next.
+fn paint_arrows(picture: &Picture, map: &Map, labels: &[Option<String>], shapes: &mut Vec<Shape>) {
+    // A valid path is no longer than this, and an invalid one has shown its fault by then.
+    let path: Vec<_> = picture.walk().take(2 * labels.len()).collect();
+    let (pitch, size, colour) = (map.pitch.0, map.label_size(), path_colour(&map.heat.scale));
+    let longest = labels.iter().flatten().map(String::len).max().unwrap_or(1);
+    let height = (size * 1.75).max(pitch * 0.36);
+    let extent = (height.max(longest as f32 * LETTER * size + pitch * 0.11), height);
+    let (width, head) = (pitch.min(64.0) * 0.06, pitch.min(64.0) * 0.17);
+    for pair in path.windows(2).filter(|pair| pair[0] != pair[1]) {
+        let (from, to) = (map.centre(pair[0]), map.centre(pair[1]));
+        let (x, y) = direction(from, to);
+        let on_grid = map.heat.locate(&picture.grid, pair[1]).1;
+        let gap = if on_grid { (extent.0 - height) / 2.0 * x.abs() + height / 2.0 + 2.5 } else { 0.0 };
+        let point = |back: f32, aside: f32| (to.0 - x * back - y * aside, to.1 - y * back + x * aside);
+        let [tip, left, right] =
+            [point(gap, 0.0), point(gap + head, head * 0.6), point(gap + head, -head * 0.6)];
+        let shaft = vec![from, point(gap + head, 0.0)];
+        shapes.push(Shape::Line { points: shaft.clone(), width: width + 3.0, colour: WHITE });
+        shapes.push(Shape::Line { points: vec![tip, left, right, tip], width: 3.0, colour: WHITE });
+        shapes.push(Shape::Line { points: shaft, width, colour });
+        shapes.push(Shape::Triangle { points: [tip, left, right], colour });
+    }
+    for (i, &position) in path.iter().enumerate() {
+        let ((row, col), true) = map.heat.locate(&picture.grid, position) else { continue };
+        let (fill, radius, colour) = match i {
+            0 => (START, height / 2.0, WHITE),
+            _ if i + 1 == path.len() => (END, 4.0, WHITE),
+            _ => (WHITE, height / 2.0, INK),
+        };
+        let at = map.centre(position);
+        badge(at, extent, radius, fill, shapes);
+        let text = labels[row * map.heat.shape.1 + col].clone().unwrap_or_else(|| "#".into());
+        shapes.push(Shape::Text { at, size, colour, text });
+    }
+}
+
+/// A rounded rectangle with a rim that sets it off from any background.
+fn badge(at: Point, size: Point, radius: f32, fill: Rgb, shapes: &mut Vec<Shape>) {
+    let (rim, colour) = if fill == WHITE { (1.0, INK) } else { (2.0, WHITE) };
+    shapes.push(Shape::centred(at, (size.0 + 2.0 * rim, size.1 + 2.0 * rim), radius + rim, colour));
+    shapes.push(Shape::centred(at, size, radius, fill));
+}
+
+fn distance(a: Point, b: Point) -> f32 {
+    (b.0 - a.0).hypot(b.1 - a.1)
+}
+
+fn direction(a: Point, b: Point) -> Point {
+    let length = distance(a, b);
+    ((b.0 - a.0) / length, (b.1 - a.1) / length)
+}

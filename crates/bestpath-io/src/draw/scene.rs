@@ -1,0 +1,104 @@
+//! The few shapes that a picture is made of. SVG and PNG paint the same list.
+
+use std::io;
+
+use super::heat::Rgb;
+
+/// `(x, y)` in pixels from the top left.
+pub type Point = (f32, f32);
+
+pub const WHITE: Rgb = [255; 3];
+pub const INK: Rgb = [31, 35, 40];
+
+/// A letter's width in a monospace font of size 1.
+pub const LETTER: f32 = 0.602;
+
+pub struct Scene {
+    pub size: (u32, u32),
+    pub shapes: Vec<Shape>,
+}
+
+pub enum Shape {
+    Rect {
+        at: Point,
+        size: Point,
+        radius: f32,
+        colour: Rgb,
+    },
+    /// Stretched to `size` without smoothing.
+    Image {
+        at: Point,
+        size: Point,
+        pixels: Pixels,
+    },
+    /// With round joins and ends.
+    Line {
+        points: Vec<Point>,
+        width: f32,
+        colour: Rgb,
+    },
+    Triangle {
+        points: [Point; 3],
+        colour: Rgb,
+    },
+    /// One line, centred on `at`.
+    Text {
+        at: Point,
+        size: f32,
+        colour: Rgb,
+        text: String,
+    },
+}
+
+impl Shape {
+    /// A rectangle about a centre.
+    pub fn centred((x, y): Point, size: Point, radius: f32, colour: Rgb) -> Self {
+        Self::Rect { at: (x - size.0 / 2.0, y - size.1 / 2.0), size, radius, colour }
+    }
+}
+
+/// How far below the middle of a line of digits its baseline is.
+pub fn baseline(size: f32) -> f32 {
+    0.36 * size
+}
+
+/// An image with a palette, which takes a byte a pixel even where it is noise.
+pub struct Pixels {
+    pub width: usize,
+    pub indexes: Vec<u8>,
+    /// Colour and opacity.
+    pub palette: Vec<(Rgb, u8)>,
+}
+
+impl Pixels {
+    pub fn opaque(width: usize, indexes: Vec<u8>, palette: &[Rgb]) -> Self {
+        Self { width, indexes, palette: palette.iter().map(|&colour| (colour, u8::MAX)).collect() }
+    }
+
+    pub fn height(&self) -> usize {
+        self.indexes.len() / self.width
+    }
+
+    /// The indexes at another size, by nearest neighbour.
+    pub fn stretched(&self, (width, height): (usize, usize)) -> impl Iterator<Item = u8> {
+        (0..height).flat_map(move |y| {
+            let row = &self.indexes[y * self.height() / height * self.width..];
+            (0..width).map(move |x| row[x * self.width / width])
+        })
+    }
+}
+
+/// A PNG file of 8-bit samples, whose colour type `describe` sets.
+pub fn encode_png(
+    (width, height): (u32, u32),
+    samples: &[u8],
+    describe: impl FnOnce(&mut png::Encoder<&mut Vec<u8>>),
+) -> io::Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    describe(&mut encoder);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(samples)?;
+    writer.finish()?;
+    Ok(file)
+}

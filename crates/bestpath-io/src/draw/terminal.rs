@@ -1,0 +1,137 @@
+//! A picture as text.
+
+use super::Picture;
+use super::heat::{self, Heat, Rgb, WALL};
+
+/// The room that a text picture has, in characters, and whether it may use colour.
+#[derive(Clone, Copy, Debug)]
+pub struct Screen {
+    pub width: usize,
+    pub height: usize,
+    pub colour: bool,
+}
+
+// Parameters of the terminal's "select graphic rendition" code.
+const PLAIN: &str = "";
+const DIM: &str = "2";
+const VISITED: &str = "1";
+const ARROW: &str = "1;33";
+const START: &str = "1;32";
+const END: &str = "1;35";
+
+pub fn render(picture: &Picture, screen: Screen) -> String {
+    let mut text = picture.clean_caption();
+    text.extend((!text.is_empty()).then_some('\n'));
+    text + &detailed(picture, screen).unwrap_or_else(|| overview(picture, screen))
+}
+
+/// The values with arrows between them, the start in `( )` and the end in `[ ]`, if that fits.
+fn detailed(picture: &Picture, screen: Screen) -> Option<String> {
+    let (rows, cols) = picture.grid.shape();
+    if rows > screen.height.div_ceil(2) || cols > screen.width / 4 {
+        return None;
+    }
+    let labels: Vec<_> =
+        heat::labels(&picture.grid).into_iter().map(|label| label.unwrap_or("#".into())).collect();
+    let width = labels.iter().map(String::len).max()?;
+    let pitch = width + 3;
+    if cols * pitch + 1 > screen.width {
+        return None;
+    }
+    // Each value has a gap on all sides, so that a step off the grid can be shown too.
+    let mut page = vec![vec![(' ', PLAIN); cols * pitch + 3]; 2 * rows + 1];
+    let put = |page: &mut Vec<Vec<_>>, (row, col): (usize, usize), style, [open, close]: [char; 2]| {
+        let text = format!("{:>1$}{close}", format!("{open}{}", labels[row * cols + col]), width + 1);
+        for (slot, letter) in page[2 * row + 1][col * pitch + 1..].iter_mut().zip(text.chars()) {
+            *slot = (letter, style);
+        }
+    };
+    let on_grid =
+        |(row, col): (isize, isize)| Some((row as usize, col as usize)).filter(|c| c.0 < rows && c.1 < cols);
+    let background = if picture.walk().next().is_some() { DIM } else { PLAIN };
+    (0..rows * cols).for_each(|i| put(&mut page, (i / cols, i % cols), background, [' '; 2]));
+    for (from, to) in picture.walk().zip(picture.walk().skip(1)).filter(|(from, to)| from != to) {
+        let (row, col) = on_grid(from)?;
+        put(&mut page, (row, col), VISITED, [' '; 2]);
+        let step = ((to.0 - from.0).signum(), (to.1 - from.1).signum());
+        let x = col * pitch + [0, width + 1, pitch][(step.1 + 1) as usize];
+        let slot = &mut page[(2 * row + 1).wrapping_add_signed(step.0)][x];
+        *slot = (crossing(slot.0, arrow(step)), ARROW);
+    }
+    let (start, end) = (picture.walk().next().and_then(on_grid), picture.walk().last().and_then(on_grid));
+    for (cell, style, brackets) in [(end, END, ['[', ']']), (start, START, ['(', ')'])] {
+        cell.into_iter().for_each(|cell| put(&mut page, cell, style, brackets));
+    }
+    let margin = usize::from(page.iter().all(|line| line[0].0 == ' '));
+    let lines: Vec<_> = page.iter().map(|line| paint(&line[margin..], screen.colour)).collect();
+    Some(format!("{}\n", lines.join("\n").trim_matches('\n')))
+}
+
+/// Two characters for each block of cells: its shade or colour, and the way the path leaves it.
+fn overview(picture: &Picture, screen: Screen) -> String {
+    const SHADES: [char; 4] = [' ', '·', '░', '▒'];
+    let (rows, cols) = picture.grid.shape();
+    let room = (screen.height.saturating_sub(2).max(1), (screen.width / 2).max(1));
+    let block = rows.div_ceil(room.0).max(cols.div_ceil(room.1));
+    // Blocks stay square, unless that would leave a sliver of a map.
+    let limit = |side: usize, room: usize| side.div_ceil(block).max(room.min(8));
+    let heat = Heat::new(&picture.grid, (limit(rows, room.0), limit(cols, room.1)));
+    let mut marks = vec![None; heat.shape.0 * heat.shape.1];
+    let mut mark = |(row, col): (usize, usize), letter| marks[row * heat.shape.1 + col] = Some(letter);
+    let mut blocks = picture.walk().map(|position| heat.locate(&picture.grid, position).0);
+    if let Some(start) = blocks.next() {
+        let end = blocks.fold(start, |from, to| {
+            if from != to {
+                mark(from, arrow((to.0.cmp(&from.0) as isize, to.1.cmp(&from.1) as isize)));
+            }
+            to
+        });
+        mark(end, 'E');
+        mark(start, 'S');
+    }
+
+    let styles: Vec<_> =
+        heat.scale.palette().into_iter().map(|fill| format!("48;5;{}", nearest(fill))).collect();
+    let line: Vec<_> = (heat.indexes().into_iter().zip(marks))
+        .flat_map(|(index, mark)| match (mark, screen.colour) {
+            (Some(mark), _) => [mark, ' '].map(|letter| (letter, "1;38;5;231;48;5;16")),
+            (None, true) => [(if index == WALL { '#' } else { ' ' }, &*styles[usize::from(index)]); 2],
+            (None, false) => [(if index == WALL { '#' } else { SHADES[usize::from(index) / 64] }, PLAIN); 2],
+        })
+        .collect();
+    let mut text: String =
+        line.chunks(2 * heat.shape.1).map(|line| paint(line, screen.colour) + "\n").collect();
+    if heat.block != (1, 1) {
+        text += &format!("(each mark stands for {} x {} cells)\n", heat.block.0, heat.block.1);
+    }
+    text
+}
+
+fn arrow((down, right): (isize, isize)) -> char {
+    [['↖', '↑', '↗'], ['←', '·', '→'], ['↙', '↓', '↘']][(down + 1) as usize][(right + 1) as usize]
+}
+
+/// What a gap shows when a second step passes through it.
+fn crossing(old: char, new: char) -> char {
+    match new {
+        _ if old == ' ' || old == new => new,
+        '←' | '→' => '↔',
+        '↑' | '↓' => '↕',
+        _ => '╳',
+    }
+}
+
+/// The nearest entry in the colour cube of a 256-colour terminal.
+fn nearest(colour: Rgb) -> u8 {
+    let level = |value: u8| if value < 48 { 0 } else { (value.max(75) - 35) / 40 };
+    16 + colour.into_iter().fold(0, |code, value| code * 6 + level(value))
+}
+
+fn paint(line: &[(char, &str)], colour: bool) -> String {
+    let mut text = String::new();
+    for run in line.chunk_by(|a, b| a.1 == b.1) {
+        let (letters, style): (String, _) = (run.iter().map(|&(letter, _)| letter).collect(), run[0].1);
+        text += &if colour && style != PLAIN { format!("\x1b[{style}m{letters}\x1b[0m") } else { letters };
+    }
+    text.trim_end().to_owned()
+}

@@ -1,0 +1,36 @@
+//! Why a file could not be read or written.
+
+use std::io;
+
+/// Why a file could not be read or written. A reader's errors leave the file's name to the caller.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The system refused a read.
+    #[error(transparent)]
+    Read(#[from] io::Error),
+    /// The system refused a write.
+    #[error("cannot write {name}: {cause}")]
+    Write { name: String, cause: io::Error },
+    /// The content or the request is wrong.
+    #[error("{0}")]
+    Invalid(String),
+    /// A line of text, counted from 1, is wrong.
+    #[error("line {line}: {message}")]
+    Line { line: u64, message: String },
+    /// The grid was refused, for its size most often.
+    #[error(transparent)]
+    Grid(#[from] bestpath::Error),
+}
+
+impl Error {
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::Invalid(message.into())
+    }
+}
+
+/// A user's text for a message: in quotes, cut short, and with control characters escaped.
+pub(crate) fn quote(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let short: String = text.chars().take(LONGEST).collect();
+    format!("{short:?}{}", if short.len() < text.len() { "..." } else { "" })
+}

@@ -1,0 +1,24 @@
+//! Output files, and the text of a path.
+
+mod file;
+mod moves;
+
+pub use file::OutputFile;
+pub use moves::{parse_moves, write_moves};
+
+use std::path::Path;
+
+use crate::Error;
+
+/// The format that a file's extension names. A device has none, and gets the first.
+pub(crate) fn by_extension<F: Copy>(file: &Path, formats: &[(&str, F)]) -> Result<F, Error> {
+    let found = match file.extension() {
+        Some(extension) => formats.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name)),
+        None => formats.first().filter(|_| file.starts_with("/dev")),
+    };
+    found.map(|&(_, format)| format).ok_or_else(|| {
+        let names: Vec<_> = formats.iter().map(|(name, _)| format!(".{name}")).collect();
+        let (file, names) = (file.display(), names.join(" or "));
+        Error::invalid(format!("cannot tell which format {file} should have; end its name in {names}"))
+    })
+}
