@@ -75,7 +75,7 @@ impl Endpoints {
             return row;
         }
         let listed = self.cells.get(self.cells.partition_point(|cell| cell.0 < row)).map(|cell| cell.0);
-        listed.or((self.bottom && row < self.rows).then_some(self.rows - 1)).unwrap_or(usize::MAX)
+        listed.or((self.bottom && row < self.rows).then(|| self.rows - 1)).unwrap_or(usize::MAX)
     }
 
     /// The set's columns in one row. A column may come twice.

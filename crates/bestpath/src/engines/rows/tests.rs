@@ -1,1 +1,60 @@
+//! The vector kernels against their plain twins, and the split against a single pass.
 
+use super::*;
+use crate::{Cost, Goal, JumpPower, Number, Place, Rules};
+
+fn run(task: &Task, isa: Isa, split: bool) -> Option<(Number, Path)> {
+    let rows = Rows { isa, ..Rows::new(task, task.rules.moves, Frame::of(task.rules.moves).unwrap()) };
+    let found = rows.solve_split(split, &Options::new().with_threads(1)).unwrap()?;
+    let total = crate::verify::verify(&task.grid, task.rules, &mut found.path.cells()).unwrap();
+    assert!((total.to_f64() - found.gain.negate_if(task.rules.minimises()).to_f64()).abs() < 1e-6);
+    Some((total, found.path))
+}
+
+#[test]
+fn every_instruction_set_finds_the_same_path_at_every_width() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let no_data = [Number::Int(0)];
+    let sets =
+        [Moves::SEAM, Moves::SWEEP, Moves::MONOTONE, Moves::DL | Moves::DR | Moves::L, Moves::D | Moves::DR];
+    for cols in 1..=130 {
+        for moves in sets {
+            let small: Vec<i16> = (0..9 * cols).map(|_| rng.i16(-9..=9)).collect();
+            let large: Vec<i64> = small.iter().map(|&value| i64::from(value) << 33).collect();
+            let floats: Vec<f32> = small.iter().map(|&value| f32::from(value) * 0.1).collect();
+            let grids = [
+                Grid::new(&small, 9, cols),
+                Grid::new(&large, 9, cols),
+                Grid::column_major(&floats, 9, cols),
+            ];
+            for grid in grids.map(Result::unwrap) {
+                let grid = if rng.bool() { grid.with_wall_values(&no_data) } else { grid };
+                let mut rules = Rules::new(if rng.bool() { Goal::Max } else { Goal::Min }).with_moves(moves);
+                if rng.u8(..4) == 0 {
+                    rules = rules.with_cost(Cost::Distance).with_corner_cutting(rng.bool());
+                } else if moves.is_fan() && rng.bool() {
+                    rules = rules.with_reach(rng.usize(1..20)).with_jump_cost(rng.u8(..3), JumpPower::Linear);
+                }
+                let rules = rules.with_start(Place::Top).with_end(Place::Bottom);
+                let task = Task::new(grid, &rules).unwrap();
+                let [whole, split] = [false, true].map(|split| {
+                    let plain = run(&task, Isa::Plain, split);
+                    for isa in Isa::all() {
+                        assert_eq!(run(&task, isa, split), plain, "{isa:?}, {cols} columns, {rules:?}");
+                    }
+                    plain.map_or(f64::MIN, |(total, _)| total.to_f64())
+                });
+                assert!((whole - split).abs() < 1e-6, "{cols} columns, {rules:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_split_keeps_flat_paths_straight() {
+    for moves in [Moves::SEAM, Moves::SWEEP, Moves::SEAM | Moves::SWEEP] {
+        let rules = Rules::new(Goal::Min).with_moves(moves).with_start((0, 5)).with_end((8, 5));
+        let task = Task::new(Grid::new(&[0; 99], 9, 11).unwrap(), &rules).unwrap();
+        assert_eq!(run(&task, Isa::current(), true).unwrap().1.runs().collect::<Vec<_>>(), [((1, 0), 8)]);
+    }
+}
