@@ -52,6 +52,23 @@ impl Number {
         }
     }
 
+    /// An exact sum of integers, or with any float a compensated one (Neumaier's).
+    #[inline]
+    pub(crate) fn sum(terms: impl IntoIterator<Item = Self>) -> Self {
+        let (mut integers, mut floats, mut dropped, mut exact) = (0, 0.0f64, 0.0, true);
+        for term in terms {
+            match term {
+                Self::Int(n) => integers += n,
+                Self::Float(x) => {
+                    let sum = floats + x;
+                    dropped += if floats.abs() >= x.abs() { (floats - sum) + x } else { (x - sum) + floats };
+                    (floats, exact) = (sum, false);
+                }
+            }
+        }
+        if exact { Self::Int(integers) } else { Self::Float(integers as f64 + (floats + dropped)) }
+    }
+
     /// Passes a total that 64 bits hold.
     pub(crate) fn checked(self) -> Result<Self, Error> {
         let fits = match self {

@@ -1,5 +1,6 @@
 //! Chooses the engine for a problem, and keeps the reason.
 
+use crate::engines::hard;
 use crate::engines::rows::Frame;
 use crate::load::{Lane, Spread};
 use crate::task::Task;
@@ -10,6 +11,8 @@ use crate::{Cell, Cost, Error, Method, Moves};
 pub struct Plan {
     pub(crate) engine: Engine,
     stray: Option<Cell>,
+    /// Whether the frontier engine is more than a long shot.
+    narrow: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -24,18 +27,20 @@ pub(crate) enum Engine {
         spread: Spread,
         start: Cell,
     },
-    Hard(Spread, Method),
+    /// The methods to try, in order.
+    Hard(&'static [Method]),
 }
 
 impl Plan {
     pub(crate) fn new(task: &Task) -> Result<Self, Error> {
         let (rows, cols) = task.grid.shape();
+        let narrow = rows.min(cols) <= hard::WIDE;
         let fitting = |(down, right)| {
             if (rows == 1 && down != 0) || (cols == 1 && right != 0) { (0, 0) } else { (down, right) }
         };
         for moves in [task.rules.moves, task.rules.moves.map(fitting)] {
             if let Some(frame) = Frame::of(moves) {
-                return Ok(Self { engine: Engine::Rows { moves, frame }, stray: None });
+                return Ok(Self { engine: Engine::Rows { moves, frame }, stray: None, narrow });
             }
         }
 
@@ -44,18 +49,26 @@ impl Plan {
             return Err(Error::Overflow);
         }
         if spread.highest <= 0.0 {
-            return Ok(Self { engine: Engine::Dijkstra(spread), stray: None });
+            return Ok(Self { engine: Engine::Dijkstra(spread), stray: None, narrow });
         }
-        let coaster = task.rules.moves == Moves::FOUR && task.rules.cost == Cost::Cells;
-        if coaster
-            && spread.lowest >= 0.0
-            && !spread.walls
-            && let (Some(start), Some(end)) = (task.sole(&task.starts), task.sole(&task.ends))
-            && (start.0.abs_diff(end.0), start.1.abs_diff(end.1)) == (rows - 1, cols - 1)
-        {
-            return Ok(Self { engine: Engine::Parity { spread, start }, stray: None });
+        let four = task.rules.moves == Moves::FOUR;
+        let all_gain = four && task.rules.cost == Cost::Cells && spread.lowest >= 0.0 && !spread.walls;
+        let terminals = all_gain.then(|| task.sole(&task.starts).zip(task.sole(&task.ends))).flatten();
+        let methods: &[Method] = match terminals {
+            Some((start, end))
+                if (start.0.abs_diff(end.0), start.1.abs_diff(end.1)) == (rows - 1, cols - 1) =>
+            {
+                return Ok(Self { engine: Engine::Parity { spread, start }, stray: None, narrow });
+            }
+            Some((start, end)) if start != end => &[Method::Parity, Method::Frontier, Method::Windows],
+            _ if four => &[Method::Frontier, Method::Windows],
+            _ => &[Method::Search],
+        };
+        // The promise ends at 2^62, and the slack is for the rounding of the magnitude.
+        if task.is_exact() && spread.magnitude() * task.grid.len() as f64 > 2f64.powi(62) * 1.001 {
+            return Err(Error::Overflow);
         }
-        Ok(Self { engine: Engine::Hard(spread, Method::Search), stray: find_stray(task) })
+        Ok(Self { engine: Engine::Hard(methods), stray: find_stray(task), narrow })
     }
 
     /// The method that will run first. On an NP-hard problem another may finish the work, and the
@@ -68,7 +81,8 @@ impl Plan {
             Engine::Rows { .. } => Method::Rows,
             Engine::Dijkstra(_) => Method::Dijkstra,
             Engine::Parity { .. } => Method::Parity,
-            Engine::Hard(_, method) => method,
+            Engine::Hard([Method::Frontier, ..]) if !self.narrow => Method::Windows,
+            Engine::Hard(methods) => methods[0],
         }
     }
 

@@ -1,7 +1,7 @@
 //! A grid with its rules: plans, solves and verifies.
 
 use crate::engines::rows::Rows;
-use crate::engines::{dijkstra, parity};
+use crate::engines::{dijkstra, hard, parity};
 use crate::plan::Engine;
 use crate::task::{Found, Task};
 use crate::verify::verify;
@@ -72,17 +72,20 @@ impl<'a> Problem<'a> {
     /// value plus the dearest jump times the number of cells, reaches 2⁶².
     pub fn solve_with(&self, options: &Options) -> Result<Option<Solution>, Error> {
         let task = &self.task;
+        let (mut method, mut bound) = (self.plan.method(), None);
         let found = match self.plan.engine {
             Engine::Rows { moves, frame } => Rows::new(task, moves, frame).solve(options)?,
             Engine::Dijkstra(spread) => dijkstra::solve(task, spread, options)?,
             Engine::Parity { spread, start } => Some(parity::solve(task, spread, start)?),
-            Engine::Hard(..) => {
-                return Err(Error::Rules("this problem is NP-hard, and no engine covers it".into()));
-            }
+            Engine::Hard(methods) => hard::solve(task, methods, options)?.map(|outcome| {
+                (method, bound) = (outcome.method, outcome.bound);
+                outcome.found
+            }),
         };
         let Some(found) = found else { return Ok(None) };
         let total = self.checked_total(&found)?;
-        Ok(Some(Solution { path: found.path, total, bound: total, method: self.plan.method() }))
+        let bound = bound.map_or(total, |gain| gain.negate_if(task.rules.minimises()));
+        Ok(Some(Solution { path: found.path, total, bound, method }))
     }
 
     /// Re-walks an engine's path. A float total is the verifier's, so it does not depend on the engine.

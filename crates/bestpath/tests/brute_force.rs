@@ -9,9 +9,6 @@ use fastrand::Rng;
 fn check(case: &Case) {
     let rules = case.rules();
     let problem = Problem::new(case.grid(), &rules).unwrap();
-    if problem.plan().is_hard() {
-        return;
-    } // TEMP
     let surface = case.brute_surface();
     let expected = case.best_end(&surface);
 

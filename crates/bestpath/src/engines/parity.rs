@@ -32,16 +32,9 @@ pub(crate) fn solve(task: &Task, spread: Spread, start: Cell) -> Result<Found, E
         snake.lines(cols, (1, 0), rows - 1, (0, 1));
     } else {
         snake.around((cheapest.0.abs_diff(start.0), cheapest.1.abs_diff(start.1)), (rows, cols));
-        gain = add(sum, task.gain(cheapest).unwrap_or(Number::Int(0)).negate_if(true));
+        gain = Number::sum(task.gain(cheapest).map(|lost| lost.negate_if(true)).into_iter().chain([sum]));
     }
     Ok(Found { path: snake.path, gain })
-}
-
-fn add(a: Number, b: Number) -> Number {
-    match (a, b) {
-        (Number::Int(a), Number::Int(b)) => Number::Int(a + b),
-        _ => Number::Float(a.to_f64() + b.to_f64()),
-    }
 }
 
 /// The sum of all gains, and the first of the cheapest cells whose row and column add up to `white` modulo 2.
@@ -52,7 +45,7 @@ fn tally<T: Lane>(grid: Grid, negate: bool, white: usize) -> Result<(Number, Cel
         for (row, gains) in (first..).zip(gains.chunks_exact(grid.cols)) {
             let offset = (row + white) % 2;
             let (row_sum, lowest) = vectorized!(isa, _ => sum_and_lowest(gains, offset));
-            sum = add(sum, row_sum.into());
+            sum = Number::sum([sum, row_sum.into()]);
             if lowest < cheapest {
                 let col = (offset..grid.cols).step_by(2).find(|&col| gains[col] == lowest);
                 (cheapest, cell) = (lowest, (row, col.unwrap_or(offset)));

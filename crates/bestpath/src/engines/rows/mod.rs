@@ -21,7 +21,7 @@ mod tests;
 pub(crate) use pass::Pass;
 pub(crate) use rule::{Frame, Rule};
 
-use super::join;
+use super::threads;
 use crate::endpoints::Endpoints;
 use crate::load::infinite_cell;
 use crate::simd::Isa;
@@ -83,11 +83,14 @@ impl<'a> Rows<'a> {
             pass.push(self.grid.slice_rows(middle..rows).upside_down(), &options.without_progress())?;
             Ok::<_, Error>(pass)
         };
-        let (upper, lower) = join(options.threads() > 1, downward, upward);
-        let (upper, lower) = (upper?, lower?);
+        let mut workers = vec![(); options.threads().min(2)];
+        let halves =
+            threads::map(&mut workers, &[true, false], |(), &top| if top { downward() } else { upward() });
+        let halves = halves.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let (upper, lower) = (&halves[0], &halves[1]);
         let anchor = self.starts.single().or(ends.single()).map_or(0, |(_, col)| col);
-        Ok(upper.meet(&lower, anchor).map(|(gain, col)| {
-            let mut path = self.path_to(&upper, (middle, col));
+        Ok(upper.meet(lower, anchor).map(|(gain, col)| {
+            let mut path = self.path_to(upper, (middle, col));
             let meeting = (rows - 1 - middle, col);
             lower.walk_back(meeting, |cell| {
                 if cell != meeting {

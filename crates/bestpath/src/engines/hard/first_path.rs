@@ -1,0 +1,50 @@
+//! A first path and a first bound, from the problem with its gains taken away.
+//!
+//! With only the losses left, Dijkstra finds the path that loses least, or proves that there is no
+//! path. No path can do better than to lose that little and still collect every gain.
+
+use super::terrain::{OPEN, Terrain};
+use crate::engines::dijkstra;
+use crate::load::Spread;
+use crate::task::{Found, Task};
+use crate::{Element, Error, Goal, Grid, Number, Options, memory};
+
+pub(super) fn least_loss(task: &Task, terrain: &Terrain, options: &Options) -> Result<Option<Found>, Error> {
+    // Where nothing loses, the cheap integer search does for floats too.
+    if terrain.gains.iter().all(|&gain| gain >= 0.0) {
+        let found = search(task, terrain, |_| 0i8, 1, crate::Cost::Cells, options)?;
+        Ok(found.map(|found| Found { gain: if task.is_exact() { 0.into() } else { 0.0.into() }, ..found }))
+    } else if task.is_exact() {
+        search(task, terrain, |index| terrain.exact[index].min(0), 1, task.rules.cost, options)
+    } else {
+        search(task, terrain, |index| terrain.gains[index].min(0.0), 1.0, task.rules.cost, options)
+    }
+}
+
+fn search<T: Element>(
+    task: &Task,
+    terrain: &Terrain,
+    loss: impl Fn(usize) -> T,
+    wall: T,
+    cost: crate::Cost,
+    options: &Options,
+) -> Result<Option<Found>, Error> {
+    let mut losses = memory::filled(terrain.len(), wall)?;
+    terrain.with(OPEN).for_each(|index| losses[index] = loss(index));
+    let walls = [wall.into()];
+    let grid = Grid::strided(&losses, task.grid.shape(), terrain.index((0, 0)), (terrain.width as isize, 1))?;
+    let mut rules = task.rules.clone().with_cost(cost);
+    rules.goal = Goal::Max;
+    let task = Task { grid: grid.with_wall_values(&walls), rules: &rules, ..task.clone() };
+    dijkstra::solve(&task, Spread::of(task.grid, &rules)?, &options.without_progress())
+}
+
+/// The most that all the gaining cells can add to a path.
+pub(super) fn all_gains(terrain: &Terrain) -> Number {
+    let longest = if terrain.distance && terrain.directions == 8 { std::f64::consts::SQRT_2 } else { 1.0 };
+    if terrain.exact.is_empty() {
+        Number::sum(terrain.gains.iter().map(|gain| (gain.max(0.0) * longest).into()))
+    } else {
+        terrain.exact.iter().map(|&gain| gain.max(0)).sum::<i64>().into()
+    }
+}

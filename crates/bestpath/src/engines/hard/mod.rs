@@ -1,0 +1,79 @@
+//! The NP-hard problems: some cell gains, and the moves can go round in a circle.
+//!
+//! Every method here improves one shared record of the best path and the best bound, so whichever
+//! is at work when time runs out, there is an honest answer.
+
+mod anneal;
+mod bound;
+mod branch;
+mod colours;
+mod cover;
+mod first_path;
+mod frontier;
+mod links;
+mod prune;
+mod record;
+mod search;
+mod terrain;
+mod windows;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use frontier::WIDE;
+use record::{Clock, Record};
+use terrain::Terrain;
+
+use crate::task::{Found, Task};
+use crate::{Error, Method, Number, Options, Path};
+
+/// A path, the method that had the last word, and unless it is proven best, a bound on the gain.
+pub(crate) struct Outcome {
+    pub found: Found,
+    pub method: Method,
+    pub bound: Option<Number>,
+}
+
+/// Runs `methods` in turn until one proves a path or time is up.
+pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Result<Option<Outcome>, Error> {
+    let clock = Clock::start(options);
+    let mut terrain = Terrain::new(task)?;
+    let Some(first) = first_path::least_loss(task, &terrain, options)? else { return Ok(None) };
+    let first_bound = |terrain: &Terrain| Number::sum([first_path::all_gains(terrain), first.gain]);
+    let path = first.path.cells().map(|cell| terrain.index(cell) as u32).collect();
+    let mut record = Record::new(clock, &terrain, path, first_bound(&terrain), task.rules.minimises());
+
+    let symmetric = task.rules.moves.map(|(down, right)| (-down, -right)) == task.rules.moves;
+    let mut pruned = false;
+    for &method in methods {
+        if !record.goes_on(1.0) {
+            break;
+        }
+        record.method = method;
+        let mut run = || {
+            if method != Method::Parity && !std::mem::replace(&mut pruned, true) {
+                prune::prune(&mut terrain, symmetric, clock)?;
+                record.limit(first_bound(&terrain));
+            }
+            match method {
+                _ if !record.goes_on(1.0) => Ok(()),
+                Method::Parity => colours::solve(&terrain, &mut record),
+                Method::Frontier => frontier::solve(&terrain, &mut record),
+                Method::Windows => windows::solve(&terrain, &mut record),
+                _ => search::solve(&terrain, symmetric, &mut record),
+            }
+        };
+        match run() {
+            // The record still holds a valid path and a true bound.
+            Ok(()) | Err(Error::OutOfMemory { .. }) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    let cells = record.path.iter().map(|&index| terrain.cell(index as usize));
+    let bound = (!record.is_proven()).then_some(record.bound);
+    Ok(Path::from_cells(cells).map(|path| Outcome {
+        found: Found { path, gain: record.gain },
+        method: record.method,
+        bound,
+    }))
+}

@@ -1,0 +1,107 @@
+//! The best path and the best bound so far, and the clock that they race against.
+
+use std::time::{Duration, Instant};
+
+use super::terrain::Terrain;
+use crate::{Method, Number, Options, Progress};
+
+/// A float total this close to its bound, relative to its size, differs only by rounding.
+pub(super) const ROUNDING: f64 = 1e-13;
+const REPORT_EVERY: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy)]
+pub(super) struct Clock<'a> {
+    pub options: &'a Options<'a>,
+    started: Instant,
+}
+
+impl<'a> Clock<'a> {
+    pub fn start(options: &'a Options<'a>) -> Self {
+        Self { options, started: Instant::now() }
+    }
+
+    /// The share of the time limit that is used.
+    pub fn used(&self) -> f64 {
+        let limit = self.options.time_limit.as_secs_f64();
+        if self.options.is_cancelled() || limit == 0.0 {
+            1.0
+        } else {
+            self.started.elapsed().as_secs_f64() / limit
+        }
+    }
+
+    pub fn expired(&self) -> bool {
+        self.used() >= 1.0
+    }
+}
+
+pub(super) struct Record<'a> {
+    pub clock: Clock<'a>,
+    /// Indexes into the terrain.
+    pub path: Vec<u32>,
+    pub gain: Number,
+    pub bound: Number,
+    /// The method at work.
+    pub method: Method,
+    negate: bool,
+    reported: Instant,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(clock: Clock<'a>, terrain: &Terrain, path: Vec<u32>, bound: Number, negate: bool) -> Self {
+        let gain = gain_of(terrain, &path);
+        Self { clock, path, gain, bound, method: Method::Dijkstra, negate, reported: clock.started }
+    }
+
+    /// Keeps a valid path if it is better.
+    pub fn offer(&mut self, terrain: &Terrain, path: Vec<u32>) {
+        let gain = gain_of(terrain, &path);
+        if gain > self.gain {
+            (self.path, self.gain) = (path, gain);
+        }
+    }
+
+    /// Keeps a proven bound if it is tighter. A float bound on an integer problem is rounded down.
+    pub fn limit(&mut self, bound: Number) {
+        let bound = match (self.gain, bound) {
+            (_, Number::Float(x)) if !x.is_finite() => return,
+            (Number::Int(_), Number::Float(x)) => Number::Int(x.floor() as i128),
+            _ => bound,
+        };
+        if bound < self.bound {
+            self.bound = bound;
+        }
+    }
+
+    /// Notes that an exact method has run to its end.
+    pub fn prove(&mut self) {
+        self.bound = self.gain;
+    }
+
+    pub fn is_proven(&self) -> bool {
+        match (self.gain, self.bound) {
+            (Number::Float(gain), Number::Float(bound)) => bound - gain <= ROUNDING * gain.abs(),
+            (gain, bound) => gain >= bound,
+        }
+    }
+
+    /// Reports progress, and says whether to go on: not once `share` of the time is used, or the
+    /// path is proven.
+    pub fn goes_on(&mut self, share: f64) -> bool {
+        let used = self.clock.used();
+        if self.reported.elapsed() >= REPORT_EVERY {
+            self.reported = Instant::now();
+            let [total, bound] = [self.gain, self.bound].map(|gain| Some(gain.negate_if(self.negate)));
+            self.clock.options.report(Progress { fraction: used.min(1.0), total, bound });
+        }
+        used < share && !self.is_proven()
+    }
+}
+
+fn gain_of(terrain: &Terrain, path: &[u32]) -> Number {
+    let steps = path.windows(2).map(|pair| match terrain.distance {
+        true => terrain.step_gain(pair[0] as usize, terrain.direction(pair[0] as usize, pair[1] as usize)),
+        false => terrain.gain(pair[1] as usize),
+    });
+    Number::sum(steps.chain([terrain.start_gain(path[0] as usize)]))
+}

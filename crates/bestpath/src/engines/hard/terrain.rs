@@ -1,0 +1,218 @@
+//! The grid as a graph: gains, arcs and roles in flat arrays with a border of walls.
+
+use crate::load::{Lane, Loader};
+use crate::simd::Isa;
+use crate::task::Task;
+use crate::{Cell, Cost, Error, Moves, Number, memory};
+
+pub(super) const OPEN: u8 = 1;
+pub(super) const START: u8 = 2;
+pub(super) const END: u8 = 4;
+/// Every path visits it.
+pub(super) const FORCED: u8 = 8;
+/// The flags of a path's two terminals.
+pub(super) const TERMINALS: [u8; 2] = [START, END];
+
+/// The opposite of direction `d` is `d ^ 1`, and the odd ones lead to a higher index.
+const DIRECTIONS: [(isize, isize); 8] =
+    [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (-1, 1), (1, -1)];
+pub(super) const UP: usize = 0;
+pub(super) const DOWN: usize = 1;
+pub(super) const LEFT: usize = 2;
+pub(super) const RIGHT: usize = 3;
+
+pub(super) struct Terrain {
+    pub rows: usize,
+    pub cols: usize,
+    /// One more than the columns: each row's right border is the next one's left.
+    pub width: usize,
+    pub flags: Vec<u8>,
+    /// One bit for each direction in which a path may leave the cell.
+    pub arcs: Vec<u8>,
+    /// 0 at walls. Huge integers are rounded here, so proofs use [`gain`](Self::gain) or allow for that.
+    pub gains: Vec<f64>,
+    /// The gains of an integer problem; empty otherwise.
+    pub exact: Vec<i64>,
+    pub distance: bool,
+    /// 4, or 8 if there are diagonal moves.
+    pub directions: usize,
+    offsets: [isize; 8],
+}
+
+impl Terrain {
+    pub fn new(task: &Task) -> Result<Self, Error> {
+        let (rows, cols) = task.grid.shape();
+        let (width, len) = (cols + 1, (rows + 2) * (cols + 1) + 2);
+        if len > i32::MAX as usize {
+            return Err(Error::TooLarge { limit: i32::MAX as usize, unit: "cells with their border" });
+        }
+        let mut terrain = Self {
+            rows,
+            cols,
+            width,
+            flags: memory::zeroed(len)?,
+            arcs: memory::zeroed(len)?,
+            gains: memory::zeroed(len)?,
+            exact: memory::zeroed(if task.is_exact() { len } else { 0 })?,
+            distance: task.rules.cost == Cost::Distance,
+            directions: if Moves::FOUR.contains(task.rules.moves) { 4 } else { 8 },
+            offsets: DIRECTIONS.map(|(down, right)| down * width as isize + right),
+        };
+        if task.is_exact() {
+            terrain.load::<i64>(task)?
+        } else {
+            terrain.load::<f64>(task)?
+        }
+        for (set, flag) in [(&task.starts, START), (&task.ends, END)] {
+            for index in set.cells().map(|(row, col)| (row + 1) * width + col + 1) {
+                terrain.flags[index] |= flag * (terrain.flags[index] & OPEN);
+            }
+        }
+        for (direction, &(down, right)) in DIRECTIONS.iter().enumerate() {
+            if Moves::toward((down, right)).is_some_and(|one| task.rules.moves.contains(one)) {
+                let beside = if task.rules.cut_corners { [0, 0] } else { [down * width as isize, right] };
+                terrain.add_arcs(direction, beside);
+            }
+        }
+        Ok(terrain)
+    }
+
+    fn load<T: Lane>(&mut self, task: &Task) -> Result<(), Error> {
+        Loader::new(task.grid, task.rules.minimises(), Isa::current()).each_block::<T>(|first, gains, _| {
+            for (row, gains) in (first..).zip(gains.chunks_exact(self.cols)) {
+                for (index, &gain) in (self.index((row, 0))..).zip(gains).filter(|(_, gain)| gain.is_real()) {
+                    (self.flags[index], self.gains[index]) = (OPEN, gain.to_f64());
+                    if let Number::Int(exact) = gain.into() {
+                        self.exact[index] = exact as i64;
+                    }
+                }
+            }
+        })
+    }
+
+    fn add_arcs(&mut self, direction: usize, beside: [isize; 2]) {
+        let inner = self.inner();
+        let [own, to, first, second] = [0, self.offsets[direction], beside[0], beside[1]]
+            .map(|offset| &self.flags[inner.start.wrapping_add_signed(offset)..][..inner.len()]);
+        for (i, arcs) in self.arcs[inner].iter_mut().enumerate() {
+            *arcs |= (own[i] & to[i] & first[i] & second[i] & OPEN) << direction;
+        }
+    }
+
+    /// Turns a cell into a wall.
+    pub fn close(&mut self, index: usize) {
+        (self.flags[index], self.arcs[index], self.gains[index]) = (0, 0, 0.0);
+        if let Some(exact) = self.exact.get_mut(index) {
+            *exact = 0;
+        }
+        for direction in 0..self.directions {
+            let next = self.step(index, direction);
+            self.arcs[next] &= !(1 << (direction ^ 1));
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.flags.len()
+    }
+
+    /// The indexes from the first cell to the last. All their neighbours are in the arrays.
+    pub fn inner(&self) -> std::ops::Range<usize> {
+        self.index((0, 0))..self.index((self.rows - 1, self.cols))
+    }
+
+    /// The cells that have `flag`.
+    pub fn with(&self, flag: u8) -> impl Iterator<Item = usize> + '_ {
+        self.inner().filter(move |&index| self.has(index, flag))
+    }
+
+    #[inline]
+    pub fn has(&self, index: usize, flag: u8) -> bool {
+        self.flags[index] & flag != 0
+    }
+
+    #[inline]
+    pub fn index(&self, (row, col): Cell) -> usize {
+        (row + 1) * self.width + col + 1
+    }
+
+    #[inline]
+    pub fn cell(&self, index: usize) -> Cell {
+        (index / self.width - 1, index % self.width - 1)
+    }
+
+    #[inline]
+    pub fn step(&self, index: usize, direction: usize) -> usize {
+        index.wrapping_add_signed(self.offsets[direction])
+    }
+
+    /// The direction from a cell to a neighbour that an arc joins it to, either way.
+    #[inline]
+    pub fn direction(&self, from: usize, to: usize) -> usize {
+        (0..self.directions).find(|&direction| self.step(from, direction) == to).unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn has_arc(&self, index: usize, direction: usize) -> bool {
+        self.arcs[index] >> direction & 1 == 1
+    }
+
+    /// Whether an arc joins a cell to its neighbour, either way.
+    #[inline]
+    pub fn has_edge(&self, index: usize, direction: usize) -> bool {
+        self.has_arc(index, direction) || self.has_arc(self.step(index, direction), direction ^ 1)
+    }
+
+    #[inline]
+    pub fn gain(&self, index: usize) -> Number {
+        self.exact.get(index).map_or(self.gains[index].into(), |&exact| exact.into())
+    }
+
+    /// What a cell adds by being visited. With [`side_gain`](Self::side_gain) it covers both cost models.
+    #[inline]
+    pub fn visit_gain(&self, index: usize) -> f64 {
+        if self.distance { 0.0 } else { self.gains[index] }
+    }
+
+    /// What a cell adds for each step that enters or leaves it in this direction.
+    #[inline]
+    pub fn side_gain(&self, index: usize, direction: usize) -> f64 {
+        let half = if direction < 4 { 0.5 } else { std::f64::consts::FRAC_1_SQRT_2 };
+        if self.distance { half * self.gains[index] } else { 0.0 }
+    }
+
+    /// The gain of a path of one cell.
+    pub fn start_gain(&self, index: usize) -> Number {
+        if self.distance { Number::Float(0.0) } else { self.gain(index) }
+    }
+
+    /// What a step adds to a path.
+    #[inline]
+    pub fn step_gain(&self, from: usize, direction: usize) -> Number {
+        let to = self.step(from, direction);
+        if self.distance {
+            (self.side_gain(from, direction) + self.side_gain(to, direction)).into()
+        } else {
+            self.gain(to)
+        }
+    }
+
+    /// A typical size of the gains, to set temperatures by. No outlier moves it.
+    pub fn scale(&self) -> f64 {
+        let stride = (self.len() / 4096) | 1;
+        let nonzero =
+            |stride| self.gains.iter().step_by(stride).map(|gain| gain.abs()).filter(|&size| size > 0.0);
+        let mut sample: Vec<f64> = nonzero(stride).chain(nonzero(1).take(1)).collect();
+        sample.sort_unstable_by(f64::total_cmp);
+        sample.get(sample.len() / 2).map_or(1.0, |&median| median.max(1e-300))
+    }
+}
+
+/// The indexes of the set bits, lowest first.
+#[inline]
+pub(super) fn bits(mut set: u128) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}

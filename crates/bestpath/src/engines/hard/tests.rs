@@ -1,0 +1,72 @@
+//! Each method forced onto small grids, against the frontier engine, which the integration tests
+//! check against brute force.
+
+use std::time::Duration;
+
+use super::*;
+use crate::{Cost, Goal, Grid, Place, Rules};
+
+/// The gain and the bound that `method` reaches alone. Its path is verified.
+fn run(task: &Task, method: Method, limit: Duration) -> Option<(f64, f64)> {
+    let outcome = solve(task, &[method], &Options::new().with_time_limit(limit).with_threads(1)).unwrap()?;
+    let total = crate::verify::verify(&task.grid, task.rules, &mut outcome.found.path.cells()).unwrap();
+    assert!((total.to_f64() - outcome.found.gain.to_f64()).abs() < 1e-9);
+    Some((total.to_f64(), outcome.bound.unwrap_or(total).to_f64()))
+}
+
+fn optimum(task: &Task) -> Option<f64> {
+    let (gain, bound) = run(task, Method::Frontier, Duration::MAX)?;
+    assert_eq!(gain, bound);
+    Some(gain)
+}
+
+#[test]
+fn no_bound_is_beaten_by_the_optimum() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let walls = [Number::Int(3), Number::Int(7)];
+    for _ in 0..300 {
+        let (rows, cols) = (rng.usize(2..8), rng.usize(2..20));
+        let (low, high) = rng.choice([(-9, 9), (0, 9), (-30, 10), (-100, 100)]).unwrap();
+        let values: Vec<i32> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
+        let grid = Grid::new(&values, rows, cols).unwrap().with_wall_values(&walls[..rng.usize(..=2)]);
+        let mut place = || match rng.u8(..6) {
+            0 => Place::Any,
+            1 => Place::Left,
+            2 => Place::Bottom,
+            _ => (rng.usize(..rows), rng.usize(..cols)).into(),
+        };
+        let rules = Rules::new(Goal::Max).with_start(place()).with_end(place());
+        let rules = rules.with_cost(if rng.u8(..4) == 0 { Cost::Distance } else { Cost::Cells });
+        let Ok(task) = Task::new(grid, &rules) else { continue };
+        let Some(best) = optimum(&task) else { continue };
+        for method in [Method::Windows, Method::Search] {
+            let (gain, bound) = run(&task, method, Duration::from_millis(5)).unwrap();
+            assert!(
+                gain <= best + 1e-9 && best <= bound + 1e-9,
+                "{method}: {gain}, {best}, {bound} on {task:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn colours_bound_every_pair_of_endpoints_and_mostly_meet_it() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let (mut tried, mut proven) = (0, 0);
+    for _ in 0..1500 {
+        let (rows, cols) = (rng.usize(2..8), rng.usize(2..10));
+        let values: Vec<i32> = (0..rows * cols).map(|_| rng.i32(0..50)).collect();
+        let [start, end] = [(); 2].map(|()| (rng.usize(..rows), rng.usize(..cols)));
+        if start != end {
+            let rules = Rules::new(Goal::Max).with_start(start).with_end(end);
+            let task = Task::new(Grid::new(&values, rows, cols).unwrap(), &rules).unwrap();
+            let (best, (gain, bound)) =
+                (optimum(&task).unwrap(), run(&task, Method::Parity, Duration::MAX).unwrap());
+            assert!(gain <= best && best <= bound, "{gain}, {best}, {bound} on {task:?}");
+            if rows.min(cols) >= 5 {
+                (tried, proven) = (tried + 1, proven + usize::from(gain == bound));
+            }
+        }
+    }
+    assert!(proven * 10 > tried * 9, "{proven} of {tried}");
+}
