@@ -1,0 +1,60 @@
+"""The loops that people write with Numba: back-pointers, 64-bit sums, and the path."""
+
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+
+@numba.njit
+def seam(grid: NDArray[Any], best: NDArray[Any]) -> tuple[Any, NDArray[np.int64]]:
+    """`best` is one row of scratch, whose type is that of the sums."""
+    rows, cols = grid.shape
+    back = np.empty((rows, cols), np.int8)
+    new = best.copy()
+    best[:] = grid[0]
+    for row in range(1, rows):
+        for col in range(cols):
+            total, step = best[col], 0
+            if col > 0 and best[col - 1] > total:
+                total, step = best[col - 1], -1
+            if col + 1 < cols and best[col + 1] > total:
+                total, step = best[col + 1], 1
+            new[col], back[row, col] = total + grid[row, col], step
+        best, new = new, best
+    path = np.empty(rows, np.int64)
+    path[-1] = best.argmax()
+    for row in range(rows - 1, 0, -1):
+        path[row - 1] = path[row] + back[row, path[row]]
+    return best.max(), path
+
+
+@numba.njit
+def sweep(grid: NDArray[Any]) -> tuple[int, list[tuple[int, int]]]:
+    rows, cols = grid.shape
+    # Bit 0: the scan from the left goes on. Bit 1: the one from the right does. Bit 2: the latter wins.
+    back = np.empty((rows, cols), np.uint8)
+    best = np.cumsum(grid[0].astype(np.int64))
+    back[0], back[0, 0] = 1, 0
+    left = best.copy()
+    for row in range(1, rows):
+        run = best[0]
+        for col in range(cols):
+            back[row, col] = run > best[col]
+            run = max(run, best[col]) + grid[row, col]
+            left[col] = run
+        run = best[-1]
+        for col in range(cols - 1, -1, -1):
+            bits = 2 * (run > best[col])
+            run = max(run, best[col]) + grid[row, col]
+            back[row, col] |= bits + 4 * (run > left[col])
+            best[col] = max(run, left[col])
+    path, col = [], cols - 1
+    for row in range(rows - 1, -1, -1):
+        path.append((row, col))
+        bit, step = (2, 1) if back[row, col] & 4 else (1, -1)
+        while back[row, col] & bit:
+            col += step
+            path.append((row, col))
+    return best[-1], path[::-1]

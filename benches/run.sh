@@ -1,0 +1,23 @@
+#!/bin/sh
+# Builds bestpath, installs its peers, and races them. Linux only; needs gcc and g++.
+#   benches/run.sh contest              the three contest problems against C and C++
+#   benches/run.sh peers [--ten-times]  the Python package against Numba, dijkstra3d and scikit-image
+set -eu
+cd "$(dirname "$0")/.."
+[ -d .venv-bench ] || python3 -m venv .venv-bench
+case "${1-}" in
+contest)
+    .venv-bench/bin/pip install --quiet numpy
+    cargo build --release --locked
+    ;;
+peers)
+    .venv-bench/bin/pip install --quiet numba dijkstra3d scikit-image .
+    ;;
+*)
+    echo "usage: benches/run.sh contest | peers [--ten-times]" >&2
+    exit 2
+    ;;
+esac
+script="benches/$1.py"
+shift
+exec .venv-bench/bin/python "$script" "$@"
