@@ -5,6 +5,7 @@
 pub mod draw;
 mod error;
 pub mod plain;
+pub mod read;
 pub mod write;
 
 pub use error::Error;

@@ -1,10 +1,12 @@
-//! Output files, and the text of a path.
+//! Output files, the text of a path, and surfaces.
 
 mod file;
 mod moves;
+mod surface;
 
 pub use file::OutputFile;
 pub use moves::{parse_moves, write_moves};
+pub use surface::SurfaceFormat;
 
 use std::path::Path;
 

@@ -1,0 +1,132 @@
+//! Reads a grid from text, .npy, PNG, TIFF or an ESRI ASCII grid, gzipped or not.
+//!
+//! The format is found from the content. Where a file can be read in two ways, that is an error
+//! which names the option that settles it.
+//!
+//! ```
+//! use bestpath_io::read::{ReadOptions, read_bytes};
+//!
+//! let raster = read_bytes(b"a;b\n1,5;#\n2;3\n", &ReadOptions::default())?;
+//! assert_eq!(raster.shape, (2, 2));
+//! assert!(raster.grid()?.is_wall((0, 1)));
+//! # Ok::<(), bestpath_io::Error>(())
+//! ```
+
+mod npy;
+mod options;
+mod png;
+mod raster;
+mod sniff;
+mod text;
+mod tiff;
+mod values;
+
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
+
+use crate::Error;
+
+pub use options::{Choice, DecimalMark, Format, ReadOptions};
+pub use raster::{About, Census, Georeference, Raster};
+pub use text::TextReader;
+pub use values::Values;
+
+/// Reads a whole file.
+pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Raster, Error> {
+    open(File::open(path)?, options)?.read_all()
+}
+
+/// Reads a file's content.
+pub fn read_bytes(bytes: &[u8], options: &ReadOptions) -> Result<Raster, Error> {
+    open(Cursor::new(bytes), options)?.read_all()
+}
+
+/// An input whose format is known.
+pub enum Opened<'a> {
+    /// Text, which can also be read a block of rows at a time.
+    Text(Box<TextReader<'a>>),
+    /// Any other format, which has been read already.
+    Whole(Raster),
+}
+
+impl Opened<'_> {
+    /// The whole grid.
+    pub fn read_all(self) -> Result<Raster, Error> {
+        match self {
+            Self::Text(reader) => reader.read_all(),
+            Self::Whole(raster) => Ok(raster),
+        }
+    }
+}
+
+/// Finds the format and starts to read. Seeking may fail, as it does on a pipe.
+pub fn open<'a>(mut input: impl Read + Seek + 'a, options: &ReadOptions) -> Result<Opened<'a>, Error> {
+    let mut head = read_head(&mut input)?;
+    // A TIFF file has its parts in any order, so it is read in place where that is possible.
+    if sniff::format(&head, options.format)? == Some(Format::Tiff)
+        && input.stream_position().is_ok_and(|position| position == head.len() as u64)
+    {
+        options.check(Format::Tiff)?;
+        return tiff::read(BufReader::new(input), options).map(Opened::Whole);
+    }
+    let mut input: Box<dyn Read> = Box::new(input);
+    if head.starts_with(sniff::GZIP) {
+        input = Box::new(Gunzip(MultiGzDecoder::new(Cursor::new(head).chain(input))));
+        head = read_head(&mut input)?;
+        if head.starts_with(sniff::GZIP) {
+            return Err(Error::invalid("this file is gzipped twice; unpack it once"));
+        }
+    }
+    let format = sniff::format(&head, options.format)?;
+    let encoding = sniff::utf16(&head);
+    let mut input: Box<dyn Read> = Box::new(Cursor::new(head).chain(input));
+    options.check(format.unwrap_or(Format::Text))?;
+    let raster = match format {
+        Some(Format::Npy) => npy::read(BufReader::new(input), options)?,
+        Some(Format::Png) => png::read(&slurp(input, options)?, options)?,
+        Some(Format::Tiff) => tiff::read(Cursor::new(slurp(input, options)?), options)?,
+        _ => {
+            if encoding.is_some() {
+                input =
+                    Box::new(encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(encoding).build(input));
+            }
+            return Ok(Opened::Text(Box::new(TextReader::new(input, options)?)));
+        }
+    };
+    Ok(Opened::Whole(raster))
+}
+
+fn read_head(input: impl Read) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    input.take(512).read_to_end(&mut head)?;
+    Ok(head)
+}
+
+fn slurp(mut input: impl Read, options: &ReadOptions) -> Result<Vec<u8>, Error> {
+    const PIECE: usize = 1 << 16;
+    let mut bytes = Vec::new();
+    loop {
+        options.reserve(&mut bytes, PIECE)?;
+        if input.by_ref().take(PIECE as u64).read_to_end(&mut bytes)? == 0 {
+            return Ok(bytes);
+        }
+    }
+}
+
+/// Says that an error comes from the compression, which the decoder's own words do not.
+struct Gunzip<R>(MultiGzDecoder<R>);
+
+impl<R: Read> Read for Gunzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
+        self.0.read(buffer).map_err(|error| match error.kind() {
+            InvalidData | InvalidInput | UnexpectedEof => {
+                io::Error::new(InvalidData, format!("the gzip data is damaged or truncated ({error})"))
+            }
+            _ => error,
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! What a caller can say about how to read a file.
+
+use std::fmt;
+use std::str::FromStr;
+
+use bestpath::internal::memory;
+use bytemuck::Zeroable;
+
+use crate::Error;
+use crate::error::quote;
+
+/// How to read a file. The default finds everything from the content.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReadOptions {
+    pub format: Option<Format>,
+    /// Whether text has a first line of sizes or labels.
+    pub header: Choice,
+    /// Whether text has a first column of labels.
+    pub labels: Choice,
+    pub decimal: Option<DecimalMark>,
+    /// Counted from 1.
+    pub band: Option<usize>,
+    /// The most bytes that one array may take. Free memory is a limit in any case.
+    pub memory_cap: Option<usize>,
+}
+
+/// Declares an enum whose variants are read and shown as words.
+macro_rules! words {
+    ($(#[$meta:meta])* $name:ident { $($(#[$inner:meta])* $variant:ident = $word:literal),* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name { $($(#[$inner])* $variant),* }
+
+        impl $name {
+            /// The word for each variant.
+            pub const WORDS: &[&str] = &[$($word),*];
+        }
+
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self, Error> {
+                match text {
+                    $($word => Ok(Self::$variant),)*
+                    _ => Err(Error::invalid(format!("{} is not one of {}", quote(text), Self::WORDS.join(", ")))),
+                }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(Self::WORDS[*self as usize])
+            }
+        }
+    };
+}
+
+words! {
+    /// A kind of file.
+    Format { Text = "text", Digits = "digits", Npy = "npy", Png = "png", Tiff = "tiff", Asc = "asc" }
+}
+words! {
+    /// An answer that can be left to the reader.
+    #[derive(Default)]
+    Choice { #[default] Auto = "auto", Yes = "yes", No = "no" }
+}
+words! {
+    /// What parts a number's whole from its fraction. The other mark groups thousands.
+    DecimalMark { Point = "point", Comma = "comma" }
+}
+
+impl ReadOptions {
+    /// Refuses to ignore a request to skip something.
+    pub(super) fn check(&self, format: Format) -> Result<(), Error> {
+        if matches!(format, Format::Text | Format::Digits) {
+            self.pick_band(1).map(drop)
+        } else {
+            self.refuse_labels(&format!("the {format} format"))
+        }
+    }
+
+    pub(super) fn refuse_labels(&self, what: &str) -> Result<(), Error> {
+        if self.header == Choice::Yes || self.labels == Choice::Yes {
+            return Err(Error::invalid(format!(
+                "--header yes and --labels yes are for tables, not for {what}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// The band to read, counted from 0.
+    pub(super) fn pick_band(&self, bands: usize) -> Result<usize, Error> {
+        let has = if bands == 1 { "one band".into() } else { format!("{bands} bands") };
+        match self.band {
+            None if bands == 1 => Ok(0),
+            Some(band) if (1..=bands).contains(&band) => Ok(band - 1),
+            None => Err(Error::invalid(format!("this file has {has}; choose one with --band N, from 1"))),
+            Some(band) => Err(Error::invalid(format!(
+                "there is no band {band}: this file has {has}, and --band counts from 1"
+            ))),
+        }
+    }
+
+    /// Fails if an array of this size is not to be had.
+    pub(super) fn afford(&self, bytes: u128) -> Result<(), Error> {
+        self.within_cap(bytes)?;
+        Ok(memory::check(bytes)?)
+    }
+
+    pub(super) fn zeroed<T: Zeroable>(&self, len: usize) -> Result<Vec<T>, Error> {
+        self.within_cap(len as u128 * size_of::<T>() as u128)?;
+        Ok(memory::zeroed(len)?)
+    }
+
+    pub(super) fn reserve<T>(&self, vector: &mut Vec<T>, more: usize) -> Result<(), Error> {
+        self.within_cap((vector.len() as u128 + more as u128) * size_of::<T>() as u128)?;
+        Ok(memory::reserve(vector, more)?)
+    }
+
+    fn within_cap(&self, bytes: u128) -> Result<(), Error> {
+        match self.memory_cap {
+            Some(cap) if bytes > cap as u128 => {
+                Err(Error::invalid(format!("this needs {bytes} bytes of memory, and the cap is {cap}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! A grid that has been read, and what is known about its file.
+
+use bestpath::internal::memory;
+use bestpath::{Element, Grid, Number};
+
+use super::{Format, Values};
+use crate::{Error, with_values};
+
+/// A grid that owns its values.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Raster {
+    pub values: Values,
+    /// The number of rows and of columns.
+    pub shape: (usize, usize),
+    /// Whether the values go column after column. Such a raster has no mask.
+    pub column_major: bool,
+    /// The walls that no value marks, row after row.
+    pub mask: Option<Vec<bool>>,
+    pub about: About,
+}
+
+/// How a file was read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct About {
+    pub format: Format,
+    /// The value that the file declares to be missing data. Such cells are walls.
+    pub no_data: Option<Number>,
+    pub georeference: Option<Georeference>,
+    /// What was skipped or chosen.
+    pub notes: Vec<String>,
+    /// What may make a result differ from the one that the user expects.
+    pub warnings: Vec<String>,
+}
+
+/// Where a raster lies on a map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Georeference {
+    /// The outer corner of the bottom-left cell as x and y, unless the raster is rotated or mirrored.
+    pub corner: Option<(f64, f64)>,
+    /// A cell's width and height.
+    pub cell_size: (f64, f64),
+}
+
+/// Counts of a grid's cells, and the range and sum of those that are open and finite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Census {
+    pub walls: usize,
+    pub infinite: usize,
+    /// The least and the greatest value.
+    pub range: Option<(Number, Number)>,
+    pub sum: Number,
+}
+
+impl About {
+    pub(super) fn new(format: Format) -> Self {
+        Self { format, no_data: None, georeference: None, notes: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+impl Raster {
+    pub(super) fn new(values: Values, shape: (usize, usize), about: About) -> Self {
+        Self { values, shape, column_major: false, mask: None, about }
+    }
+
+    /// A view with the file's walls. Giving it other wall values replaces the no-data value.
+    pub fn grid(&self) -> Result<Grid<'_>, Error> {
+        let (rows, cols) = self.shape;
+        let grid = with_values!(&self.values, values => match self.column_major {
+            true => Grid::column_major(values, rows, cols)?,
+            false => Grid::new(values, rows, cols)?,
+        });
+        let grid = grid.with_wall_values(self.about.no_data.as_slice());
+        Ok(self.mask.as_ref().map_or(Ok(grid), |mask| grid.with_wall_mask(mask))?)
+    }
+
+    /// Whether each cell is a wall of any kind, in the order of the values.
+    pub fn wall_flags(&self) -> Result<Vec<bool>, Error> {
+        let mut flags = Vec::new();
+        memory::reserve(&mut flags, self.shape.0 * self.shape.1)?;
+        let walls = self.about.no_data.as_slice();
+        with_values!(&self.values, values => flags.extend(self.open(values, walls).map(|value| value.is_none())));
+        Ok(flags)
+    }
+
+    /// How many cells a path cannot visit: masked, not finite, or one of `walls`.
+    pub fn count_blocked(&self, walls: &[Number]) -> usize {
+        let blocked = |value: Number| matches!(value, Number::Float(x) if x.is_infinite());
+        with_values!(&self.values, values => {
+            self.open(values, walls).filter(|value| value.is_none_or(|value| blocked(value.into()))).count()
+        })
+    }
+
+    /// Counts and sums the cells, where `walls` are all the wall values.
+    pub fn census(&self, walls: &[Number]) -> Census {
+        with_values!(&self.values, values => census(self.open(values, walls)))
+    }
+
+    /// Each value, or `None` for a wall. Asking a `Grid` would look up the type for every cell.
+    fn open<'a, T: Element>(
+        &'a self,
+        values: &'a [T],
+        walls: &[Number],
+    ) -> impl Iterator<Item = Option<T>> + use<'a, T> {
+        let walls: Vec<T> = walls.iter().filter_map(|&wall| T::from_number(wall)).collect();
+        let mask = self.mask.as_deref().unwrap_or_default();
+        values.iter().enumerate().map(move |(i, &value)| {
+            let is_wall = mask.get(i) == Some(&true) || value.as_f64().is_nan() || walls.contains(&value);
+            (!is_wall).then_some(value)
+        })
+    }
+}
+
+fn census<T: Element>(cells: impl Iterator<Item = Option<T>>) -> Census {
+    let (mut walls, mut infinite, mut range) = (0, 0, None::<(T, T)>);
+    let (mut whole, mut sum, mut dropped) = (0i128, 0f64, 0f64);
+    for cell in cells {
+        let Some(value) = cell else {
+            walls += 1;
+            continue;
+        };
+        match value.into() {
+            Number::Int(n) => whole += n,
+            Number::Float(x) if x.is_infinite() => {
+                infinite += 1;
+                continue;
+            }
+            Number::Float(x) => {
+                // Knuth's two-sum keeps what rounding drops.
+                let next = sum + x;
+                let taken = next - sum;
+                dropped += (sum - (next - taken)) + (x - taken);
+                sum = next;
+            }
+        }
+        let (least, most) = range.unwrap_or((value, value));
+        range = Some((if value < least { value } else { least }, if value > most { value } else { most }));
+    }
+    let sum = if T::FLOAT {
+        Number::Float(if sum.is_finite() { sum + dropped } else { sum })
+    } else {
+        Number::Int(whole)
+    };
+    Census { walls, infinite, range: range.map(|(least, most)| (least.into(), most.into())), sum }
+}

@@ -1,0 +1,95 @@
+//! Tells a file's format from its first bytes.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+use super::Format;
+use crate::Error;
+
+pub const GZIP: &[u8] = b"\x1f\x8b";
+
+const BINARY: [(&[u8], Format); 6] = [
+    (b"\x93NUMPY", Format::Npy),
+    (b"\x89PNG", Format::Png),
+    (b"II*\0", Format::Tiff),
+    (b"MM\0*", Format::Tiff),
+    (b"II+\0", Format::Tiff),
+    (b"MM\0+", Format::Tiff),
+];
+
+const TO_CSV: &str = "save it as CSV";
+const TO_PNG: &str = "convert it to PNG or TIFF";
+const TO_NPY: &str = "save the array with numpy.save, or convert it to GeoTIFF with gdal_translate";
+const UNPACK: &str = "unpack it first (only gzip is read as it is)";
+
+/// Where a signature is, the signature, the format's name, and what to do.
+const UNSUPPORTED: [(usize, &[u8], &str, &str); 20] = [
+    (0, b"\xd0\xcf\x11\xe0", "an Excel (.xls) or other Office file", TO_CSV),
+    (0, b"\xff\xd8\xff", "a JPEG image", TO_PNG),
+    (4, b"jP  \r\n", "a JPEG 2000 image", TO_PNG),
+    (0, b"GIF87a", "a GIF image", TO_PNG),
+    (0, b"GIF89a", "a GIF image", TO_PNG),
+    (8, b"WEBPVP8", "a WebP image", TO_PNG),
+    (0, b"%PDF-", "a PDF document", "copy the table into a text file"),
+    (0, b"\x89HDF", "an HDF5 or NetCDF file", TO_NPY),
+    (0, b"CDF\x01", "a NetCDF file", TO_NPY),
+    (0, b"CDF\x02", "a NetCDF file", TO_NPY),
+    (0, b"MATLAB 5.0 MAT", "a MATLAB file", TO_CSV),
+    (0, b"SIMPLE  =", "a FITS file", TO_NPY),
+    (0, b"SQLite format 3", "a GeoPackage or SQLite file", TO_NPY),
+    (0, b"PAR1\x15", "a Parquet file", TO_CSV),
+    (0, b"\x28\xb5\x2f\xfd", "a Zstandard file", UNPACK),
+    (0, b"\xfd7zXZ", "an xz file", UNPACK),
+    (4, b"1AY&SY", "a bzip2 file", UNPACK),
+    (0, b"7z\xbc\xaf", "a 7-Zip archive", UNPACK),
+    (257, b"ustar", "a tar archive", UNPACK),
+    (0, b"\xff\xfe\0\0", "UTF-32 text", "save it as UTF-8"),
+];
+
+/// The binary format that `head` begins, or `None` for text and gzip.
+pub fn format(head: &[u8], asked: Option<Format>) -> Result<Option<Format>, Error> {
+    if head.starts_with(GZIP) {
+        return Ok(None);
+    }
+    let found = BINARY.iter().find(|(signature, _)| head.starts_with(signature)).map(|&(_, format)| format);
+    if let (None, Some((name, advice))) = (found, unsupported(head)) {
+        return Err(Error::invalid(format!("this is {name}, which is not supported; {advice}")));
+    }
+    match asked {
+        Some(asked) if found != BINARY.iter().map(|&(_, format)| format).find(|&format| format == asked) => {
+            let found = found.unwrap_or(Format::Text);
+            Err(Error::invalid(format!("this file's format is {found}, not {asked}; leave out --read")))
+        }
+        _ => Ok(found),
+    }
+}
+
+fn unsupported(head: &[u8]) -> Option<(&'static str, &'static str)> {
+    let has = |name: &[u8]| memchr::memmem::find(head, name).is_some();
+    let known = UNSUPPORTED
+        .iter()
+        .find(|(at, signature, ..)| head.get(*at..).is_some_and(|rest| rest.starts_with(signature)));
+    if let Some(&(_, _, name, advice)) = known {
+        return Some((name, advice));
+    }
+    Some(match head {
+        [b'P', b'K', 3, 4, ..] if has(b".npy") => ("a NumPy .npz archive", "save one array with numpy.save"),
+        [b'P', b'K', 3, 4, ..] => {
+            ("a spreadsheet (.xlsx, .ods) or zip archive", "save it as CSV, or unpack it")
+        }
+        [b'B', b'M', _, _, _, _, 0, 0, ..] => ("a BMP image", TO_PNG),
+        [b'P', b'1'..=b'6', b'\n' | b'\r', ..] => ("a Netpbm (.pgm, .ppm) image", TO_PNG),
+        _ if head.contains(&0) && utf16(head).is_none() => {
+            ("a binary file of an unknown kind", "use text, .npy, PNG, TIFF or an ESRI ASCII grid")
+        }
+        _ => return None,
+    })
+}
+
+/// UTF-16 shows itself by a byte order mark, or by the zero half of each ASCII character.
+pub fn utf16(head: &[u8]) -> Option<&'static Encoding> {
+    match head {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Some(UTF_16BE),
+        _ => None,
+    }
+}

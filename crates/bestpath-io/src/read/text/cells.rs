@@ -1,0 +1,198 @@
+//! The cells of a block of rows, and of the whole grid that blocks add up to.
+
+use bestpath::Grid;
+use bestpath::internal::memory;
+
+use super::number::Value;
+use crate::plain::Ints;
+use crate::read::values::converted;
+use crate::read::{ReadOptions, Values};
+use crate::{Error, with_values};
+
+/// Integers with a mask of walls, until a float comes; then floats, with NaN for walls.
+#[derive(Default)]
+pub struct Block {
+    pub ints: Ints,
+    /// Reaches only as far as the last wall.
+    walls: Vec<bool>,
+    pub floats: Option<Vec<f64>>,
+}
+
+impl Block {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.floats.as_ref().map_or_else(|| self.ints.len(), Vec::len)
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.walls.truncate(len);
+        match (&mut self.floats, &mut self.ints) {
+            (Some(values), _) => values.truncate(len),
+            (_, Ints::Small(values)) => values.truncate(len),
+            (_, Ints::Wide(values)) => values.truncate(len),
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: Value) -> Result<(), bestpath::Error> {
+        let float = match (value, self.floats.is_some()) {
+            (Value::Int(n), false) => return self.ints.push(n),
+            (Value::Wall, false) => {
+                self.pad_walls(self.ints.len() + 1)?;
+                self.walls[self.ints.len()] = true;
+                return self.ints.push(0);
+            }
+            (Value::Int(n), true) => n as f64,
+            (Value::Wall, true) => f64::NAN,
+            (Value::Float(x) | Value::Huge(x), _) => x,
+        };
+        let floats = match &mut self.floats {
+            Some(floats) => floats,
+            None => self.turn_to_floats()?,
+        };
+        memory::reserve(floats, 1)?;
+        floats.push(float);
+        Ok(())
+    }
+
+    #[cold]
+    fn turn_to_floats(&mut self) -> Result<&mut Vec<f64>, bestpath::Error> {
+        let mut floats = Vec::new();
+        memory::reserve(&mut floats, self.ints.len())?;
+        match std::mem::take(&mut self.ints) {
+            Ints::Small(values) => floats.extend(values.into_iter().map(f64::from)),
+            Ints::Wide(values) => floats.extend(values.into_iter().map(|n| n as f64)),
+        }
+        mark_walls(&mut floats, &std::mem::take(&mut self.walls));
+        Ok(self.floats.insert(floats))
+    }
+
+    fn pad_walls(&mut self, len: usize) -> Result<(), bestpath::Error> {
+        let more = len - self.walls.len();
+        memory::reserve(&mut self.walls, more)?;
+        self.walls.resize(len, false);
+        Ok(())
+    }
+
+    /// A view of the first `cols` cells of each row of `width`. Its mask is kept in `flags`.
+    pub fn grid<'a>(
+        &'a self,
+        width: usize,
+        cols: usize,
+        flags: &'a mut Vec<bool>,
+    ) -> Result<Grid<'a>, Error> {
+        let (shape, strides) = ((self.len() / width, cols), (width as isize, 1));
+        let grid = match (&self.floats, &self.ints) {
+            (Some(values), _) => Grid::strided(values, shape, 0, strides)?,
+            (_, Ints::Small(values)) => Grid::strided(values, shape, 0, strides)?,
+            (_, Ints::Wide(values)) => Grid::strided(values, shape, 0, strides)?,
+        };
+        if self.walls.is_empty() {
+            return Ok(grid);
+        }
+        flags.clear();
+        memory::reserve(flags, self.len())?;
+        flags.extend_from_slice(&self.walls);
+        flags.resize(self.len(), false);
+        keep_columns(flags, width, cols);
+        Ok(if flags.contains(&true) { grid.with_wall_mask(flags)? } else { grid })
+    }
+}
+
+/// A whole grid, in the narrowest type that holds it so far.
+pub struct Whole {
+    values: Values,
+    /// Reaches only as far as the last wall.
+    walls: Vec<bool>,
+    options: ReadOptions,
+}
+
+impl Whole {
+    pub fn new(options: &ReadOptions) -> Self {
+        Self { values: Values::I16(Vec::new()), walls: Vec::new(), options: *options }
+    }
+
+    pub fn append(&mut self, block: &Block) -> Result<(), Error> {
+        let before = with_values!(&self.values, values => values.len());
+        match (&block.floats, &block.ints) {
+            (Some(floats), _) => self.append_floats(floats)?,
+            (_, Ints::Small(ints)) => self.append_ints(ints)?,
+            (_, Ints::Wide(ints)) => self.append_ints(ints)?,
+        }
+        if !block.walls.is_empty() {
+            let more = before + block.walls.len() - self.walls.len();
+            self.options.reserve(&mut self.walls, more)?;
+            self.walls.resize(before, false);
+            self.walls.extend_from_slice(&block.walls);
+        }
+        Ok(())
+    }
+
+    fn append_ints<T: Copy + Ord + Into<i64>>(&mut self, ints: &[T]) -> Result<(), Error> {
+        let options = &self.options;
+        let (low, high) = ints.iter().fold((0, 0), |(low, high), &n| (n.into().min(low), n.into().max(high)));
+        let fits = |bits: u32| {
+            size_of::<T>() as u32 * 8 <= bits || (low >> (bits - 1) >= -1 && high >> (bits - 1) == 0)
+        };
+        match &self.values {
+            Values::I16(old) if !fits(32) => self.values = Values::I64(converted(old, i64::from, options)?),
+            Values::I16(old) if !fits(16) => self.values = Values::I32(converted(old, i32::from, options)?),
+            Values::I32(old) if !fits(32) => self.values = Values::I64(converted(old, i64::from, options)?),
+            _ => {}
+        }
+        with_values!(&mut self.values, values => {
+            options.reserve(values, ints.len())?;
+            extend(values, ints.iter().map(|&n| n.into() as _));
+        });
+        Ok(())
+    }
+
+    fn append_floats(&mut self, floats: &[f64]) -> Result<(), Error> {
+        let mut values = match std::mem::replace(&mut self.values, Values::F64(Vec::new())) {
+            Values::F64(values) => values,
+            ints => with_values!(ints, ints => converted(&ints, to_f64, &self.options)?),
+        };
+        mark_walls(&mut values, &std::mem::take(&mut self.walls));
+        self.options.reserve(&mut values, floats.len())?;
+        values.extend_from_slice(floats);
+        self.values = Values::F64(values);
+        Ok(())
+    }
+
+    /// The values and the mask of the first `cols` cells of each row of `width`.
+    pub fn finish(mut self, width: usize, cols: usize) -> Result<(Values, Option<Vec<bool>>), Error> {
+        if !self.walls.is_empty() {
+            let more = with_values!(&self.values, values => values.len()) - self.walls.len();
+            self.options.reserve(&mut self.walls, more)?;
+            self.walls.extend(std::iter::repeat_n(false, more));
+            keep_columns(&mut self.walls, width, cols);
+        }
+        with_values!(&mut self.values, values => {
+            keep_columns(values, width, cols);
+            values.shrink_to_fit();
+        });
+        Ok((self.values, self.walls.contains(&true).then_some(self.walls)))
+    }
+}
+
+/// Unlike `Vec::extend`, this fixes the item's type, so that a cast to it can be inferred.
+fn extend<T>(values: &mut Vec<T>, more: impl Iterator<Item = T>) {
+    values.extend(more);
+}
+
+fn to_f64<T: bestpath::Element>(value: T) -> f64 {
+    value.as_f64()
+}
+
+fn mark_walls(values: &mut [f64], walls: &[bool]) {
+    values.iter_mut().zip(walls).filter(|(_, wall)| **wall).for_each(|(value, _)| *value = f64::NAN);
+}
+
+fn keep_columns<T: Copy>(cells: &mut Vec<T>, width: usize, cols: usize) {
+    if cols < width {
+        let rows = cells.len() / width;
+        (1..rows).for_each(|row| cells.copy_within(row * width..row * width + cols, row * cols));
+        cells.truncate(rows * cols);
+    }
+}

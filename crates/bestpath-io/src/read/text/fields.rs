@@ -1,0 +1,122 @@
+//! Turns a line's bytes into text, and cuts it into fields.
+
+use std::borrow::Cow;
+
+/// What a space inside a number, as in `12 345`, is turned into.
+pub const GROUPING_SPACE: char = '\u{a0}';
+
+/// What stands between the cells of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Separator {
+    /// Any run of white space.
+    Blanks,
+    /// One of these. Two in a row have an empty cell between them.
+    Byte(u8),
+    /// Nothing: each character is a cell.
+    Nothing,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Field<'a> {
+    /// Without its quotes and the white space around it.
+    pub text: &'a str,
+    pub quoted: bool,
+}
+
+/// A line as text, with the characters that stand in for ASCII ones replaced by those.
+///
+/// Numbers are the same in all legacy code pages, and labels are never used. So any text that is
+/// not UTF-8 can be taken as Windows-1252, which has the no-break space and the dashes.
+pub fn normalise(line: &[u8]) -> Cow<'_, str> {
+    // DOS ends a file with Ctrl-Z.
+    let line = line.strip_suffix(b"\x1a").unwrap_or(line);
+    let text = match str::from_utf8(line) {
+        Ok(text) if text.is_ascii() => return text.into(),
+        Ok(text) => text.into(),
+        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(line).0,
+    };
+    let has_separators = text.trim().contains([' ', '\t', ',', ';']);
+    let groups = |at: usize, space: char| {
+        let digits_before = text[..at].bytes().rev().take(4).take_while(u8::is_ascii_digit).count();
+        let digits_after =
+            text[at + space.len_utf8()..].bytes().take(4).take_while(u8::is_ascii_digit).count();
+        has_separators && (1..=3).contains(&digits_before) && digits_after == 3
+    };
+    let plain = text.char_indices().filter_map(|(at, letter)| match letter {
+        '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => None,
+        '\u{2212}' | '\u{2010}'..='\u{2013}' => Some('-'),
+        '\u{201c}' | '\u{201d}' => Some('"'),
+        '\u{2018}' | '\u{2019}' => Some('\''),
+        // The full-width forms of East Asian keyboards.
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(letter) - 0xfee0),
+        '\u{a0}' | '\u{202f}' | '\u{2009}' if groups(at, letter) => Some(GROUPING_SPACE),
+        _ if letter.is_whitespace() && !letter.is_ascii() => Some(' '),
+        _ => Some(letter),
+    });
+    plain.collect::<String>().into()
+}
+
+pub fn is_blank(letter: char) -> bool {
+    matches!(letter, ' ' | '\t'..='\r')
+}
+
+/// The fields of a line.
+#[derive(Clone)]
+pub struct Fields<'a> {
+    rest: Option<&'a str>,
+    separator: Separator,
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(line: &'a str, separator: Separator) -> Self {
+        Self { rest: Some(line), separator }
+    }
+
+    /// The text after the fields that have been taken.
+    pub fn rest(&self) -> Option<&'a str> {
+        self.rest
+    }
+
+    fn ends_field(&self, letter: char) -> bool {
+        match self.separator {
+            Separator::Byte(byte) => letter == char::from(byte),
+            _ => is_blank(letter),
+        }
+    }
+
+    /// The content of a field in quotes, and the text from the separator after it.
+    fn unquote(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
+        let quote = text.chars().next().filter(|letter| matches!(letter, '"' | '\''))?;
+        let mut close = 1 + text[1..].find(quote)?;
+        while text[close + 1..].starts_with(quote) {
+            close += 2 + text[close + 2..].find(quote)?;
+        }
+        let after =
+            text[close + 1..].trim_start_matches(|letter| is_blank(letter) && !self.ends_field(letter));
+        after.chars().next().is_none_or(|letter| self.ends_field(letter)).then_some((&text[1..close], after))
+    }
+}
+
+impl<'a> Iterator for Fields<'a> {
+    type Item = Field<'a>;
+
+    fn next(&mut self) -> Option<Field<'a>> {
+        let delimited = matches!(self.separator, Separator::Byte(_));
+        let text = self
+            .rest?
+            .trim_start_matches(|letter| is_blank(letter) && !(delimited && self.ends_field(letter)));
+        if text.is_empty() && !delimited {
+            return None;
+        } else if self.separator == Separator::Nothing {
+            let (text, rest) = text.split_at(text.chars().next()?.len_utf8());
+            self.rest = Some(rest);
+            return Some(Field { text, quoted: false });
+        }
+        let quoted = self.unquote(text);
+        let (text, after) = quoted.unwrap_or_else(|| {
+            text.split_at(text.find(|letter| self.ends_field(letter)).unwrap_or(text.len()))
+        });
+        self.rest = after.get(1..);
+        Some(Field { text: text.trim_matches(is_blank), quoted: quoted.is_some() })
+    }
+}

@@ -1,0 +1,313 @@
+//! Works out from a table's first lines where its numbers are: titles, a header, a column of labels.
+//!
+//! Nothing that could be a row of the grid is skipped without proof. Without proof either way, the
+//! error names the option that settles it.
+
+use super::fields::Separator;
+use super::number::{Notation, is_value};
+use super::sample::{self, Line, Sample};
+use crate::Error;
+use crate::error::quote;
+use crate::read::{Choice, ReadOptions};
+
+pub struct Layout {
+    /// The number of the line with the first row.
+    pub first_line: u64,
+    pub separator: Separator,
+    pub notation: Notation,
+    pub labelled: bool,
+    /// The fields in a row after its label, and how many of them have a name in the header.
+    pub width: usize,
+    pub named: usize,
+    pub size: Option<Size>,
+    pub notes: Vec<String>,
+}
+
+/// A line that gives the number of rows, which can be checked only at the end.
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub line: u64,
+    pub rows: u64,
+    /// It could as well be the first row. It is read as that, which is wrong if the count fits.
+    pub doubtful: bool,
+}
+
+impl Layout {
+    pub fn of(sample: &Sample, options: &ReadOptions) -> Result<Self, Error> {
+        let separator = sample.separator(options);
+        let lines = sample.cut(separator);
+        let rows = || lines.iter().filter(|line| line.is_row());
+        let worded = options.labels != Choice::No
+            && rows().next_back().is_some_and(Line::is_labelled_row)
+            && 2 * rows().filter(|line| line.is_labelled_row()).count() >= rows().count();
+        let mut start =
+            first_row(&lines, worded || options.labels == Choice::Yes).ok_or_else(|| no_rows(&lines))?;
+
+        // The header is the line above the first line of numbers, or that line itself.
+        let body =
+            |start: usize| -> Vec<_> { lines[start..].iter().filter(|line| line.filled > 0).collect() };
+        let mut header = text_header(&lines[..start], &lines[start]);
+        let mut size = None;
+        let numbers = body(start);
+        if let (Some(above), true) = (start.checked_sub(1).map(|i| &lines[i]), options.header != Choice::No)
+            && above.words > 0
+            && above.sizes().is_some()
+        {
+            // Sizes with a space between them can head rows of any other separator.
+            (size, header) = (Some(declared_size(above, &lines[start])?), None);
+        } else if options.header != Choice::No && numbers.len() > 1 {
+            let (first, rest) = (numbers[0], &numbers[1..]);
+            size = size_header(first, rest[0], options.header)?;
+            let asked = options.header == Choice::Yes
+                && size.is_none()
+                && header.is_none()
+                && !lines[..start].iter().any(|line| is_suspect(line, first));
+            let is_labels = size.is_none_or(|size| size.doubtful)
+                && header.is_none_or(|i| lines[i].separator == Separator::Blanks)
+                && (asked || numeric_header(first, rest, worded, options)?);
+            if is_labels {
+                (size, header) = (None, Some(start));
+            }
+            if is_labels || size.is_some_and(|size| !size.doubtful) {
+                header = header.filter(|_| is_labels);
+                start += 1 + lines[start + 1..].iter().take_while(|line| line.filled == 0).count();
+            }
+        }
+        // A label with only empty cells after it looks like a title, but below a header it is a row.
+        if let Some(header) = header.filter(|_| worded) {
+            let is_empty_row = |i: &usize| lines[*i].filled == 1 && lines[*i].count == lines[start].count;
+            start = (header + 1..start).find(is_empty_row).unwrap_or(start);
+        }
+
+        let (first, rows) = (&lines[start], body(start));
+        let header = header.map(|i| &lines[i]);
+        let mut notes = skipped(&lines[..start], header, size, first, options)?;
+        let labelled = match options.labels {
+            Choice::Auto => has_labels(header.filter(|_| options.header != Choice::No), &rows, worded)?,
+            choice => choice == Choice::Yes,
+        };
+        notes.extend(labelled.then(|| "skipped the first column: labels".into()));
+        let skip = usize::from(labelled);
+        if first.count <= skip {
+            return Err(first.fault("there are no values after the label; use --labels no"));
+        }
+        let named = match header {
+            Some(header) if labelled && header.count < first.count => header.filled,
+            Some(header) if separator != Separator::Blanks => header.filled.saturating_sub(skip),
+            _ => 0,
+        };
+        let (width, notation) = (first.count - skip, sample::notation(&lines[start..], skip, options)?);
+        Ok(Self {
+            first_line: first.number,
+            separator,
+            notation,
+            labelled,
+            width,
+            named: named.min(width),
+            size,
+            notes,
+        })
+    }
+}
+
+fn first_row(lines: &[Line], labelled: bool) -> Option<usize> {
+    let last = lines.iter().rfind(|line| line.is_row())?;
+    (0..lines.len()).find(|&i| {
+        let (line, next) = (&lines[i], lines[i + 1..].iter().find(|line| line.filled > 0));
+        // "Survey 2024" is a title, unless the rows are as short.
+        let title = line.values == 1
+            && (line.count != last.count || next.is_some_and(|next| next.values == 0 && next.filled > 1));
+        line.is_plain_row() || (labelled && line.is_labelled_row() && !title)
+    })
+}
+
+fn no_rows(lines: &[Line]) -> Error {
+    let nearest =
+        lines.iter().rev().filter(|line| line.words > 0).max_by_key(|line| (!line.is_comment(), line.values));
+    match nearest {
+        Some(line) => line.fault(format!("{}, and no line is a row of numbers", complaint(line))),
+        None => Error::invalid("there are no numbers in it"),
+    }
+}
+
+/// What keeps a line from being a row. A first field may be a label, so it is blamed last.
+fn complaint(line: &Line) -> String {
+    let is_word = |text: &&str| !text.is_empty() && !is_value(text);
+    let word = line.fields().skip(usize::from(line.values > 0)).map(|field| field.text).find(is_word);
+    Notation::default().read(word.unwrap_or(line.first.text)).err().unwrap_or_default()
+}
+
+/// The last line above the first row that has a word for each column, or for each but the first.
+fn text_header(above: &[Line], first: &Line) -> Option<usize> {
+    above.iter().rposition(|line| {
+        let fits = line.count == first.count || line.filled == first.filled || line.filled + 1 == first.count;
+        line.filled > 1 && fits && !line.is_comment() && line.separator != Separator::Nothing
+    })
+}
+
+/// Whether a line above the first row looks like a row with a mistake in it.
+fn is_suspect(line: &Line, first: &Line) -> bool {
+    let same_width = line.filled == first.filled;
+    if line.is_comment() {
+        let has_word = line.fields().any(|field| field.text.matches(char::is_alphabetic).count() > 1);
+        return same_width
+            && line.text.trim_start().starts_with('#')
+            && line.values > line.words
+            && !has_word;
+    }
+    let otherwise_numbers = [Separator::Blanks, Separator::Byte(b','), Separator::Byte(b';')]
+        .iter()
+        .any(|&separator| Line::new(0, line.text, separator).is_plain_row());
+    let numeric_start = line.starts_with_value() && line.first.text != "#";
+    let nearly_full = line.values >= 2 && line.values + 1 >= first.filled;
+    line.filled > 0
+        && (otherwise_numbers
+            || (same_width && numeric_start)
+            || (line.values >= line.words && (same_width || numeric_start || nearly_full)))
+}
+
+/// Checks the lines above the first row, and says what they are.
+fn skipped(
+    above: &[Line],
+    header: Option<&Line>,
+    size: Option<Size>,
+    first: &Line,
+    options: &ReadOptions,
+) -> Result<Vec<String>, Error> {
+    let mut runs: Vec<(u64, u64, &str)> = Vec::new();
+    for line in above {
+        let what = if size.is_some_and(|size| size.line == line.number) {
+            "the grid's size"
+        } else if line.words > 0 && options.header != Choice::Yes && is_suspect(line, first) {
+            return Err(line.fault(format!(
+                "{}; if this line is a header or a title, use --header yes",
+                complaint(line)
+            )));
+        } else if header.is_some_and(|header| header.number == line.number) {
+            if line.separator == Separator::Blanks { "a title or column labels" } else { "column labels" }
+        } else if line.filled == 0 {
+            "bare separators"
+        } else {
+            "a title or comment"
+        };
+        match runs.last_mut() {
+            Some((_, last, same)) if *same == what => *last = line.number,
+            _ => runs.push((line.number, line.number, what)),
+        }
+    }
+    let note = |(first, last, what)| match first == last {
+        true => format!("skipped line {first}: {what}"),
+        false => format!("skipped lines {first} to {last}: {what}"),
+    };
+    Ok(runs.into_iter().map(note).collect())
+}
+
+/// The size that a first line of one or two whole numbers gives, or may give.
+fn size_header(line: &Line, next: &Line, choice: Choice) -> Result<Option<Size>, Error> {
+    let Some((rows, cols)) = line.sizes() else { return Ok(None) };
+    if line.count != next.count && line.filled != next.filled {
+        // pandas prints its column numbers without one for the index.
+        return if (rows, cols) == (0, Some(1)) { Ok(None) } else { declared_size(line, next).map(Some) };
+    }
+    let doubtful = choice == Choice::Auto;
+    let fits = cols.is_none_or(|cols| cols == next.count as u64 || cols == next.filled as u64);
+    Ok((fits && rows > 0).then_some(Size { line: line.number, rows, doubtful }))
+}
+
+fn declared_size(line: &Line, next: &Line) -> Result<Size, Error> {
+    let is_width = |size: u64| size == next.count as u64 || size == next.filled as u64;
+    let rows = match line.sizes() {
+        Some((rows, cols)) if cols.is_none_or(is_width) => rows,
+        // Width before height, as images give their size.
+        Some((cols, Some(rows))) if is_width(cols) => rows,
+        _ => {
+            let (has, size) = (next.count, quote(line.text.trim()));
+            let above = format!(
+                "line {} ({size}) is neither a row of {has} nor the size of such a grid",
+                line.number
+            );
+            return Err(next.fault(format!("this row has {has} values, but {above}")));
+        }
+    };
+    Ok(Size { line: line.number, rows, doubtful: false })
+}
+
+/// Whether a first line of numbers labels the columns.
+fn numeric_header(line: &Line, rest: &[&Line], worded: bool, options: &ReadOptions) -> Result<bool, Error> {
+    let cornered = line.first.text.is_empty();
+    let names = || line.fields().take(line.filled).skip(usize::from(cornered || line.is_labelled_row()));
+    let (across, down) = (counts_from(names().map(|field| field.text)), counts_from(labels(rest)));
+    let quoted = names().all(|field| field.quoted && !field.text.contains(','))
+        && rest[0].fields().skip(1).any(|field| !field.quoted && !field.text.is_empty());
+    let from_zero = across == Some(0) && down == Some(0);
+    let short = line.count + 1 == rest[0].count;
+    let labelled = worded || options.labels == Choice::Yes;
+    if quoted || (cornered && labelled) || (short && worded) || ((cornered || short) && from_zero) {
+        return Ok(true);
+    }
+    let doubtful = match across {
+        _ if line.separator == Separator::Blanks => false,
+        Some(0) => line.values >= 2,
+        Some(1) if cornered => line.values >= 2 && down == Some(1),
+        Some(1900..=2100) => line.values >= 2 && labelled,
+        _ => cornered && is_sorted(names().map(|field| field.text)) && is_sorted(labels(rest)),
+    };
+    match options.header {
+        Choice::Auto if doubtful => Err(line.fault(format!(
+            "{} may be column labels or the first row; say which with --header yes or --header no",
+            quote(line.text.trim())
+        ))),
+        _ => Ok(doubtful),
+    }
+}
+
+/// Whether the first column holds labels.
+fn has_labels(header: Option<&Line>, rows: &[&Line], worded: bool) -> Result<bool, Error> {
+    let ask = || {
+        Err(rows[0].fault(
+            "the first column may be row labels or values; say which with --labels yes or --labels no",
+        ))
+    };
+    let Some(header) = header else {
+        // Without a header, it takes words in several rows to rule out a mistyped number.
+        let proven = rows.len() > 1 && labels(rows).all(|label| label.contains(char::is_alphabetic));
+        let blame = rows.iter().find(|row| row.is_labelled_row()).filter(|_| worded && !proven);
+        let hint = "if the first column holds labels, use --labels yes";
+        return blame.map_or(Ok(worded), |row| Err(row.fault(format!("{}; {hint}", complaint(row)))));
+    };
+    let corner = header.first.text.to_lowercase();
+    let numbered = matches!(counts_from(labels(rows)), Some(0 | 1));
+    if worded || corner.is_empty() || corner == "unnamed: 0" {
+        Ok(true)
+    } else if header.count + 1 == rows[0].count && header.filled != rows[0].filled {
+        // R and pandas leave the corner out. A title of as many words looks the same, but for its form.
+        let spaced = header.separator == Separator::Blanks;
+        let formal = !spaced || header.first.quoted || header.text.starts_with(' ') || corner == "v1";
+        match (rows[0].first.quoted && header.first.quoted) || (numbered && formal) {
+            true => Ok(true),
+            false if !spaced || (numbered && rows.len() > 1) => ask(),
+            false => Ok(false),
+        }
+    } else {
+        let named_so = ["#", "id", "idx", "index", "row", "no", "no."].contains(&corner.as_str());
+        let is_title = header.separator == Separator::Blanks && header.count != rows[0].count;
+        if !is_title && (named_so || (numbered && rows.len() > 2)) { ask() } else { Ok(false) }
+    }
+}
+
+fn labels<'a>(rows: &[&Line<'a>]) -> impl Iterator<Item = &'a str> {
+    rows.iter().map(|row| row.first.text)
+}
+
+/// The first of these, if they are integers that count up by one.
+fn counts_from<'a>(mut texts: impl Iterator<Item = &'a str>) -> Option<u64> {
+    let first: u32 = texts.next()?.parse().ok()?;
+    texts.zip(u64::from(first) + 1..).all(|(text, next)| text.parse() == Ok(next)).then_some(first.into())
+}
+
+/// Whether these are three or more numbers that only rise or only fall, as coordinates do.
+fn is_sorted<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
+    let numbers: Vec<f64> =
+        texts.take(1000).map(|text| text.replace(',', ".").parse().unwrap_or(f64::NAN)).collect();
+    numbers.len() > 2 && (numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
+}

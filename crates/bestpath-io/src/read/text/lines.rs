@@ -1,0 +1,116 @@
+//! A buffer over the input that can look ahead, and hands out lines whatever their ending.
+
+use std::io::{ErrorKind, Read};
+
+use crate::Error;
+use crate::read::ReadOptions;
+
+const PIECE: usize = 1 << 16;
+const LONGEST_LINE: usize = 1 << 30;
+
+pub struct Lines<'a> {
+    input: Box<dyn Read + 'a>,
+    options: ReadOptions,
+    buffer: Vec<u8>,
+    /// The bytes that are read but not yet used.
+    at: usize,
+    end: usize,
+    /// Where the latest line began.
+    latest: usize,
+    ended: bool,
+    /// The number of the latest line, from 1.
+    pub number: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(input: Box<dyn Read + 'a>, options: &ReadOptions) -> Self {
+        Self {
+            input,
+            options: *options,
+            buffer: Vec::new(),
+            at: 0,
+            end: 0,
+            latest: 0,
+            ended: false,
+            number: 0,
+        }
+    }
+
+    /// The next `count` bytes, or fewer if the input ends, however it is cut into reads.
+    pub fn peek(&mut self, count: usize) -> Result<&[u8], Error> {
+        while self.end - self.at < count && !self.ended {
+            self.refill()?;
+        }
+        Ok(&self.buffer[self.at..self.end.min(self.at + count)])
+    }
+
+    pub fn skip(&mut self, count: usize) {
+        self.at += count;
+    }
+
+    /// The next line without its ending, and its number.
+    #[inline]
+    pub fn next(&mut self) -> Result<Option<(&[u8], u64)>, Error> {
+        let mut searched = 0;
+        let (length, ending) = loop {
+            let rest = &self.buffer[self.at..self.end];
+            match line_end(&rest[searched..]) {
+                // A CR may be the start of a longer ending.
+                Some((at, ending)) if self.ended || searched + at + 2 < rest.len() => {
+                    break (searched + at, ending);
+                }
+                Some((at, _)) => searched += at,
+                None if self.ended && rest.is_empty() => return Ok(None),
+                None if self.ended => break (rest.len(), 0),
+                None => searched = rest.len(),
+            }
+            self.refill()?;
+        };
+        self.latest = self.at;
+        self.at += length + ending;
+        self.number += 1;
+        Ok(Some((&self.buffer[self.latest..][..length], self.number)))
+    }
+
+    /// Makes the latest line come again.
+    pub fn put_back(&mut self) {
+        self.at = self.latest;
+        self.number -= 1;
+    }
+
+    #[cold]
+    fn refill(&mut self) -> Result<(), Error> {
+        if self.at > 0 {
+            self.buffer.copy_within(self.at..self.end, 0);
+            (self.at, self.end) = (0, self.end - self.at);
+        }
+        if self.end >= LONGEST_LINE {
+            return Err(Error::Line {
+                line: self.number + 1,
+                message: "this line is longer than 1 GB".into(),
+            });
+        } else if self.end == self.buffer.len() {
+            self.options.reserve(&mut self.buffer, PIECE)?;
+            self.buffer.resize(self.end + PIECE, 0);
+        }
+        match self.input.read(&mut self.buffer[self.end..]) {
+            Ok(0) => self.ended = true,
+            Ok(count) => self.end += count,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+}
+
+/// Where the first line ends, and the length of its ending: LF, CR, CR LF, or the CR CR LF that
+/// Python's csv module writes on Windows.
+#[inline]
+pub fn line_end(text: &[u8]) -> Option<(usize, usize)> {
+    let at = memchr::memchr2(b'\n', b'\r', text)?;
+    Some(match text[at..] {
+        [b'\r', b'\n', ..] => (at, 2),
+        [b'\r', b'\r', b'\n', ..] => (at, 3),
+        _ => (at, 1),
+    })
+}

@@ -1,0 +1,200 @@
+//! Grids in text: tables, maps of digits, nested lists and ESRI ASCII grids.
+//!
+//! The input is read once, in blocks of rows. A whole read only adds the blocks up, so it cannot
+//! differ from a stream in its values or its errors.
+
+mod asc;
+mod cells;
+mod fields;
+mod layout;
+mod lines;
+mod nested;
+mod number;
+mod row;
+mod sample;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::io::Read;
+use std::ops::RangeInclusive;
+
+use bestpath::{Grid, Number};
+
+use super::{About, DecimalMark, Format, Raster, ReadOptions};
+use crate::Error;
+use cells::{Block, Whole};
+use fields::Separator;
+use lines::Lines;
+use nested::Nested;
+use number::Notation;
+use row::RowReader;
+use table::{Table, ragged};
+
+/// A block ends with the row that brings it to this many cells.
+const BLOCK: usize = 1 << 15;
+
+/// Reads text a block of rows at a time, or whole.
+///
+/// Call [`advance`](Self::advance) until it returns `false`, and then [`finish`](Self::finish). Some
+/// faults show only there, so nothing can be said about the grid before.
+pub struct TextReader<'a> {
+    lines: Lines<'a>,
+    form: Form,
+    reader: RowReader,
+    block: Block,
+    /// The mask of the latest view of the block.
+    flags: Vec<bool>,
+    /// The cells in a row of the block; 0 until a list's first row has shown it.
+    width: usize,
+    /// The cells in the blocks before this one.
+    done: u64,
+    about: About,
+    options: ReadOptions,
+}
+
+enum Form {
+    Table(Table),
+    Nested(Nested),
+    /// An ESRI grid's lines may break anywhere.
+    Asc {
+        rows: usize,
+    },
+}
+
+impl<'a> TextReader<'a> {
+    pub(super) fn new(input: Box<dyn Read + 'a>, options: &ReadOptions) -> Result<Self, Error> {
+        let mut lines = Lines::new(input, options);
+        if lines.peek(3)? == "\u{feff}".as_bytes() {
+            lines.skip(3);
+        }
+        let (mut about, mut reader) = (About::new(Format::Text), RowReader::default());
+        reader.notation = Notation { decimal: options.decimal, grouped: options.decimal.is_some() };
+        let head = lines.peek(1 << 12)?;
+        let (form, width) = if options.format.map_or(asc::begins(head), |format| format == Format::Asc) {
+            options.check(Format::Asc)?;
+            about.format = Format::Asc;
+            let (rows, cols) = asc::read_header(&mut lines, &mut about)?;
+            reader.no_data = about.no_data.map(Number::to_f64);
+            (Form::Asc { rows }, cols)
+        } else if let Some(start) =
+            nested::find_start(head).filter(|_| options.format != Some(Format::Digits))
+        {
+            options.refuse_labels("a nested list")?;
+            let nested = Nested::new(&mut lines, start, options)?;
+            about.notes.extend(
+                (nested.line() > 1).then(|| format!("skipped the text above line {}", nested.line())),
+            );
+            (Form::Nested(nested), 0)
+        } else {
+            let table = Table::new(&mut lines, options)?;
+            reader.notation = table.layout.notation;
+            let width = table.layout.width;
+            (Form::Table(table), width)
+        };
+        Ok(Self {
+            lines,
+            form,
+            reader,
+            block: Block::default(),
+            flags: Vec::new(),
+            width,
+            done: 0,
+            about,
+            options: *options,
+        })
+    }
+
+    /// The value that the file declares to be missing data.
+    pub fn no_data(&self) -> Option<Number> {
+        self.about.no_data
+    }
+
+    /// Reads the next block, and returns whether there was one.
+    pub fn advance(&mut self) -> Result<bool, Error> {
+        self.done += self.block.len() as u64;
+        self.block.truncate(0);
+        while (self.block.len() < BLOCK || !self.block.len().is_multiple_of(self.width)) && self.step()? {
+            if self.block.len() > 2 * BLOCK {
+                self.options.afford(self.block.len() as u128)?;
+            }
+        }
+        if let (Some(no_data), Some(floats)) = (self.reader.no_data, &mut self.block.floats) {
+            asc::match_rounded_no_data(floats, no_data);
+        }
+        // Only an ESRI grid can end inside a row, which `finish` reports.
+        Ok(self.block.len() > 0 && self.block.len().is_multiple_of(self.width))
+    }
+
+    #[inline]
+    fn step(&mut self) -> Result<bool, Error> {
+        let Self { lines, reader, block, .. } = self;
+        match &mut self.form {
+            Form::Table(table) => return table.step(lines, reader, block),
+            Form::Asc { .. } => {
+                let Some((line, number)) = lines.next()? else { return Ok(false) };
+                reader.append(line, number, Separator::Blanks, block)?;
+            }
+            Form::Nested(nested) => {
+                let Some((text, line, separator)) = nested.next(lines)? else { return Ok(false) };
+                let count = reader.append(text, line, separator, block)?.count;
+                if count == 0 {
+                    return Err(Error::Line { line, message: "this row is empty".into() });
+                } else if self.width != 0 && count != self.width {
+                    return Err(ragged(line, count, self.width));
+                }
+                self.width = count;
+            }
+        }
+        Ok(true)
+    }
+
+    /// How many columns the grid may turn out to have, once a block is read. Columns at the right
+    /// that have been empty so far are skipped if they stay so, and are walls if not.
+    pub fn possible_cols(&self) -> RangeInclusive<usize> {
+        match &self.form {
+            Form::Table(table) => table.used.max(1)..=self.width,
+            _ => self.width..=self.width,
+        }
+    }
+
+    /// The first `cols` columns of the latest block. The no-data value is left to the caller.
+    pub fn block(&mut self, cols: usize) -> Result<Grid<'_>, Error> {
+        self.block.grid(self.width, cols, &mut self.flags)
+    }
+
+    /// Makes the checks that need the whole input, and returns the grid's shape and how it was read.
+    pub fn finish(mut self) -> Result<((usize, usize), About), Error> {
+        let cells = self.done + self.block.len() as u64;
+        let cols = match &mut self.form {
+            Form::Table(table) => table.finish(&mut self.about)?,
+            Form::Asc { rows } if cells != *rows as u64 * self.width as u64 => {
+                let (cols, needed) = (self.width, *rows as u64 * self.width as u64);
+                return Err(Error::invalid(format!(
+                    "the header's {rows} rows of {cols} need {needed} values, but there are {cells}"
+                )));
+            }
+            _ if cells == 0 => return Err(Error::invalid("there are no numbers in it")),
+            _ => self.width,
+        };
+        if let Some(overflow) = self.reader.overflow {
+            return Err(overflow);
+        } else if self.reader.notation.decimal == Some(DecimalMark::Comma) {
+            self.about.notes.push("read commas as decimal marks".into());
+        }
+        Ok((((cells / self.width as u64) as usize, cols), self.about))
+    }
+
+    /// Reads all that is left, from the latest block on.
+    pub fn read_all(mut self) -> Result<Raster, Error> {
+        let mut whole = Whole::new(&self.options);
+        whole.append(&self.block)?;
+        while self.advance()? {
+            whole.append(&self.block)?;
+        }
+        let width = self.width;
+        let (shape, about) = self.finish()?;
+        let (values, mask) = whole.finish(width, shape.1)?;
+        Ok(Raster { mask, ..Raster::new(values, shape, about) })
+    }
+}

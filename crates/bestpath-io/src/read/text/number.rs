@@ -1,0 +1,125 @@
+//! What one field means: a number in any of its spellings, a wall, or neither.
+
+use super::fields::GROUPING_SPACE;
+use crate::error::quote;
+use crate::read::DecimalMark::{self, Comma, Point};
+
+const LONGEST_NUMBER: usize = 1000;
+const WALLS: [&str; 10] = ["#", "nan", "-nan", "+nan", "NA", "N/A", "#N/A", "<NA>", "null", "None"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Wall,
+    Int(i64),
+    /// Written as an integer, but too large for 64 bits.
+    Huge(f64),
+    Float(f64),
+}
+
+/// A file's way of writing fractions and thousands.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Notation {
+    /// `None` until a number has shown it.
+    pub decimal: Option<DecimalMark>,
+    /// Whether the other mark is known to group thousands.
+    pub grouped: bool,
+}
+
+impl Notation {
+    /// Takes from a number what it proves about the notation. `1,234` proves nothing.
+    pub fn learn(&mut self, text: &str) {
+        let (mark, grouped) = match [Point, Comma].map(|mark| parse(text, mark, true).is_some()) {
+            [true, false] => (Point, text.contains(',')),
+            [false, true] => (Comma, text.contains('.')),
+            _ => return,
+        };
+        self.grouped |= grouped && self.decimal.is_none_or(|known| known == mark);
+        self.decimal.get_or_insert(mark);
+    }
+
+    /// The value of a field that is not empty, or what is wrong with it.
+    pub fn read(&mut self, text: &str) -> Result<Value, String> {
+        if self.decimal.is_none() && text.contains(['.', ',']) {
+            self.learn(text);
+            if text.contains(',') && self.decimal.is_none() && is_value(text) {
+                return Err(doubt(text));
+            }
+            self.decimal.get_or_insert(Point);
+        }
+        let mark = self.decimal.unwrap_or(Point);
+        if !self.grouped && text.contains(if mark == Point { ',' } else { '.' }) {
+            self.learn(text);
+        }
+        match parse(text, mark, self.grouped) {
+            Some(Value::Float(x) | Value::Huge(x))
+                if x.is_infinite() && text.contains(|c: char| c.is_ascii_digit()) =>
+            {
+                Err(format!("overflow: {} is too large for a 64-bit float", quote(text)))
+            }
+            Some(value) => Ok(value),
+            None if parse(text, mark, true).is_some() => Err(doubt(text)),
+            None if is_value(text) => Err(format!(
+                "{} does not go with the decimal {mark} that this file is read with",
+                quote(text)
+            )),
+            None if text == "..." || text == "…" => Err(
+                "\"...\" stands for values that were left out in printing; save the array to a file instead"
+                    .into(),
+            ),
+            None if text.len() > LONGEST_NUMBER => Err(format!(
+                "{} is longer than the {LONGEST_NUMBER} characters that a number may have",
+                quote(text)
+            )),
+            None => Err(format!("{} is not a number or a wall (#, nan, NA)", quote(text))),
+        }
+    }
+}
+
+pub fn doubt(text: &str) -> String {
+    format!(
+        "{} may have a decimal mark or a thousands separator; say which with --decimal point or --decimal comma",
+        quote(text)
+    )
+}
+
+/// Whether a field is a number or a wall, in any notation.
+pub fn is_value(text: &str) -> bool {
+    parse(text, Point, true).or_else(|| parse(text, Comma, true)).is_some()
+}
+
+/// Whether a number's value depends on the notation, as that of `1.234` does.
+pub fn is_doubtful(text: &str) -> bool {
+    text.contains(['.', ',']) && [Point, Comma].iter().all(|&mark| parse(text, mark, true).is_some())
+}
+
+fn parse(text: &str, mark: DecimalMark, grouped: bool) -> Option<Value> {
+    if text.len() > LONGEST_NUMBER {
+        return None;
+    } else if let Ok(value) = text.parse() {
+        return Some(Value::Int(value));
+    } else if WALLS.iter().any(|wall| wall.eq_ignore_ascii_case(text)) {
+        return Some(Value::Wall);
+    }
+    let (decimal, other) = if mark == Point { ('.', ',') } else { (',', '.') };
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let (whole, fraction) = unsigned.split_once(decimal).unwrap_or((unsigned, ""));
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some(grouping) = whole.chars().find(|&c| c == other || c == GROUPING_SPACE || c == '\'') {
+        let mut groups = whole.split(grouping);
+        let first = groups.next()?;
+        let valid = (grouped || grouping != other)
+            && (is_digits(first) && first.len() <= 3 && !first.starts_with('0'))
+            && groups.all(|group| group.len() == 3 && is_digits(group))
+            && !fraction.contains(grouping);
+        return valid.then(|| parse(&text.replace(grouping, ""), mark, false))?;
+    }
+    if is_digits(unsigned) {
+        text.parse().ok().map(Value::Huge)
+    } else if mark == Point || !text.contains([',', '.']) {
+        text.parse().ok().map(Value::Float)
+    } else {
+        // A comma with no digit on one side is more likely a separator.
+        let valid = is_digits(whole) && fraction.starts_with(|c: char| c.is_ascii_digit());
+        text.replace(',', ".").parse().ok().filter(|_| valid).map(Value::Float)
+    }
+}

@@ -1,0 +1,202 @@
+//! Reads the cells of one line: quickly where it is ordinary, and else carefully.
+//!
+//! The fast paths take only what they are sure of. At anything else they give the whole line up,
+//! so the careful reader alone decides what odd text means, and words every error.
+
+use super::cells::Block;
+use super::fields::{Fields, Separator, is_blank, normalise};
+use super::number::{Notation, Value};
+use crate::Error;
+use crate::error::quote;
+use crate::plain::scan;
+use crate::read::DecimalMark;
+
+/// How many fields a line had, and how many up to the last that is not empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Row {
+    pub count: usize,
+    pub filled: usize,
+}
+
+#[derive(Default)]
+pub struct RowReader {
+    pub notation: Notation,
+    /// Leaves the fast paths out, to check them.
+    pub careful_only: bool,
+    /// A no-data value, which may be an integer of any size.
+    pub no_data: Option<f64>,
+    /// The first integer past 64 bits. It is an error unless the grid turns out to have a float.
+    pub overflow: Option<Error>,
+    has_float: bool,
+    scratch: Vec<u8>,
+}
+
+impl RowReader {
+    /// Appends the cells of a line, an empty one as a wall.
+    #[inline]
+    pub fn append(
+        &mut self,
+        line: &[u8],
+        number: u64,
+        separator: Separator,
+        block: &mut Block,
+    ) -> Result<Row, Error> {
+        let before = block.len();
+        if !self.careful_only {
+            if let Some(row) = self.fast(line, separator, block) {
+                return Ok(row);
+            }
+            block.truncate(before);
+        }
+        self.careful(&normalise(line), number, separator, block)
+    }
+
+    fn careful(
+        &mut self,
+        line: &str,
+        number: u64,
+        separator: Separator,
+        block: &mut Block,
+    ) -> Result<Row, Error> {
+        let fault = |message| Error::Line { line: number, message };
+        let mut row = Row::default();
+        // A line of nothing but # is a row of walls, whatever stands between them.
+        let marks = line.contains('#') && line.chars().all(|letter| letter == '#' || is_blank(letter));
+        let separator =
+            if marks && separator != Separator::Byte(b'\t') { Separator::Nothing } else { separator };
+        for field in Fields::new(line, separator) {
+            row.count += 1;
+            if field.text.is_empty() {
+                block.push(Value::Wall)?;
+                continue;
+            }
+            row.filled = row.count;
+            let value = self.notation.read(field.text).map_err(fault)?;
+            match value {
+                Value::Float(_) => (self.has_float, self.overflow) = (true, None),
+                Value::Huge(x) if !self.has_float && self.overflow.is_none() && self.no_data != Some(x) => {
+                    self.overflow =
+                        Some(fault(format!("overflow: {} does not fit in 64 bits", quote(field.text))));
+                }
+                _ => {}
+            }
+            block.push(value)?;
+        }
+        Ok(row)
+    }
+
+    #[inline]
+    fn fast(&mut self, line: &[u8], separator: Separator, block: &mut Block) -> Option<Row> {
+        let before = block.len();
+        let whole = |count| Some(Row { count, filled: count });
+        let has = |byte| memchr::memchr(byte, line).is_some();
+        match separator {
+            Separator::Nothing => {
+                for &byte in line {
+                    let digit = byte.is_ascii_digit().then(|| Value::Int((byte - b'0').into()));
+                    block.push(digit.or((byte == b'#').then_some(Value::Wall))?).ok()?;
+                }
+                return whole(line.len());
+            }
+            _ if self.has_float => {
+                return match self.notation.decimal {
+                    Some(DecimalMark::Point) => fields(line, separator, block, float),
+                    _ if has(b'.') => None,
+                    Some(DecimalMark::Comma) if separator != Separator::Byte(b',') => {
+                        let between_digits = |at: usize| {
+                            at > 0
+                                && line[at - 1].is_ascii_digit()
+                                && line.get(at + 1).is_some_and(u8::is_ascii_digit)
+                        };
+                        memchr::memchr_iter(b',', line).all(between_digits).then_some(())?;
+                        fields(self.replaced(line, b',', b'.')?, separator, block, float)
+                    }
+                    _ => fields(line, separator, block, float),
+                };
+            }
+            _ if block.floats.is_some() => return None,
+            Separator::Blanks if scan(line, &mut block.ints) == line.len() => {
+                return whole(block.len() - before);
+            }
+            // With no white space, a field holds at most one number, so equal counts mean one in each.
+            Separator::Byte(byte) if !line.iter().fold(false, |odd, &b| odd | (b <= b' ' && b != byte)) => {
+                let count = memchr::memchr_iter(byte, line).count() + 1;
+                let spaced = self.replaced(line, byte, b' ')?;
+                if scan(spaced, &mut block.ints) == line.len() && block.len() - before == count {
+                    return whole(count);
+                }
+            }
+            _ => {}
+        }
+        block.truncate(before);
+        fields(line, separator, block, integer)
+    }
+
+    fn replaced(&mut self, line: &[u8], from: u8, to: u8) -> Option<&[u8]> {
+        self.scratch.clear();
+        self.scratch.try_reserve(line.len()).ok()?;
+        self.scratch.extend(line.iter().map(|&byte| if byte == from { to } else { byte }));
+        Some(&self.scratch)
+    }
+}
+
+/// Reads fields that are empty, a common wall, or what `number` takes from the start of a text.
+#[inline(always)]
+fn fields(
+    mut line: &[u8],
+    separator: Separator,
+    block: &mut Block,
+    number: impl Fn(&[u8]) -> Option<(Value, usize)>,
+) -> Option<Row> {
+    let delimiter = if let Separator::Byte(byte) = separator { Some(byte) } else { None };
+    let skip_padding = |line: &mut &[u8]| {
+        while let [byte @ (b' ' | b'\t'), rest @ ..] = *line
+            && Some(*byte) != delimiter
+        {
+            *line = rest;
+        }
+    };
+    let mut row = Row::default();
+    loop {
+        skip_padding(&mut line);
+        let (value, length) = match line {
+            [] if delimiter.is_none() => return Some(row),
+            _ if line.is_empty() || line.first().copied() == delimiter => (Value::Wall, 0),
+            [b'#', ..] => (Value::Wall, 1),
+            [b'n', b'a', b'n', ..] | [b'N', b'a', b'N', ..] => (Value::Wall, 3),
+            [b'N', b'A', ..] => (Value::Wall, 2),
+            _ => number(line)?,
+        };
+        block.push(value).ok()?;
+        row.count += 1;
+        row.filled = if length > 0 { row.count } else { row.filled };
+        line = &line[length..];
+        if delimiter.is_some() {
+            skip_padding(&mut line);
+        }
+        match line {
+            [] => return Some(row),
+            [byte, rest @ ..] if delimiter.map_or(matches!(byte, b' ' | b'\t'), |end| *byte == end) => {
+                line = rest
+            }
+            _ => return None,
+        }
+    }
+}
+
+#[inline(always)]
+fn integer(text: &[u8]) -> Option<(Value, usize)> {
+    let sign = usize::from(text[0] == b'-');
+    let digits = text[sign..].iter().take(18).take_while(|byte| byte.is_ascii_digit());
+    let (size, count) =
+        digits.fold((0, 0), |(size, count), digit| (size * 10 + i64::from(digit - b'0'), count + 1));
+    (count > 0).then_some((Value::Int(if sign == 1 { -size } else { size }), sign + count))
+}
+
+#[inline(always)]
+fn float(text: &[u8]) -> Option<(Value, usize)> {
+    let (value, length) = fast_float2::parse_partial::<f64, _>(text).ok()?;
+    // An infinity that is spelled with digits is an overflow.
+    let sure = length <= 64 && (value.is_finite() || !text[length - 1].is_ascii_digit());
+    sure.then_some((Value::Float(value), length))
+}

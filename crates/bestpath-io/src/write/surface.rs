@@ -1,0 +1,86 @@
+//! The best total at every cell, as .npy, CSV or an ESRI ASCII grid.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use bestpath::Number;
+
+use crate::Error;
+use crate::read::Georeference;
+
+/// The kinds of file that a surface is written as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SurfaceFormat {
+    Csv,
+    Npy,
+    Asc,
+}
+
+impl SurfaceFormat {
+    /// The format that a file's name asks for. A device, such as `/dev/stdout`, gets CSV.
+    pub fn of(file: &Path) -> Result<Self, Error> {
+        super::by_extension(file, &[("csv", Self::Csv), ("npy", Self::Npy), ("asc", Self::Asc)])
+    }
+
+    /// Writes rows of `cols` totals, in which NaN marks a cell that no path reaches.
+    pub fn write(
+        self,
+        out: &mut dyn Write,
+        totals: &[f64],
+        cols: usize,
+        place: Option<Georeference>,
+    ) -> io::Result<()> {
+        match self {
+            Self::Csv => write_text(out, totals, cols, b',', "nan"),
+            Self::Npy => write_npy(out, totals, cols),
+            Self::Asc => write_asc(out, totals, cols, place),
+        }
+    }
+}
+
+fn write_npy(out: &mut dyn Write, totals: &[f64], cols: usize) -> io::Result<()> {
+    let (order, rows) = (if cfg!(target_endian = "little") { '<' } else { '>' }, totals.len() / cols);
+    let header = format!("{{'descr': '{order}f8', 'fortran_order': False, 'shape': ({rows}, {cols}), }}");
+    // Version 1.0, with a header of 118 bytes so that the data begins at 128.
+    out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+    writeln!(out, "{header:117}")?;
+    out.write_all(bytemuck::cast_slice(totals))
+}
+
+fn write_asc(
+    out: &mut dyn Write,
+    totals: &[f64],
+    cols: usize,
+    place: Option<Georeference>,
+) -> io::Result<()> {
+    let (x, y) = place.and_then(|place| place.corner).unwrap_or_default();
+    writeln!(out, "ncols {cols}\nnrows {}\nxllcorner {x}\nyllcorner {y}", totals.len() / cols)?;
+    match place.map_or((1.0, 1.0), |place| place.cell_size) {
+        (width, height) if (width - height).abs() <= 1e-9 * width => writeln!(out, "cellsize {width}")?,
+        // GDAL's extension for cells that are not square.
+        (width, height) => writeln!(out, "dx {width}\ndy {height}")?,
+    }
+    // Far enough below every total to stay apart from them in a reader that rounds to `f32`.
+    let lowest = totals.iter().copied().fold(0.0, f64::min);
+    let no_data = Number::Float(if lowest > -9998.0 { -9999.0 } else { (2.0 * lowest).floor() }).to_string();
+    writeln!(out, "NODATA_value {no_data}")?;
+    write_text(out, totals, cols, b' ', &no_data)
+}
+
+fn write_text(
+    out: &mut dyn Write,
+    totals: &[f64],
+    cols: usize,
+    separator: u8,
+    missing: &str,
+) -> io::Result<()> {
+    for (i, &total) in totals.iter().enumerate() {
+        if total.is_nan() {
+            out.write_all(missing.as_bytes())?;
+        } else {
+            write!(out, "{}", Number::Float(total))?;
+        }
+        out.write_all(&[if (i + 1) % cols == 0 { b'\n' } else { separator }])?;
+    }
+    Ok(())
+}
