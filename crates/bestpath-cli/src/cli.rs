@@ -2,13 +2,30 @@
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
-use crate::contest;
+use crate::{contest, info, output, score, solve};
+
+const EXAMPLES: &str = "\
+Examples:
+  bestpath solve grid.txt --max --show          the best walk from corner to corner, drawn in the terminal
+  bestpath solve cost.tif --min --moves 8 --cost distance --start 10,20 --end 900,700 --draw route.png
+  bestpath info survey.csv                      how a file is read
+  bestpath answer robot input.txt               a contest problem's answer
+  bestpath judge robot -- ./a.out               find an input on which your program fails
+
+Run `bestpath COMMAND --help` for a command's options.";
+
+const INSTALLING: &str = "\
+Examples:
+  bestpath completions bash > ~/.local/share/bash-completion/completions/bestpath
+  bestpath completions fish > ~/.config/fish/completions/bestpath.fish
+  source <(bestpath completions zsh)";
 
 /// Find the best path through a grid of numbers, with a proof that it is the best or a bound.
 #[derive(Parser)]
-#[command(name = "bestpath", version)]
+#[command(name = "bestpath", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -16,12 +33,33 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the best path through a grid
+    #[command(after_help = solve::EXAMPLES)]
+    Solve(solve::Args),
+    /// Check a path, and compare it with the best
+    #[command(after_help = score::EXAMPLES)]
+    Score(score::Args),
+    /// Show how a file is read: its shape, walls and range, and what was skipped
+    #[command(after_help = info::EXAMPLES)]
+    Info(info::Args),
     #[command(flatten)]
     Contest(contest::Command),
+    /// Print a completion script for a shell
+    #[command(after_help = INSTALLING)]
+    Completions { shell: Shell },
 }
 
 pub fn run() -> anyhow::Result<ExitCode> {
     match Cli::parse().command {
+        Command::Solve(args) => solve::run(&args),
+        Command::Score(args) => score::run(&args),
+        Command::Info(args) => info::run(&args),
         Command::Contest(command) => command.run(),
+        Command::Completions { shell } => {
+            // The generator panics if its writer fails, as a closed pipe does.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "bestpath", &mut script);
+            output::print(|out| out.write_all(&script)).map(|()| ExitCode::SUCCESS)
+        }
     }
 }

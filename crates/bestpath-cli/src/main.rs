@@ -2,7 +2,17 @@
 
 mod cli;
 mod contest;
+mod hint;
+mod info;
+mod input;
+mod json;
 mod output;
+mod picture;
+mod progress;
+mod rules;
+mod score;
+mod search;
+mod solve;
 
 use std::process::ExitCode;
 

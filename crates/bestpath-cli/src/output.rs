@@ -34,3 +34,20 @@ pub fn tell(message: impl Display) {
     // There is nowhere left to report a failure of standard error.
     let _ = writeln!(io::stderr(), "{message}");
 }
+
+/// The formats of a report that has no path in it.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Report {
+    Summary,
+    Json,
+}
+
+/// Writes a line of a summary: a heading, and its text in a column.
+pub fn entry(out: &mut dyn Write, heading: &str, text: impl Display) -> io::Result<()> {
+    writeln!(out, "{heading:8} {text}")
+}
+
+/// A count with its noun: `1 wall`, `2 walls`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

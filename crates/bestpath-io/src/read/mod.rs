@@ -44,6 +44,12 @@ pub fn read_bytes(bytes: &[u8], options: &ReadOptions) -> Result<Raster, Error> 
     open(Cursor::new(bytes), options)?.read_all()
 }
 
+/// Reads all of a text that is not a grid: UTF-8, or UTF-16 after a byte order mark.
+pub fn read_text(input: impl Read) -> Result<String, Error> {
+    let bytes = slurp(input, &ReadOptions::default())?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
 /// An input whose format is known.
 pub enum Opened<'a> {
     /// Text, which can also be read a block of rows at a time.

@@ -16,6 +16,15 @@ pub enum Separator {
     Nothing,
 }
 
+impl Separator {
+    /// A line of nothing but `#` marks is a row of walls, with or without white space between them.
+    pub fn for_line(self, line: &str) -> Self {
+        let is_padding = |letter| is_blank(letter) && self != Self::Byte(letter as u8);
+        let marks = line.contains('#') && line.chars().all(|letter| letter == '#' || is_padding(letter));
+        if marks { Self::Nothing } else { self }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Field<'a> {
     /// Without its quotes and the white space around it.
@@ -56,7 +65,7 @@ pub fn normalise(line: &[u8]) -> Cow<'_, str> {
     plain.collect::<String>().into()
 }
 
-pub fn is_blank(letter: char) -> bool {
+fn is_blank(letter: char) -> bool {
     matches!(letter, ' ' | '\t'..='\r')
 }
 

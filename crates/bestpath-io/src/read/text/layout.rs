@@ -57,13 +57,14 @@ impl Layout {
             (size, header) = (Some(declared_size(above, &lines[start])?), None);
         } else if options.header != Choice::No && numbers.len() > 1 {
             let (first, rest) = (numbers[0], &numbers[1..]);
-            size = size_header(first, rest[0], options.header)?;
+            let is_named = header.is_some_and(|i| lines[i].separator != Separator::Blanks);
+            size = size_header(first, rest[0], options.header)?.filter(|size| !(size.doubtful && is_named));
             let asked = options.header == Choice::Yes
                 && size.is_none()
                 && header.is_none()
                 && !lines[..start].iter().any(|line| is_suspect(line, first));
             let is_labels = size.is_none_or(|size| size.doubtful)
-                && header.is_none_or(|i| lines[i].separator == Separator::Blanks)
+                && !is_named
                 && (asked || numeric_header(first, rest, worded, options)?);
             if is_labels {
                 (size, header) = (None, Some(start));
@@ -140,7 +141,8 @@ fn complaint(line: &Line) -> String {
 /// The last line above the first row that has a word for each column, or for each but the first.
 fn text_header(above: &[Line], first: &Line) -> Option<usize> {
     above.iter().rposition(|line| {
-        let fits = line.count == first.count || line.filled == first.filled || line.filled + 1 == first.count;
+        let lacks_corner = line.filled + 1 == first.count && line.number + 1 == first.number;
+        let fits = line.count == first.count || line.filled == first.filled || lacks_corner;
         line.filled > 1 && fits && !line.is_comment() && line.separator != Separator::Nothing
     })
 }

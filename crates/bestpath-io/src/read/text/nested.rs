@@ -48,6 +48,9 @@ fn is_opener(byte: u8) -> bool {
     matches!(byte, b'[' | b'(' | b'{')
 }
 
+/// A row's text, its first line and its separator.
+type RowText<'a> = (&'a [u8], u64, Separator);
+
 pub struct Nested {
     options: ReadOptions,
     /// The line that is being read, and the one on which the latest row began.
@@ -91,8 +94,7 @@ impl Nested {
         self.line
     }
 
-    /// The next row's text, its first line and its separator.
-    pub fn next(&mut self, lines: &mut Lines) -> Result<Option<(&[u8], u64, Separator)>, Error> {
+    pub fn next(&mut self, lines: &mut Lines) -> Result<Option<RowText<'_>>, Error> {
         self.text.clear();
         loop {
             let piece = lines.peek(1 << 12)?;

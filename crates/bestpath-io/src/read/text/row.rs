@@ -4,7 +4,7 @@
 //! so the careful reader alone decides what odd text means, and words every error.
 
 use super::cells::Block;
-use super::fields::{Fields, Separator, is_blank, normalise};
+use super::fields::{Fields, Separator, normalise};
 use super::number::{Notation, Value};
 use crate::Error;
 use crate::error::quote;
@@ -60,11 +60,7 @@ impl RowReader {
     ) -> Result<Row, Error> {
         let fault = |message| Error::Line { line: number, message };
         let mut row = Row::default();
-        // A line of nothing but # is a row of walls, whatever stands between them.
-        let marks = line.contains('#') && line.chars().all(|letter| letter == '#' || is_blank(letter));
-        let separator =
-            if marks && separator != Separator::Byte(b'\t') { Separator::Nothing } else { separator };
-        for field in Fields::new(line, separator) {
+        for field in Fields::new(line, separator.for_line(line)) {
             row.count += 1;
             if field.text.is_empty() {
                 block.push(Value::Wall)?;

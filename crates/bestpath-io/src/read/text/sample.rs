@@ -29,8 +29,7 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub fn new(number: u64, text: &'a str, separator: Separator) -> Self {
-        let marks = text.trim().chars().all(|letter| letter == '#');
-        let separator = if marks && text.contains('#') { Separator::Nothing } else { separator };
+        let separator = separator.for_line(text);
         let first = Fields::new(text, separator).next().unwrap_or(Field { text: "", quoted: false });
         let mut line = Self { number, text, separator, count: 0, filled: 0, values: 0, words: 0, first };
         for field in line.fields() {
@@ -174,7 +173,7 @@ impl<'a> Sample<'a> {
 
     fn score(&self, separator: Separator) -> (usize, bool, usize) {
         let lines = self.cut(separator);
-        let rows = || lines.iter().filter(|line| line.is_row());
+        let rows = || lines.iter().filter(|line| line.is_row() && line.separator == separator);
         // White space would take the 1 of the label "row 1" for a value.
         let in_label = |line: &Line| match separator {
             Separator::Byte(b'\t' | b';') if line.first.text.contains(char::is_alphabetic) => {

@@ -1,0 +1,92 @@
+//! `bestpath info`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use bestpath_io::read::{Census, Raster};
+
+use crate::input::ReadArgs;
+use crate::json;
+use crate::output::{self, Report, entry};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  bestpath info survey.csv
+  bestpath info scene.tif --band 2 --format json";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The grid's file; - is standard input
+    #[arg(default_value = "-")]
+    grid: PathBuf,
+    /// What to print
+    #[arg(long, default_value = "summary")]
+    format: Report,
+    #[command(flatten)]
+    reading: ReadArgs,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let raster = args.reading.read(&args.grid)?;
+    let census = raster.census(&args.reading.walls(raster.about.no_data));
+    raster.about.warnings.iter().for_each(|warning| output::tell(format_args!("warning: {warning}")));
+    output::print(|out| match args.format {
+        Report::Summary => write_summary(out, &raster, &census),
+        Report::Json => write_json(out, &raster, &census),
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_summary(out: &mut dyn Write, raster: &Raster, census: &Census) -> io::Result<()> {
+    let about = &raster.about;
+    entry(out, "format", about.format)?;
+    entry(out, "shape", format_args!("{} x {}", raster.shape.0, raster.shape.1))?;
+    entry(out, "type", raster.values.type_name())?;
+    entry(out, "walls", census.walls)?;
+    if let Some(no_data) = about.no_data {
+        entry(out, "no-data", no_data)?;
+    }
+    if census.infinite > 0 {
+        entry(out, "infinite", census.infinite)?;
+    }
+    if let Some((min, max)) = census.range {
+        [("min", min), ("max", max), ("sum", census.sum)]
+            .iter()
+            .try_for_each(|(key, value)| entry(out, key, value))?;
+    }
+    if let Some(place) = about.georeference {
+        entry(out, "cell", format_args!("{} x {} map units", place.cell_size.0, place.cell_size.1))?;
+        place
+            .corner
+            .iter()
+            .try_for_each(|(x, y)| entry(out, "corner", format_args!("x {x}, y {y} at the bottom left")))?;
+    }
+    about.notes.iter().try_for_each(|note| entry(out, "note", note))
+}
+
+fn write_json(out: &mut dyn Write, raster: &Raster, census: &Census) -> io::Result<()> {
+    let (about, (min, max)) = (&raster.about, census.range.unzip());
+    let point = |point: Option<(f64, f64)>| {
+        point.map_or("null".into(), |(x, y)| {
+            json::pair((json::number(Some(x.into())), json::number(Some(y.into()))))
+        })
+    };
+    let object = json::Object(&[
+        ("format", &json::string(about.format)),
+        ("shape", &json::pair(raster.shape)),
+        ("type", &json::string(raster.values.type_name())),
+        ("walls", &census.walls),
+        ("infinite", &census.infinite),
+        ("min", &json::number(min)),
+        ("max", &json::number(max)),
+        ("sum", &json::number(census.sum)),
+        ("no_data", &json::number(about.no_data)),
+        ("cell_size", &point(about.georeference.map(|place| place.cell_size))),
+        ("corner", &point(about.georeference.and_then(|place| place.corner))),
+        ("notes", &json::strings(&about.notes)),
+        ("warnings", &json::strings(&about.warnings)),
+    ]);
+    writeln!(out, "{object}")
+}

@@ -1,0 +1,147 @@
+//! The options for reading a grid, and the reading itself.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use bestpath::{Cost, Number, Rules};
+use bestpath_io::Error;
+use bestpath_io::read::{self, About, Choice, DecimalMark, Format, Opened, Raster, ReadOptions};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::output::{self, counted};
+use crate::progress::Progress;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadArgs {
+    /// Make a wall of each cell that equals V; repeatable
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    wall: Vec<Number>,
+    /// The file's format; digits is a map with one character for each cell
+    #[arg(long, value_name = "FORMAT", default_value = "auto", value_parser = or_auto(Format::WORDS))]
+    read: String,
+    /// Whether the first line gives the size or labels the columns
+    #[arg(long, value_name = "WHETHER", default_value = "auto", value_parser = choice())]
+    header: Choice,
+    /// Whether the first column labels the rows
+    #[arg(long, value_name = "WHETHER", default_value = "auto", value_parser = choice())]
+    labels: Choice,
+    /// The decimal mark; the other one may group thousands
+    #[arg(long, value_name = "MARK", default_value = "auto", value_parser = or_auto(DecimalMark::WORDS))]
+    decimal: String,
+    /// The band of an image or a 3-D array, counted from 1
+    #[arg(long, value_name = "N")]
+    band: Option<usize>,
+}
+
+fn or_auto(words: &'static [&'static str]) -> PossibleValuesParser {
+    PossibleValuesParser::new(["auto"].iter().chain(words))
+}
+
+fn choice() -> impl TypedValueParser<Value = Choice> {
+    PossibleValuesParser::new(Choice::WORDS).try_map(|word| word.parse::<Choice>())
+}
+
+impl ReadArgs {
+    /// Opens a file, or standard input for `-`, and hands it to `take` under a progress bar.
+    pub fn open<T>(&self, path: &Path, take: impl FnOnce(Opened) -> Result<T, Error>) -> Result<T> {
+        let options = ReadOptions {
+            format: self.read.parse().ok(),
+            header: self.header,
+            labels: self.labels,
+            decimal: self.decimal.parse().ok(),
+            band: self.band,
+            memory_cap: None,
+        };
+        let (source, size) = Source::open(path)?;
+        let progress = if is_typed(path) {
+            output::tell("reading the grid from standard input; end it with Ctrl-D (Ctrl-Z on Windows)");
+            Progress::hidden()
+        } else {
+            Progress::bytes("reading", size)
+        };
+        read::open(progress.watch(source), &options).and_then(take).map_err(|error| match error {
+            Error::Line { .. } => anyhow!("{}, {error}", name(path)),
+            _ => anyhow!("{}: {error}", name(path)),
+        })
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Raster> {
+        self.open(path, |opened| opened.read_all())
+    }
+
+    /// The values that are walls: those asked for, and a file's own.
+    pub fn walls(&self, no_data: Option<Number>) -> Vec<Number> {
+        self.wall.iter().copied().chain(no_data).collect()
+    }
+}
+
+/// Whether a person types the input.
+pub fn is_typed(path: &Path) -> bool {
+    path == "-" && io::stdin().is_terminal()
+}
+
+/// An input's name in messages.
+pub fn name(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+pub enum Source {
+    File(File),
+    Stdin(io::Stdin),
+}
+
+impl Source {
+    /// Also returns the size, where there is one.
+    pub fn open(path: &Path) -> Result<(Self, Option<u64>)> {
+        if path == "-" {
+            return Ok((Self::Stdin(io::stdin()), None));
+        }
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let size = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
+        Ok((Self::File(file), size))
+    }
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::File(file) => file.read(buffer),
+            Self::Stdin(stdin) => stdin.read(buffer),
+        }
+    }
+}
+
+impl Seek for Source {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        match self {
+            Self::File(file) => file.seek(to),
+            Self::Stdin(_) => Err(io::ErrorKind::NotSeekable.into()),
+        }
+    }
+}
+
+/// Tells standard error the file's warnings, and its notes unless a summary will have them.
+pub fn tell_about(about: &About, rules: &Rules, in_summary: bool) {
+    about.notes.iter().filter(|_| !in_summary).for_each(|note| output::tell(format_args!("note: {note}")));
+    about.warnings.iter().for_each(|warning| output::tell(format_args!("warning: {warning}")));
+    let cell_size = about.georeference.map(|place| place.cell_size).filter(|&size| size != (1.0, 1.0));
+    if let (Some((width, height)), Cost::Distance) = (cell_size, rules.cost()) {
+        let advice = match width == height {
+            true => format!("multiply the total by {width} for map units"),
+            false => "resample it to square cells for true distances".into(),
+        };
+        output::tell(format_args!(
+            "warning: the file's cell size is {width} x {height}, but --cost distance takes cells as unit squares; {advice}"
+        ));
+    }
+}
+
+/// The lines of a summary that describe the grid.
+pub fn summarise(out: &mut dyn Write, raster: &Raster, walls: &[Number]) -> io::Result<()> {
+    let ((rows, cols), walls) = (raster.shape, counted(raster.count_blocked(walls), "wall"));
+    output::entry(out, "grid", format_args!("{rows} x {cols}, {walls}"))?;
+    raster.about.notes.iter().try_for_each(|note| output::entry(out, "note", note))
+}

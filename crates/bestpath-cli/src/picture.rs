@@ -1,0 +1,75 @@
+//! `--show` and `--draw`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::Result;
+use bestpath_io::draw::{ImageFormat, Picture, Screen};
+use bestpath_io::write::OutputFile;
+use terminal_size::{Height, Width, terminal_size_of};
+
+use crate::output;
+use crate::progress::Progress;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct PictureArgs {
+    /// Show the grid and the path in the terminal
+    #[arg(long)]
+    show: bool,
+    /// Draw them to FILE.svg or FILE.png
+    #[arg(long, value_name = "FILE")]
+    draw: Option<PathBuf>,
+}
+
+/// A picture file that is known to be writable.
+pub struct Drawing {
+    pub file: OutputFile,
+    format: ImageFormat,
+}
+
+impl PictureArgs {
+    pub fn is_wanted(&self) -> bool {
+        self.show || self.draw.is_some()
+    }
+
+    pub fn prepare(&self, inputs: &[&Path]) -> Result<Option<Drawing>> {
+        let Some(path) = &self.draw else { return Ok(None) };
+        Ok(Some(Drawing { file: OutputFile::create(path, inputs)?, format: ImageFormat::of(path)? }))
+    }
+
+    /// Shows the picture above a summary, or else on standard error, out of a program's way.
+    pub fn show(&self, picture: Picture, in_summary: bool) -> Result<()> {
+        if !self.show {
+            return Ok(());
+        }
+        let (size, colour) = match in_summary {
+            true => (terminal_size_of(io::stdout()), AutoStream::choice(&io::stdout())),
+            false => (terminal_size_of(io::stderr()), AutoStream::choice(&io::stderr())),
+        };
+        // A terminal scrolls, so a short one can still show a grid of some height.
+        let (width, height) =
+            size.map_or((160, 80), |(Width(width), Height(height))| (width, height.max(50)));
+        let text = picture.to_text(Screen {
+            width: width.into(),
+            height: height.into(),
+            colour: colour != ColorChoice::Never,
+        });
+        if in_summary {
+            return output::print(|_| writeln!(AutoStream::new(io::stdout(), colour), "{text}"));
+        }
+        // There is nowhere left to report a failure of standard error.
+        let _ = write!(AutoStream::new(io::stderr(), colour), "{text}");
+        Ok(())
+    }
+}
+
+impl Drawing {
+    pub fn commit(self, picture: Picture) -> Result<()> {
+        let progress = Progress::busy("drawing");
+        let content = picture.render(self.format)?;
+        drop(progress);
+        Ok(self.file.commit(|out| out.write_all(&content))?)
+    }
+}

@@ -1,0 +1,109 @@
+//! A progress bar on standard error, for a terminal and only once work has gone on for a second.
+
+use std::io::{self, IsTerminal, Read, Seek};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use bestpath::Number;
+use indicatif::{ProgressBar, ProgressBarIter, ProgressDrawTarget, ProgressStyle};
+
+const PATIENCE: Duration = Duration::from_secs(1);
+const TICK: Duration = Duration::from_millis(100);
+const STEPS: u64 = 1000;
+
+/// The bar of one stage of the work. Dropping it clears the line.
+pub struct Progress {
+    bar: ProgressBar,
+    /// The thread that draws the bar, which ends when the sender is dropped.
+    painter: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+impl Progress {
+    pub fn hidden() -> Self {
+        Self { bar: ProgressBar::hidden(), painter: None }
+    }
+
+    /// For reading an input, whose size may be unknown.
+    pub fn bytes(stage: &'static str, size: Option<u64>) -> Self {
+        match size {
+            Some(_) => Self::start(stage, "{prefix} [{bar:24}] {bytes} of {total_bytes}", size),
+            None => Self::start(stage, "{prefix} {bytes} ({bytes_per_sec})", None),
+        }
+    }
+
+    /// For work that calls [`report`](Self::report).
+    pub fn share(stage: &'static str) -> Self {
+        Self::start(stage, "{prefix} [{bar:16}] {percent:>3}% {wide_msg}", Some(STEPS))
+    }
+
+    /// For work that tells nothing until it ends.
+    pub fn busy(stage: &'static str) -> Self {
+        Self::start(stage, "{prefix} {spinner} {elapsed}", None)
+    }
+
+    fn start(stage: &'static str, template: &str, length: Option<u64>) -> Self {
+        let (true, Ok(style)) = (io::stderr().is_terminal(), ProgressStyle::with_template(template)) else {
+            return Self::hidden();
+        };
+        let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden());
+        let bar = bar.with_style(style.progress_chars("=> ")).with_prefix(stage);
+        let ((stop, stopped), shown) = (mpsc::channel(), bar.clone());
+        let paint = move || {
+            let goes_on = |wait| stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+            if goes_on(PATIENCE) {
+                shown.set_draw_target(ProgressDrawTarget::stderr());
+                shown.tick();
+                while goes_on(TICK) {
+                    shown.tick();
+                }
+                shown.finish_and_clear();
+            }
+        };
+        // The work matters more than its bar, so a thread that cannot start is no error.
+        Self { bar, painter: thread::Builder::new().spawn(paint).ok().map(|thread| (stop, thread)) }
+    }
+
+    pub fn watch<R: Read + Seek>(&self, input: R) -> ProgressBarIter<R> {
+        self.bar.wrap_read(input)
+    }
+
+    pub fn report(&self, progress: bestpath::Progress) {
+        if self.painter.is_none() {
+            return;
+        }
+        self.bar.set_position((progress.fraction * STEPS as f64) as u64);
+        if let (Some(total), Some(bound)) = (progress.total, progress.bound) {
+            self.bar.set_message(format!(
+                "total {}, bound {}{}",
+                brief(total),
+                brief(bound),
+                gap(total, bound)
+            ));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.painter.take() {
+            drop(stop);
+            // A painter that failed has nothing left to clear.
+            let _ = thread.join();
+        }
+    }
+}
+
+/// A number in few enough digits to follow while it changes.
+pub fn brief(number: Number) -> Number {
+    match number {
+        Number::Float(x) => format!("{x:.6e}").parse().unwrap_or(number),
+        Number::Int(_) => number,
+    }
+}
+
+/// How far a total is from a bound, as `, gap 1.25%`, rounded up. Nothing where the bound is 0.
+pub fn gap(total: Number, bound: Number) -> String {
+    let share = ((bound.to_f64() - total.to_f64()) / bound.to_f64()).abs();
+    if share.is_finite() { format!(", gap {:.2}%", (share * 1e4).ceil() / 100.0) } else { String::new() }
+}

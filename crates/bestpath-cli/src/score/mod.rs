@@ -1,0 +1,160 @@
+//! `bestpath score`.
+
+mod path;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use bestpath::{Goal, Number, Problem, Solution, Violation};
+use bestpath_io::draw::Picture;
+
+use crate::hint::hinted;
+use crate::input::{self, ReadArgs};
+use crate::output::{self, Report, entry};
+use crate::picture::PictureArgs;
+use crate::rules::RuleArgs;
+use crate::search::{self, LimitArgs};
+use crate::{json, progress};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  echo RRDD | bestpath score grid.txt - --max --show
+  bestpath score cost.tif route.csv --min --moves 8 --cost distance --start 10,20 --end 900,700
+
+Exit codes: 0 a valid path, the best or not; 1 an invalid path; 2 bad input or usage.";
+
+const INVALID: u8 = 1;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The grid's file; - is standard input
+    grid: PathBuf,
+    /// A file with the path, as solve prints it with --format moves, csv or json; - is standard input
+    #[arg(default_value = "-")]
+    path: PathBuf,
+    #[command(flatten)]
+    rules: RuleArgs,
+    /// What to print
+    #[arg(long, default_value = "summary", help_heading = "Output")]
+    format: Report,
+    #[command(flatten)]
+    picture: PictureArgs,
+    #[command(flatten)]
+    reading: ReadArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let began = Instant::now();
+    let rules = args.rules.rules()?;
+    ensure!(args.grid != *"-" || args.path != *"-", "the grid and the path cannot both be standard input");
+    let drawing = args.picture.prepare(&[&args.grid, &args.path])?;
+    let text = path::read(&args.path)?;
+    let raster = args.reading.read(&args.grid)?;
+    let began =
+        if input::is_typed(&args.grid) || input::is_typed(&args.path) { Instant::now() } else { began };
+    let (walls, in_summary) = (args.reading.walls(raster.about.no_data), args.format == Report::Summary);
+    input::tell_about(&raster.about, &rules, in_summary);
+    let problem = Problem::new(raster.grid()?.with_wall_values(&walls), &rules).map_err(hinted)?;
+    let cells = path::parse(&text, &problem).with_context(|| input::name(&args.path))?;
+
+    let verdict = match problem.verify(cells.iter().copied()) {
+        Ok(total) => {
+            let best = args.limits.solve(&problem, began)?;
+            let best =
+                best.context("internal fault, please report it with the input: a valid path was missed")?;
+            Ok(Comparison::new(total, &best, rules.goal()))
+        }
+        Err(violation) => Err(violation),
+    };
+    // An invalid path is shown as far as its fault.
+    let shown =
+        verdict.as_ref().map_or_else(|violation| cells.len().min(violation.step + 1), |_| cells.len());
+    let picture = Picture::new(problem.grid()).with_cells(&cells[..shown]);
+    if let Some(drawing) = drawing {
+        let caption = verdict
+            .as_ref()
+            .map_or_else(Violation::to_string, |c| format!("total {}", progress::brief(c.total)));
+        drawing.commit(picture.with_caption(&caption))?;
+    }
+    args.picture.show(picture, in_summary)?;
+    output::print(|out| match args.format {
+        Report::Summary => write_summary(out, &verdict).and_then(|()| input::summarise(out, &raster, &walls)),
+        Report::Json => write_json(out, &verdict),
+    })?;
+    Ok(if verdict.is_ok() { ExitCode::SUCCESS } else { ExitCode::from(INVALID) })
+}
+
+/// A valid path beside the best that is known, which may be that path itself.
+struct Comparison {
+    total: Number,
+    best: Number,
+    bound: Number,
+    /// How far `total` is behind `best`, where it is.
+    shortfall: Option<Number>,
+}
+
+impl Comparison {
+    fn new(total: Number, found: &Solution, goal: Goal) -> Self {
+        let behind = if goal == Goal::Max { total < found.total() } else { total > found.total() };
+        let best = if behind { found.total() } else { total };
+        let proven = found.is_optimal() || difference(best, found.bound()).is_none();
+        Self {
+            total,
+            best,
+            bound: if proven { best } else { found.bound() },
+            shortfall: difference(total, best),
+        }
+    }
+
+    /// `None` where the path is neither beaten nor proven to be the best.
+    fn is_optimal(&self) -> Option<bool> {
+        (self.shortfall.is_some() || self.best == self.bound).then_some(self.shortfall.is_none())
+    }
+}
+
+/// How far apart two totals are, unless that is nothing or only rounding.
+fn difference(a: Number, b: Number) -> Option<Number> {
+    if let (Number::Int(a), Number::Int(b)) = (a, b) {
+        return (a != b).then(|| Number::Int(a.saturating_sub(b).saturating_abs()));
+    }
+    let (a, b) = (a.to_f64(), b.to_f64());
+    let is_rounding = (a - b).abs() <= 1e-12 * a.abs().min(b.abs());
+    (!is_rounding).then(|| Number::Float((a - b).abs()))
+}
+
+fn write_summary(out: &mut dyn Write, verdict: &Result<Comparison, Violation>) -> io::Result<()> {
+    let &Comparison { total, best, bound, shortfall } = match verdict {
+        Ok(comparison) => comparison,
+        Err(violation) => return entry(out, "path", format_args!("invalid: {violation}")),
+    };
+    match shortfall {
+        Some(shortfall) => {
+            entry(out, "path", format_args!("valid, but {shortfall} worse than the best found"))
+        }
+        None if best == bound => entry(out, "path", "valid and optimal"),
+        None => entry(out, "path", "valid, and no better one was found"),
+    }?;
+    entry(out, "total", total)?;
+    let status = if best == bound { "optimal".into() } else { search::bounded(best, bound) };
+    entry(out, "best", format_args!("{best} ({status})"))
+}
+
+fn write_json(out: &mut dyn Write, verdict: &Result<Comparison, Violation>) -> io::Result<()> {
+    let (valid, fault) = (verdict.as_ref().ok(), verdict.as_ref().err());
+    let or_null = |text: Option<String>| text.unwrap_or("null".into());
+    let object = json::Object(&[
+        ("valid", &valid.is_some()),
+        ("optimal", &or_null(valid.and_then(Comparison::is_optimal).map(|optimal| optimal.to_string()))),
+        ("total", &json::number(valid.map(|valid| valid.total))),
+        ("best", &json::number(valid.map(|valid| valid.best))),
+        ("bound", &json::number(valid.map(|valid| valid.bound))),
+        ("fault", &or_null(fault.map(json::string))),
+        ("step", &or_null(fault.map(|fault| fault.step.to_string()))),
+    ]);
+    writeln!(out, "{object}")
+}

@@ -1,0 +1,90 @@
+//! Runs a solve within its limits, under a progress bar, and lets Ctrl-C end a search early.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use bestpath::{Number, Options, Problem, Solution};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
+
+use crate::hint::hinted;
+use crate::output;
+use crate::progress::Progress;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitArgs {
+    /// How long an NP-hard problem may take; the other methods ignore it
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Duration,
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<std::num::NonZero<usize>>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    // Thirty years stand for no limit, and can still be added to any clock.
+    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds >= 0.0);
+    seconds
+        .map(|seconds| Duration::from_secs_f64(seconds.min(1e9)))
+        .ok_or("use a number of seconds, 0 or more")
+}
+
+impl LimitArgs {
+    fn options<'a>(&self) -> Options<'a> {
+        Options::new().with_threads(self.threads.map_or(0, usize::from))
+    }
+
+    /// Solves a problem. What has passed since `began` counts against the time limit, but a slow
+    /// input leaves the search at least a tenth of it.
+    pub fn solve(&self, problem: &Problem, began: Instant) -> Result<Option<Solution>> {
+        let hard = problem.plan().is_hard();
+        let [interrupted, finished] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+        if hard {
+            tell_stray(problem);
+            // Once the search is over, Ctrl-C ends the process as usual.
+            flag::register_conditional_default(SIGINT, finished.clone())
+                .and_then(|_| flag::register(SIGINT, interrupted.clone()))
+                .context("cannot listen for Ctrl-C")?;
+        }
+        let progress = Progress::share(if hard { "searching" } else { "solving" });
+        let report = |now| progress.report(now);
+        let left = self.time_limit.saturating_sub(began.elapsed()).max(self.time_limit / 10);
+        let options = self.options().with_time_limit(left).with_cancel(&interrupted).with_progress(&report);
+        let solution = problem.solve_with(&options);
+        finished.store(true, Ordering::SeqCst);
+        solution.map_err(hinted)
+    }
+
+    pub fn surface(&self, problem: &Problem) -> Result<Vec<f64>> {
+        let progress = Progress::share("surface");
+        problem.surface(&self.options().with_progress(&|now| progress.report(now))).map_err(hinted)
+    }
+}
+
+fn tell_stray(problem: &Problem) {
+    if let Some(cell @ (row, col)) = problem.plan().stray()
+        && let Some(value) = problem.grid().get(cell)
+    {
+        output::tell(format_args!(
+            "note: the value {value} at {row},{col} makes this problem NP-hard; \
+             if it marks missing data, use --wall={value}"
+        ));
+    }
+}
+
+/// The word for how good a result is.
+pub fn status(solution: Option<&Solution>) -> &'static str {
+    match solution {
+        Some(solution) if solution.is_optimal() => "optimal",
+        Some(_) => "bounded",
+        None => "no-path",
+    }
+}
+
+/// What is known of a total that is not proven to be the best.
+pub fn bounded(total: Number, bound: Number) -> String {
+    format!("bounded: no path beats {bound}{}", crate::progress::gap(total, bound))
+}

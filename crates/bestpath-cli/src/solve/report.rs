@@ -1,0 +1,94 @@
+//! Prints a result in each `--format`.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use bestpath::{Problem, Solution};
+use bestpath_io::write::write_moves;
+
+use super::NO_PATH;
+use crate::output::{self, counted, entry};
+use crate::{json, search};
+
+/// A summary spells out a path of up to this many cells.
+const SHORT_PATH: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Summary,
+    Total,
+    Moves,
+    Csv,
+    Json,
+}
+
+/// `describe_grid` writes the last lines of a summary.
+pub fn print(
+    format: Format,
+    problem: &Problem,
+    solution: Option<&Solution>,
+    describe_grid: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    // The bare formats have no place for the status.
+    match solution {
+        _ if matches!(format, Format::Summary | Format::Json) => {}
+        None => output::tell(NO_PATH),
+        Some(solution) if !solution.is_optimal() => {
+            output::tell(format_args!("note: {}", search::bounded(solution.total(), solution.bound())));
+        }
+        Some(_) => {}
+    }
+    output::print(|out| match (format, solution) {
+        (Format::Summary, _) => write_summary(out, problem, solution).and_then(|()| describe_grid(out)),
+        (Format::Json, _) => write_json(out, problem, solution),
+        (_, None) => Ok(()),
+        (Format::Total, Some(solution)) => writeln!(out, "{}", solution.total()),
+        (Format::Moves, Some(solution)) => {
+            write_moves(out, solution.path(), problem.rules().moves(), problem.sole_start().is_none())
+        }
+        (Format::Csv, Some(solution)) => {
+            writeln!(out, "row,col,value")?;
+            let mut cells =
+                solution.path().cells().filter_map(|cell| Some((cell, problem.grid().get(cell)?)));
+            cells.try_for_each(|((row, col), value)| writeln!(out, "{row},{col},{value}"))
+        }
+    })
+}
+
+fn write_summary(out: &mut dyn Write, problem: &Problem, solution: Option<&Solution>) -> io::Result<()> {
+    let plan = problem.plan();
+    if let Some(solution) = solution {
+        let (total, path) = (solution.total(), solution.path());
+        entry(out, "total", total)?;
+        match solution.is_optimal() {
+            true => entry(out, "status", "optimal")?,
+            false => entry(out, "status", search::bounded(total, solution.bound()))?,
+        }
+        let (cells, start, end) = (counted(path.cell_count(), "cell"), path.start(), path.end());
+        entry(out, "path", format_args!("{cells} from {},{} to {},{}", start.0, start.1, end.0, end.1))?;
+        if (2..=SHORT_PATH).contains(&path.cell_count()) {
+            let mut moves = Vec::new();
+            write_moves(&mut moves, path, problem.rules().moves(), false)?;
+            entry(out, "moves", String::from_utf8_lossy(&moves).trim_end())?;
+        }
+    } else {
+        entry(out, "status", NO_PATH)?;
+    }
+    match solution.map(Solution::method).filter(|&method| method != plan.method()) {
+        // The plan's reason is for the method that ran first.
+        Some(method) => entry(out, "method", method),
+        None => entry(out, "method", format_args!("{} ({})", plan.method(), plan.reason())),
+    }
+}
+
+fn write_json(out: &mut dyn Write, problem: &Problem, solution: Option<&Solution>) -> io::Result<()> {
+    let object = json::Object(&[
+        ("status", &json::string(search::status(solution))),
+        ("total", &json::number(solution.map(Solution::total))),
+        ("bound", &json::number(solution.map(Solution::bound))),
+        ("method", &json::string(solution.map_or(problem.plan().method(), Solution::method))),
+        ("shape", &json::pair(problem.grid().shape())),
+        ("path", &json::Cells(solution.map(Solution::path))),
+    ]);
+    writeln!(out, "{object}")
+}

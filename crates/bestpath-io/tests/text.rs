@@ -1,0 +1,296 @@
+//! Text as people save and type it.
+
+use bestpath_io::read::{Raster, ReadOptions, read_bytes};
+
+/// `flags` is like `header=yes read=text`.
+fn read(text: impl AsRef<[u8]>, flags: &str) -> Result<Raster, String> {
+    let mut options = ReadOptions::default();
+    for (name, value) in flags.split(' ').filter_map(|flag| flag.split_once('=')) {
+        match name {
+            "header" => options.header = value.parse().unwrap(),
+            "labels" => options.labels = value.parse().unwrap(),
+            "decimal" => options.decimal = Some(value.parse().unwrap()),
+            "cap" => options.memory_cap = Some(value.parse().unwrap()),
+            _ => options.format = Some(value.parse().unwrap()),
+        }
+    }
+    read_bytes(text.as_ref(), &options).map_err(|error| error.to_string())
+}
+
+/// The grid as `1 2 / 3 #`, or the error.
+fn shown(text: impl AsRef<[u8]>, flags: &str) -> String {
+    let show = |raster: Raster| {
+        let (grid, (rows, cols)) = (raster.grid().unwrap(), raster.shape);
+        let cell = |cell| if grid.is_wall(cell) { "#".into() } else { grid.get(cell).unwrap().to_string() };
+        let row = |row| (0..cols).map(|col| cell((row, col))).collect::<Vec<_>>().join(" ");
+        (0..rows).map(row).collect::<Vec<_>>().join(" / ")
+    };
+    read(text, flags).map_or_else(|error| format!("error: {error}"), show)
+}
+
+/// Runs every case before it fails, so that one run shows all that a change broke.
+fn expect<'a>(cases: impl IntoIterator<Item = (&'a str, &'a str, &'a str)>) {
+    let wrong = |&(text, flags, expected): &(&str, &str, &str)| match expected.strip_prefix('!') {
+        Some(words) => !(shown(text, flags).starts_with("error") && shown(text, flags).contains(words)),
+        None => shown(text, flags) != expected,
+    };
+    let describe =
+        |(text, flags, expected)| format!("{text:?} {flags}: {}, not {expected}", shown(text, flags));
+    let faults: Vec<_> = cases.into_iter().filter(wrong).map(describe).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn every_spelling_of_a_grid_is_that_grid() {
+    let spellings = [
+        "3 1 4\n1 -5 9",
+        "\n  3   1  4 \r\n\r\n  1  -5  9\r\n\x1a",
+        "3\t1\t4\r1\t-5\t9\r",
+        "3\t1 4\n1 -5\t9\n",
+        "3,1,4\r\r\n1,-5,9\r\r\n",
+        "3, 1, 4,\n1, -5, 9\n",
+        "3;1;4;;\n1;-5;9;;\n;;;;\n",
+        "3|1|4\n1|-5|9\n",
+        "\u{feff}sep=;\n3;1;4\n1;-5;9\n",
+        "\"3\",\"1\",\"4\"\n\"1\",\"-5\",\"9\"\n",
+        "+3 1e0 4.\n01 \u{2212}5 \u{ff19}\n",
+        "3\u{a0}1\u{a0}4\n1\u{a0}\u{2013}5\u{a0}9\n",
+        "3,0 1 4\n1 -5,00 9\n",
+        "Survey 2024\n# seed 42\n// 1 2\n% note\n3 1 4\n1 -5 9\n",
+        "Heights [m], east\n\n3,1,4\n1,-5,9\n",
+        "My grid\n3 1 4\n1 -5 9\n",
+        "2 3\n3 1 4\n1 -5 9\n",
+        "3 2\n3 1 4\n1 -5 9\n",
+        "2\n3 1 4\n1 -5 9\n",
+        "A small grid\n2 3\n3 1 4\n1 -5 9\n",
+        "2 3\n3,1,4\n1,-5,9\n",
+        "2,3\n3,1,4\n1,-5,9\n",
+        "a,b,c\n3,1,4\n1,-5,9\n",
+        "\"1\",\"2\",\"3\"\n3,1,4\n1,-5,9\n",
+        ",0,1,2\n0,3,1,4\n1,1,-5,9\n",
+        ",a,\"b\nb\",c\n7,3,1,4\n9,1,-5,9\n",
+        ",10,20,30\nx,3,1,4\ny,1,-5,9\n",
+        "Year,2024,,\nname,a,b,c\n\"x, y\",3,1,4\nz,1,-5,9\n",
+        "\tcol 1\tcol 2\tcol 3\nrow 1\t3\t1\t4\nrow 2\t1\t-5\t9\n",
+        "row 1\t3\t1\t4\nrow 2\t1\t-5\t9\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",3,1,4\n\"2\",1,-5,9\n",
+        "\"V1\" \"V2\" \"V3\"\n\"1\" 3 1 4\n\"2\" 1 -5 9\n",
+        "     [,1] [,2] [,3]\n[1,]    3    1    4\n[2,]    1   -5    9\n",
+        "   0  1  2\n0  3  1  4\n1  1 -5  9\n",
+        "   a  b  c\n0  3  1  4\n1  1 -5  9\n",
+        "[[3,1,4],[1,-5,9]]",
+        "{\n \"grid\": [\n  [\n   3,\n   1,\n   4\n  ],\n  [\n   1,\n   -5,\n   9\n  ]\n ]\n}\n",
+        "[[ 3  1\n   4]\n [ 1 -5\n   9]]\n",
+        "array([[ 3,  1,  4],\n       [ 1, -5,  9]], dtype=int16)\n",
+        "grid = [(3, 1, 4,), (1, -5, 9),]",
+        "[[np.int64(3), np.int64(1), np.int64(4)], [np.int64(1), np.int64(-5), np.int64(9)]]",
+        "[3, 1, 4]\n[1, -5, 9]\n",
+        "int a[2][3] = {{3, 1, 4}, {1, -5, 9}};",
+        "[3 1 4; 1 -5 9]",
+        "NCOLS 3\nNROWS 2\nxllcenter 0\nyllcenter 0\ncellsize 1\n3 1\n4 1\n-5 9\n",
+    ];
+    expect(spellings.map(|text| (text, "", "3 1 4 / 1 -5 9")));
+}
+
+#[test]
+fn encodings_and_gzip_are_found() {
+    let text = "높이,b\n3,1\n1,\u{2212}5\n";
+    let utf16 =
+        |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
+    let gzip = |bytes: &[u8]| {
+        let mut out = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        std::io::Write::write_all(&mut out, bytes).unwrap();
+        out.finish().unwrap()
+    };
+    let files = [
+        utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
+        utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
+        utf16("3 1\n1 -5\n", u16::to_le_bytes),
+        encoding_rs::EUC_KR.encode("높이,b\n3,1\n1,-5\n").0.into(),
+        b"H\xf6he;b\n3;\xa01\n1;\x965\n".to_vec(),
+        [gzip(b"3 1\n1 "), gzip(b"-5\n")].concat(),
+    ];
+    for file in &files {
+        assert_eq!(shown(file, ""), "3 1 / 1 -5", "{file:?}");
+    }
+    assert!(shown(&gzip(b"3 1\n1 -5\n")[..20], "").contains("gzip data is damaged"));
+}
+
+#[test]
+fn walls_are_kept() {
+    expect([
+        ("# 1 2\n3 nan NA\n", "", "# 1 2 / 3 # #"),
+        ("# # #\n1 2 3\n###\n", "", "# # # / 1 2 3 / # # #"),
+        ("# # #\n1,2,3\n# # #\n", "", "# # # / 1 2 3 / # # #"),
+        ("# #\n# #\n", "", "# # / # #"),
+        (",,\n1,,3\n,,\n,,\n,5,\n,,\n", "", "1 # 3 / # # # / # # # / # 5 #"),
+        ("1\t\t3\n\t\t\n4\t5\t\n", "", "1 # 3 / # # # / 4 5 #"),
+        ("a,b,c\n1,2,\n3,4,\n", "", "1 2 # / 3 4 #"),
+        (",a,b\nx,,\ny,1,2\nz,,\n", "", "# # / 1 2 / # #"),
+        (",1,2\n3,4,5\n", "", "# 1 2 / 3 4 5"),
+        ("5\n\"\"\n7\n", "", "5 / # / 7"),
+        ("[[1, null], [None, 2.5]]", "", "1 # / # 2.5"),
+        ("1#3\n456\n", "", "1 # 3 / 4 5 6"),
+        ("ncols 2\nnrows 1\nNODATA_value -3.4028234663852886e+38\n-3.402823e+38 1.5\n", "", "# 1.5"),
+        ("ncols 2\nnrows 1\nNODATA_value -1e20\n-100000000000000000000 1\n", "", "# 1"),
+    ]);
+}
+
+#[test]
+fn an_ambiguous_file_names_the_option_that_settles_it() {
+    expect([
+        ("2 2\n1 2\n3 4\n", "", "!--header"),
+        ("2 2\n1 2\n3 4\n", "header=yes", "1 2 / 3 4"),
+        ("My grid\n2 2\n1 2\n3 4\n", "header=yes", "1 2 / 3 4"),
+        ("2 2\n1 2\n3 4\n", "header=no", "2 2 / 1 2 / 3 4"),
+        ("2\n5\n7\n", "", "!--header"),
+        ("0,1,2\n3,1,4\n", "", "!--header"),
+        ("Title\n0,1,2\n3,1,4\n", "header=yes", "3 1 4"),
+        ("0,1,2\n3,1,4\n", "header=no", "0 1 2 / 3 1 4"),
+        (",10,20,30\n1,5,5,5\n2,6,6,6\n4,7,7,7\n", "", "!--header"),
+        (",10,20,30\n1,5,5,5\n2,6,6,6\n4,7,7,7\n", "header=yes", "5 5 5 / 6 6 6 / 7 7 7"),
+        ("name,2020,2021\nx,1,2\ny,3,4\n", "", "!--header"),
+        ("id,a\n1,5\n2,6\n", "", "!--labels"),
+        ("id,a\n1,5\n2,6\n", "labels=yes", "5 / 6"),
+        ("id,a\n1,5\n2,6\n", "labels=no", "1 5 / 2 6"),
+        ("116\n138\n", "", "!--read digits"),
+        ("2\n116\n138\n", "", "!--read digits"),
+        ("2\n116\n138\n", "read=digits", "1 1 6 / 1 3 8"),
+        ("2 3\n116\n138\n", "", "1 1 6 / 1 3 8"),
+        ("116\n138\n", "read=text", "116 / 138"),
+        ("1,234\t5\n6\t7\n", "", "!--decimal"),
+        ("1,234\t5\n6\t7\n", "decimal=point", "1234 5 / 6 7"),
+        ("1,234\t5\n6\t7\n", "decimal=comma", "1.234 5 / 6 7"),
+        ("1.234;5\n6;7\n", "", "!--decimal"),
+        ("1.234;5\n6;7\n", "decimal=comma", "1234 5 / 6 7"),
+        ("\"1,234.5\",\"2,000\"\n", "", "1234.5 2000"),
+        ("1.234,5;2.000;1\u{a0}000\n", "", "1234.5 2000 1000"),
+        ("1,5\n2,5\n7\n", "decimal=comma", "1.5 / 2.5 / 7"),
+    ]);
+}
+
+#[test]
+fn clean_grids_are_not_in_doubt() {
+    expect([
+        ("42", "", "42"),
+        ("1 2", "", "1 2"),
+        ("0,1,2", "", "0 1 2"),
+        ("0 1 2\n3 4 5\n", "", "0 1 2 / 3 4 5"),
+        ("1,2,3\n4,5,6\n", "", "1 2 3 / 4 5 6"),
+        ("2 2\n1 2\n", "", "2 2 / 1 2"),
+        ("100,200\n300,400\n", "", "100 200 / 300 400"),
+        ("1.234 5\n6 7\n", "", "1.234 5 / 6 7"),
+        ("1.234;5.678\n", "", "1.234 5.678"),
+        ("1,234;5\n", "", "1.234 5"),
+        ("5\n10\n20\n", "", "5 / 10 / 20"),
+        ("a,1,2\nb,3,4\n", "", "1 2 / 3 4"),
+        ("1 100000000000000000000 0.5", "", "1 1e20 0.5"),
+    ]);
+}
+
+#[test]
+fn a_mistake_is_never_taken_for_a_title_or_a_label() {
+    expect([
+        ("", "", "!no numbers"),
+        ("hello\n", "", "!line 1: \"hello\""),
+        ("1 2 x\n4 5 6\n", "", "!line 1: \"x\""),
+        ("l 2 3\n4 5 6\n7 8 9\n", "", "!line 1: \"l\""),
+        ("1 2 3\nx 5 6\n", "", "!line 2: \"x\""),
+        ("x 5 6\n", "", "!--labels yes"),
+        ("$1 2\n$3 4\n", "", "!\"$1\""),
+        ("1,2,3\n4 5 6\n7 8 9\n", "", "!line"),
+        ("1 2 3\n4 5 6\n7 8 9\ntotal 12 15 18\n", "", "!line 4"),
+        ("1 2 3\n4 5 6 7\n", "", "!line 2: this row has 4 values"),
+        ("1,2,\n3,4\n5,6,7\n", "", "!line 2: this row has 2 values"),
+        ("3 3\n1 2 3\n4 5 6\n", "", "!asks for 3 rows, but there are 2"),
+        ("1000000000 1000000000\n1 2 3\n", "", "!line 2"),
+        ("1 9223372036854775808\n", "", "!overflow"),
+        ("1.5 2\n1 1e999\n", "", "!line 2: overflow"),
+        ("1.5;2\n1,5;3\n", "", "!line 2"),
+        ("[[1 2 ... 8 9]\n [1 2 ... 8 9]]", "", "!left out"),
+        ("[[1, 2],\n [3]]", "", "!line 2"),
+        ("[[1, 2], [3, 4]", "", "!ends inside"),
+        ("[[[1, 2]]]", "", "!nested"),
+        ("[[1, 2], 3]", "", "!outside"),
+        ("[[1, 2]]\n[[3, 4]]", "", "!second list"),
+        ("[1 2\n3 4]", "", "!one row or several"),
+        ("ncols 2000000000\nnrows 2000000000\n1 2 3\n", "", "!but there are 3"),
+        ("PK\x03\x04xl/workbook", "", "!.xlsx"),
+        ("1 2\n", "read=npy", "!not npy"),
+    ]);
+}
+
+#[test]
+fn the_type_widens_as_late_rows_need() {
+    let early = "1,#,\n".repeat(40_000);
+    for (last, name) in [("7", "int16"), ("-32769", "int32"), ("2147483648", "int64"), ("0.5", "float64")] {
+        let raster = read(format!("{early}2,3,{last}\n{early}"), "").unwrap();
+        assert_eq!((raster.shape, raster.values.type_name()), ((80_001, 3), name));
+        assert_eq!(raster.census(&[]).walls, 160_000);
+        assert_eq!(raster.grid().unwrap().get((40_000, 2)).unwrap().to_string(), last);
+    }
+    assert!(shown(&early, "cap=100000").contains("the cap is 100000"));
+}
+
+#[test]
+fn what_was_skipped_is_noted() {
+    let notes = read("Survey,,,,\n,a,b,c,\nx,3,1,4,\n\ny,1,5,9,\n,,,,\n", "").unwrap().about.notes;
+    let expected = [
+        "skipped line 1: a title or comment",
+        "skipped line 2: column labels",
+        "skipped the first column: labels",
+        "skipped 1 empty column at the right",
+        "skipped 1 row of bare separators at the end",
+        "skipped 1 blank line",
+    ];
+    assert_eq!(notes, expected);
+}
+
+#[test]
+fn any_jumble_is_a_whole_grid_or_an_error() {
+    let pieces = [
+        "1",
+        "0",
+        "2",
+        "23",
+        "1.5",
+        "-",
+        "#",
+        "a",
+        "é",
+        " ",
+        " ",
+        "\t",
+        ",",
+        ",",
+        ";",
+        "\n",
+        "\n",
+        "\n",
+        "\r",
+        "\"",
+        "'",
+        "[",
+        "]",
+        "[[",
+        "]]",
+        "(",
+        ")",
+        "\u{a0}",
+        "sep=",
+        "ncols 1\n",
+        "nrows 1\n",
+        "nan",
+        "18446744073709551615",
+    ];
+    let flags =
+        ["", "", "header=yes", "header=no", "labels=yes", "header=yes labels=yes", "read=digits", "read=asc"];
+    let mut rng = fastrand::Rng::with_seed(4);
+    for _ in 0..100_000 {
+        let text: String = (0..rng.usize(..16)).map(|_| rng.choice(pieces).unwrap()).collect();
+        let flags = rng.choice(flags).unwrap();
+        let is_whole =
+            std::panic::catch_unwind(|| read(&text, flags).map_or(true, |raster| raster.grid().is_ok()));
+        assert!(is_whole.unwrap_or(false), "{text:?} {flags}");
+    }
+}
