@@ -97,7 +97,7 @@ pub(super) fn any_costs<S: Sample, const N: usize>(
             }
             let here = layout.index(board.cell(index));
             let fresh =
-                |i: usize| u32::from(board.get(index.wrapping_add_signed(steps.on_board[i])) / FRESH & 1);
+                |i: usize| u32::from((board.get(index.wrapping_add_signed(steps.on_board[i])) / FRESH) & 1);
             let mut moves = (0..N).map(|i| fresh(i) << i).sum::<u32>() & steps.allowed(&board.words, index);
             while moves != 0 {
                 let i = moves.trailing_zeros() as usize % N;

@@ -7,8 +7,7 @@
 
 use fastrand::Rng;
 
-use super::record::Clock;
-use super::terrain::{OPEN, TERMINALS, Terrain, bits};
+use super::terrain::{DIRECTIONS, TERMINALS, Terrain};
 use crate::{Error, memory};
 
 /// In a link: the path ends here. The border's first cell is never on a path.
@@ -16,7 +15,7 @@ const NONE: u32 = 0;
 const FORWARD: usize = 1;
 /// The most cells to cut out, to look at while bridging the gap, and to reverse.
 const CUT: usize = 6;
-const LOOKS: usize = 40;
+const LOOKS: usize = 20;
 const STRETCH: usize = 100;
 
 pub(super) struct Annealer<'a> {
@@ -67,13 +66,13 @@ impl<'a> Annealer<'a> {
 
     /// Cools `path` from `heat`, in typical gains, to nothing over `steps`, and returns the result.
     /// If time is up first it returns the path as it stands.
-    pub fn cool(&mut self, path: &[u32], heat: f64, steps: usize, clock: Clock) -> Vec<u32> {
+    pub fn cool(&mut self, path: &[u32], heat: f64, steps: usize, goes_on: impl Fn() -> bool) -> Vec<u32> {
         self.members.drain(..).for_each(|index| self.places[index as usize] = 0);
         let cells = || path.iter().map(|&index| index as usize);
         cells().for_each(|index| self.occupy(index));
         self.chain(FORWARD, None, cells(), None);
         for step in 0..steps {
-            if step % 1024 == 1023 && clock.expired() {
+            if step % 1024 == 1023 && !goes_on() {
                 break;
             }
             // A loss is taken with a chance that falls with its size.
@@ -131,14 +130,8 @@ impl<'a> Annealer<'a> {
         }
     }
 
-    /// What going on from `from` in `direction` adds. It is the same for both ways along the path.
-    fn gain(&self, from: usize, direction: usize) -> f64 {
-        let (terrain, to) = (self.terrain, self.terrain.step(from, direction));
-        terrain.visit_gain(to) + terrain.side_gain(from, direction) + terrain.side_gain(to, direction)
-    }
-
     fn gain_to(&self, from: usize, to: usize) -> f64 {
-        self.gain(from, self.terrain.direction(from, to))
+        self.terrain.rough_step_gain(from, self.terrain.direction(from, to))
     }
 
     fn reroute(&mut self, way: usize, from: usize, slack: f64) {
@@ -154,46 +147,59 @@ impl<'a> Annealer<'a> {
             last = next;
         };
         (0..self.cut.len()).for_each(|i| self.release(self.cut[i]));
-        let longest = self.cut.len() + self.rng.usize(1..=4);
+        let longest = self.cut.len() + self.rng.usize(1..=3);
         let mut gap = Gap { way, to, longest, looks: LOOKS, best: lost - slack };
         self.best_route.clone_from(&self.cut);
-        self.bridge(&mut gap, from, 0.0);
+        let (here, there) = (self.terrain.cell(from), self.terrain.cell(to.unwrap_or(from)));
+        self.bridge(
+            &mut gap,
+            from,
+            (there.0 as isize - here.0 as isize, there.1 as isize - here.1 as isize),
+            0.0,
+        );
         let route = std::mem::take(&mut self.best_route);
         route.iter().for_each(|&index| self.occupy(index));
         self.chain(way, Some(from), route.iter().copied(), to);
         self.best_route = route;
     }
 
-    /// Extends the route from `last` in random order, keeping the best one that closes the gap.
-    fn bridge(&mut self, gap: &mut Gap, last: usize, gain: f64) {
+    /// Extends the route from `last` in random order, keeping the best one that closes the gap, whose
+    /// far side is `away` rows and columns off.
+    fn bridge(&mut self, gap: &mut Gap, last: usize, away: (isize, isize), gain: f64) {
         let terrain = self.terrain;
         if gap.to.is_none() && terrain.has(last, TERMINALS[gap.way]) {
             self.consider(gap, gain);
         }
-        let first = self.rng.usize(..8);
-        for direction in bits(0xff).map(|turn| (first + turn * 3) % 8) {
-            let next = terrain.step(last, direction);
-            let allowed = if gap.way == FORWARD {
-                terrain.has_arc(last, direction)
+        let first = self.rng.u8(..) as usize;
+        for direction in (0..8).map(|turn| (first + turn * 3) % 8) {
+            let (next, away) = (
+                terrain.step(last, direction),
+                (away.0 - DIRECTIONS[direction].0, away.1 - DIRECTIONS[direction].1),
+            );
+            let to_go = if gap.to.is_some() { away.0.unsigned_abs().max(away.1.unsigned_abs()) } else { 1 };
+            let open = to_go == 0
+                || (gap.looks > 0 && self.route.len() + to_go <= gap.longest && self.places[next] == 0);
+            if !open
+                || !if gap.way == FORWARD {
+                    terrain.has_arc(last, direction)
+                } else {
+                    terrain.has_arc(next, direction ^ 1)
+                }
+            {
+                continue;
+            }
+            let gain = gain + terrain.rough_step_gain(last, direction);
+            if to_go == 0 {
+                self.consider(gap, gain);
             } else {
-                terrain.has_arc(next, direction ^ 1)
-            };
-            if allowed && gap.to == Some(next) {
-                self.consider(gap, gain + self.gain(last, direction));
-            } else if allowed && gap.looks > 0 && self.places[next] == 0 && self.is_in_range(gap, next) {
-                debug_assert!(terrain.has(next, OPEN));
                 gap.looks -= 1;
                 self.route.push(next);
-                self.bridge(gap, next, gain + self.gain(last, direction));
+                self.places[next] = u32::MAX;
+                self.bridge(gap, next, away, gain);
+                self.places[next] = 0;
                 self.route.pop();
             }
         }
-    }
-
-    fn is_in_range(&self, gap: &Gap, next: usize) -> bool {
-        let (here, there) = (self.terrain.cell(next), self.terrain.cell(gap.to.unwrap_or(next)));
-        let distance = here.0.abs_diff(there.0).max(here.1.abs_diff(there.1)).max(1);
-        self.route.len() + distance <= gap.longest && !self.route.contains(&next)
     }
 
     fn consider(&mut self, gap: &mut Gap, gain: f64) {
@@ -216,8 +222,9 @@ impl<'a> Annealer<'a> {
         if b == c || terrain.step(b, closing) != d || !terrain.has_arc(b, closing) {
             return;
         }
-        let change =
-            self.gain(a, direction) + self.gain(b, closing) - self.gain_to(a, b) - self.gain_to(c, d);
+        let change = terrain.rough_step_gain(a, direction) + terrain.rough_step_gain(b, closing)
+            - self.gain_to(a, b)
+            - self.gain_to(c, d);
         // The stretch's own cells only swap roles.
         if change + terrain.visit_gain(b) - terrain.visit_gain(c) < -slack {
             return;

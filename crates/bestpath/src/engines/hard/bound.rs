@@ -4,11 +4,16 @@
 //! cancel, so a path's gain is the sum of what its cells make. Now let every cell choose for itself:
 //! its two best edges, or staying off the path. No path beats that, *whatever* the prices are. So
 //! they are tuned loosely in `f32`, and only the final sum is done with care.
+//!
+//! That forgets that a path is connected. But it has to cross the cells that chose to stay off, and
+//! each of those takes its loss from the bound, so the least such loss comes off too.
 
+use super::first_path;
 use super::record::Record;
 use super::terrain::{END, FORCED, OPEN, RIGHT, START, TERMINALS, Terrain};
 use crate::simd::Isa;
-use crate::{Error, Number, memory, vectorized};
+use crate::task::Task;
+use crate::{Cost, Error, Number, memory, vectorized};
 
 /// The worth of a choice that does not exist. It is finite so that differences are never NaN.
 const ABSENT: f32 = -1e9;
@@ -16,10 +21,13 @@ const ABSENT: f32 = -1e9;
 const FIRM: f32 = 64.0;
 /// Stepping past the balance point carries news across the grid faster.
 const OVERSHOOT: f32 = 1.5;
+/// The rounds in which to tune, each with its sweeps and the share of the time by which it must stop.
+const SCHEDULE: [(usize, usize, f64); 3] = [(0, 30, 0.3), (2, 300, 0.9), (5, 2000, 0.9)];
 /// Cells that are tuned together.
 const CHUNK: usize = 256;
 
 pub(super) struct Prices<'a> {
+    task: &'a Task<'a>,
     terrain: &'a Terrain,
     scale: f64,
     /// For each direction, what each cell makes by using that edge.
@@ -32,7 +40,7 @@ pub(super) struct Prices<'a> {
 }
 
 impl<'a> Prices<'a> {
-    pub fn new(terrain: &'a Terrain) -> Result<Self, Error> {
+    pub fn new(task: &'a Task<'a>, terrain: &'a Terrain) -> Result<Self, Error> {
         let scale = terrain.scale();
         let table = |value: &dyn Fn(usize) -> Option<f64>| {
             let mut table = memory::filled(terrain.len(), ABSENT)?;
@@ -43,6 +51,7 @@ impl<'a> Prices<'a> {
         };
         let side = |d| table(&|index| terrain.has_edge(index, d).then(|| terrain.side_gain(index, d)));
         Ok(Self {
+            task,
             terrain,
             scale,
             sides: (0..terrain.directions).map(side).collect::<Result<_, _>>()?,
@@ -53,10 +62,11 @@ impl<'a> Prices<'a> {
         })
     }
 
-    /// Tunes the prices, using no more than `share` of the time limit, and tightens the record's bound.
+    /// Tunes the prices, if this is a round for it, and tightens the record's bound.
     ///
     /// A hard maximum would stall at once. So the cells choose softly, and are cooled over the sweeps.
-    pub fn tighten(&mut self, sweeps: usize, record: &mut Record, share: f64) {
+    pub fn tighten(&mut self, round: usize, record: &mut Record) -> Result<(), Error> {
+        let Some(&(_, sweeps, share)) = SCHEDULE.iter().find(|entry| entry.0 == round) else { return Ok(()) };
         let (isa, inner) = (Isa::current(), self.terrain.inner());
         let mut heat = 1.0;
         'sweeps: for sweep in 0..sweeps {
@@ -74,9 +84,26 @@ impl<'a> Prices<'a> {
             }
             heat *= 1.0 - 6.0 / sweeps as f32;
         }
-        if !record.clock.expired() {
-            record.limit(Number::Float(self.bound()));
+        if !record.goes_on(1.0) {
+            return Ok(());
         }
+        let mut losses = memory::zeroed(self.terrain.len())?;
+        let bound = self.bound(&mut losses);
+        record.limit(bound.into());
+        if bound.is_finite() && record.goes_on(share) {
+            let crossing = first_path::search(
+                self.task,
+                self.terrain,
+                |index| losses[index],
+                1.0,
+                Cost::Cells,
+                record.clock.options,
+            )?;
+            // A sum of up to 2^31 losses is rounded by less than a millionth.
+            let loss = crossing.map_or(0.0, |found| found.gain.to_f64() * 0.999_999);
+            record.limit(sum_up([bound, loss]).into());
+        }
+        Ok(())
     }
 
     /// Moves the price of each edge in one direction toward where its two cells want it equally.
@@ -98,14 +125,12 @@ impl<'a> Prices<'a> {
             if direction != RIGHT {
                 shift[..len].chunks_mut(offset).skip(1 - turn).step_by(2).for_each(|run| run.fill(0.0));
             }
-            self.sides[direction][first..][..len]
-                .iter_mut()
-                .zip(shift)
-                .for_each(|(side, shift)| *side += shift);
-            self.sides[direction ^ 1][other..][..len]
-                .iter_mut()
-                .zip(shift)
-                .for_each(|(side, shift)| *side -= shift);
+            for (side, shift) in self.sides[direction][first..][..len].iter_mut().zip(&shift) {
+                *side += shift;
+            }
+            for (side, shift) in self.sides[direction ^ 1][other..][..len].iter_mut().zip(&shift) {
+                *side -= shift;
+            }
         }
     }
 
@@ -119,8 +144,8 @@ impl<'a> Prices<'a> {
                 (*one, *two) = (soft_max(*one, side, heat), soft_max(*two, *one + side, heat));
             }
         }
-        let [side, visit, idle] =
-            [&self.sides[direction], &self.visit, &self.idle].map(|table| &table[first..][..len]);
+        let (side, visit, idle) =
+            (&self.sides[direction][first..][..len], &self.visit[first..][..len], &self.idle[first..][..len]);
         for i in 0..len.min(CHUNK) {
             one[i] =
                 (visit[i] + side[i] + one[i] - soft_max(idle[i], visit[i] + two[i], heat)).clamp(-FIRM, FIRM);
@@ -165,8 +190,8 @@ impl<'a> Prices<'a> {
         sum_up([terrain.side_gain(index, direction), price])
     }
 
-    /// The bound, rounded outward.
-    fn bound(&self) -> f64 {
+    /// The bound, rounded outward. `losses` gets what passing through each cell takes from it.
+    fn bound(&self, losses: &mut [f64]) -> f64 {
         let terrain = self.terrain;
         // The most that turning one cell into the start, or the end, adds.
         let mut as_terminal = [f64::NEG_INFINITY; 2];
@@ -185,6 +210,9 @@ impl<'a> Prices<'a> {
             }
             if terrain.has(index, START) && terrain.has(index, END) {
                 alone = alone.max(sum_up([visit]));
+            }
+            if !forced && !terrain.has(index, START | END) {
+                losses[index] = through.clamp(-f64::MAX / 1e10, 0.0);
             }
             size += made.abs();
             Number::Float(made)

@@ -83,7 +83,7 @@ impl Search<'_, '_> {
         options.sort_by(|a, b| b.3.total_cmp(&a.3));
         for (number, gain, useful, prospect) in options {
             self.steps += 1;
-            if self.steps % CHECK_EVERY == 0 && !self.record.goes_on(self.share) {
+            if self.steps.is_multiple_of(CHECK_EVERY) && !self.record.goes_on(self.share) {
                 return false;
             }
             let index = self.nodes[number].index;

@@ -7,12 +7,12 @@ use super::terrain::{OPEN, Terrain};
 use crate::engines::dijkstra;
 use crate::load::Spread;
 use crate::task::{Found, Task};
-use crate::{Element, Error, Goal, Grid, Number, Options, memory};
+use crate::{Cost, Element, Error, Goal, Grid, Number, Options, memory};
 
 pub(super) fn least_loss(task: &Task, terrain: &Terrain, options: &Options) -> Result<Option<Found>, Error> {
     // Where nothing loses, the cheap integer search does for floats too.
     if terrain.gains.iter().all(|&gain| gain >= 0.0) {
-        let found = search(task, terrain, |_| 0i8, 1, crate::Cost::Cells, options)?;
+        let found = search(task, terrain, |_| 0i8, 1, Cost::Cells, options)?;
         Ok(found.map(|found| Found { gain: if task.is_exact() { 0.into() } else { 0.0.into() }, ..found }))
     } else if task.is_exact() {
         search(task, terrain, |index| terrain.exact[index].min(0), 1, task.rules.cost, options)
@@ -21,12 +21,14 @@ pub(super) fn least_loss(task: &Task, terrain: &Terrain, options: &Options) -> R
     }
 }
 
-fn search<T: Element>(
+/// The path that loses least, where open cells have the `loss` given, which is never above 0.
+/// `wall` is any positive value.
+pub(super) fn search<T: Element>(
     task: &Task,
     terrain: &Terrain,
     loss: impl Fn(usize) -> T,
     wall: T,
-    cost: crate::Cost,
+    cost: Cost,
     options: &Options,
 ) -> Result<Option<Found>, Error> {
     let mut losses = memory::filled(terrain.len(), wall)?;

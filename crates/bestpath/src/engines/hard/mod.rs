@@ -8,6 +8,7 @@ mod bound;
 mod branch;
 mod colours;
 mod cover;
+mod detours;
 mod first_path;
 mod frontier;
 mod links;
@@ -59,13 +60,13 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
                 _ if !record.goes_on(1.0) => Ok(()),
                 Method::Parity => colours::solve(&terrain, &mut record),
                 Method::Frontier => frontier::solve(&terrain, &mut record),
-                Method::Windows => windows::solve(&terrain, &mut record),
-                _ => search::solve(&terrain, symmetric, &mut record),
+                Method::Windows => windows::solve(task, &terrain, &mut record),
+                _ => search::solve(task, &terrain, symmetric, &mut record),
             }
         };
         match run() {
             // The record still holds a valid path and a true bound.
-            Ok(()) | Err(Error::OutOfMemory { .. }) => {}
+            Ok(()) | Err(Error::OutOfMemory { .. } | Error::Cancelled) => {}
             Err(error) => return Err(error),
         }
     }

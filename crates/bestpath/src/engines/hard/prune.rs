@@ -69,7 +69,7 @@ fn close_dead_ends(terrain: &mut Terrain, clock: Clock) -> Result<(), Error> {
         loop {
             if let Some(index) = entering.take() {
                 count += 1;
-                if count as usize % CHECK_EVERY == 0 && clock.expired() {
+                if (count as usize).is_multiple_of(CHECK_EVERY) && clock.expired() {
                     return Ok(());
                 }
                 order[index] = count;

@@ -14,7 +14,7 @@ pub(super) const FORCED: u8 = 8;
 pub(super) const TERMINALS: [u8; 2] = [START, END];
 
 /// The opposite of direction `d` is `d ^ 1`, and the odd ones lead to a higher index.
-const DIRECTIONS: [(isize, isize); 8] =
+pub(super) const DIRECTIONS: [(isize, isize); 8] =
     [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (-1, 1), (1, -1)];
 pub(super) const UP: usize = 0;
 pub(super) const DOWN: usize = 1;
@@ -188,12 +188,18 @@ impl Terrain {
     /// What a step adds to a path.
     #[inline]
     pub fn step_gain(&self, from: usize, direction: usize) -> Number {
-        let to = self.step(from, direction);
         if self.distance {
-            (self.side_gain(from, direction) + self.side_gain(to, direction)).into()
+            self.rough_step_gain(from, direction).into()
         } else {
-            self.gain(to)
+            self.gain(self.step(from, direction))
         }
+    }
+
+    /// The same as a float, for the heuristics.
+    #[inline]
+    pub fn rough_step_gain(&self, from: usize, direction: usize) -> f64 {
+        let to = self.step(from, direction);
+        self.visit_gain(to) + self.side_gain(from, direction) + self.side_gain(to, direction)
     }
 
     /// A typical size of the gains, to set temperatures by. No outlier moves it.

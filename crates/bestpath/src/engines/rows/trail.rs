@@ -42,8 +42,8 @@ impl Trail {
 
     #[inline]
     pub fn entry(&mut self, row: usize) -> [&mut [u8]; 2] {
-        let span = self.span(row, self.stride);
-        self.entry.each_mut().map(|plane| &mut plane[span.clone()])
+        let (span, [lefts, rights]) = (self.span(row, self.stride), &mut self.entry);
+        [&mut lefts[span.clone()], &mut rights[span]]
     }
 
     /// The entry planes of several rows of at most 8 columns, if they are kept.
@@ -53,8 +53,8 @@ impl Trail {
 
     #[inline]
     pub fn scans(&mut self, row: usize) -> [&mut [u8]; 3] {
-        let span = self.span(row, self.stride);
-        self.scans.each_mut().map(|plane| &mut plane[span.clone()])
+        let (span, [lefts, rights, winners]) = (self.span(row, self.stride), &mut self.scans);
+        [&mut lefts[span.clone()], &mut rights[span.clone()], &mut winners[span]]
     }
 
     pub fn sources(&mut self, row: usize) -> &mut [u32] {

@@ -19,14 +19,14 @@ use super::links::Links;
 use super::record::Record;
 use super::terrain::{END, LEFT, OPEN, START, TERMINALS, Terrain, UP};
 use crate::load::Lane;
-use crate::{Error, Number, memory};
+use crate::{Error, memory};
 
 /// The widest grid that is worth the whole budget. Wider ones fit only if walls leave few states.
-pub(crate) const WIDE: usize = 15;
-const MAX_STATES: usize = 16 << 20;
+pub(crate) const WIDE: usize = 14;
+const MAX_STATES: usize = 12 << 20;
 const MAX_STATES_IF_WIDER: usize = 1 << 18;
 /// The checkpoints of one sweep are thinned to stay within these.
-const CHECKPOINT_BYTES: usize = 64 << 20;
+const CHECKPOINT_BYTES: usize = 192 << 20;
 const CHECKPOINTS: usize = 1024;
 /// States between two looks at the clock.
 const CHECK_EVERY: usize = 1 << 17;
@@ -117,7 +117,8 @@ fn run<T: Lane>(terrain: &Terrain, strip: Strip, record: &mut Record) -> Result<
     let (table, pace) = (Table::new(strip.width)?, Some((record.clock.used(), 0, 0)));
     let mut sweeper =
         Sweeper::<T> { terrain, record, strip, table, last_terminal, best: None, unchecked: 0, pace };
-    let checkpoints = sweeper.sweep(0..strip.len, vec![none::<T>(), none::<T>(), T::zeroed()])?;
+    let checkpoints =
+        sweeper.sweep(0..strip.len, [vec![none::<T>(); FIRST_ID], vec![T::zeroed()]].concat())?;
     sweeper.pace = None;
     if let Some((total, last)) = sweeper.best.filter(|&(total, _)| total.into() > sweeper.record.gain) {
         sweeper.record.limit(total.into());
@@ -140,13 +141,14 @@ impl<T: Lane> Sweeper<'_, '_, T> {
             if totals[DONE_ID] > self.best.map_or(none::<T>(), |(best, _)| best) && self.pace.is_some() {
                 self.best = Some((totals[DONE_ID], position));
             }
-            if (position - positions.start) % spacing == 0 {
+            totals[..FIRST_ID].fill(none::<T>());
+            if (position - positions.start) & (spacing - 1) == 0 {
                 bytes += size_of_val(&spare[..]);
                 checkpoints.push((position, std::mem::take(&mut spare)));
             }
             if checkpoints.len() > CHECKPOINTS || (bytes > CHECKPOINT_BYTES && checkpoints.len() > 8) {
                 spacing *= 2;
-                checkpoints.retain(|(at, _)| (at - positions.start) % spacing == 0);
+                checkpoints.retain(|(at, _)| (at - positions.start).is_multiple_of(spacing));
                 bytes = checkpoints.iter().map(|(_, totals)| size_of_val(&totals[..])).sum();
             }
         }
@@ -154,35 +156,39 @@ impl<T: Lane> Sweeper<'_, '_, T> {
     }
 
     /// The ways to treat a cell, each with the gain of using it, or `None` for a wall.
-    fn ways(&self, position: usize) -> impl Iterator<Item = (usize, Option<T>)> + use<T> {
-        let (terrain, index) = (self.terrain, self.strip.index(position));
+    #[inline]
+    fn ways(&self, index: usize) -> impl Iterator<Item = (usize, Option<T>)> + Clone + use<T> {
+        let (terrain, flags) = (self.terrain, self.terrain.flags[index]);
         let gain = terrain.has(index, OPEN).then(|| T::from_number(terrain.gain(index)));
-        let at_terminal = if terrain.distance {
-            Some(T::from_number(Number::Float(terrain.gains[index] / 2.0)))
-        } else {
-            gain
-        };
-        let terminals = [0, 1].map(|role| terrain.has(index, TERMINALS[role]).then_some((role, at_terminal)));
-        [(THROUGH, gain)].into_iter().chain(terminals.into_iter().flatten())
+        let at_terminal =
+            if terrain.distance { Some(T::from_sample(terrain.gains[index] / 2.0)) } else { gain };
+        let ways = (0..=THROUGH).rev().filter(move |&way| way == THROUGH || flags & TERMINALS[way] != 0);
+        ways.map(move |way| (way, if way == THROUGH { gain } else { at_terminal }))
     }
 
     fn decide(&mut self, position: usize, totals: &[T], out: &mut Vec<T>) -> Result<(), Stop> {
-        let (col, after) = (position % self.strip.width, (position + 1) % self.strip.width);
-        for (way, _) in self.ways(position) {
-            for first in (FIRST_ID..totals.len()).step_by(CHECK_EVERY) {
+        let (col, ways) = (position % self.strip.width, self.ways(self.strip.index(position)));
+        let after = if col + 1 == self.strip.width { 0 } else { col + 1 };
+        self.check(position, totals.len())?;
+        for (way, _) in ways.clone() {
+            let mut first = FIRST_ID;
+            while first < totals.len() && !self.table.is_expanded(col, way) {
                 let ids = first..totals.len().min(first + CHECK_EVERY);
                 self.table.expand(col, way, ids.clone(), |id| totals[id] != none::<T>())?;
                 self.check(position, ids.len())?;
+                first = ids.end;
             }
         }
         let states = &self.table.columns[after].states;
         out.clear();
         memory::reserve(out, states.len())?;
         out.resize(states.len(), none::<T>());
-        for (way, gain) in self.ways(position) {
-            let pairs = totals.iter().zip(&self.table.columns[col].next[way]).skip(FIRST_ID);
-            for (&total, &pair) in pairs.filter(|(total, _)| **total != none::<T>()) {
-                follow(total, pair, gain, |id, total| out[id] = out[id].larger(total));
+        let out = &mut out[..];
+        for (way, gain) in ways {
+            for (&total, &pair) in totals.iter().zip(&self.table.columns[col].next[way]) {
+                if total != none::<T>() {
+                    follow(total, pair, gain, |id, total| out[id] = out[id].larger(total));
+                }
             }
         }
         // A state that has not placed a terminal by its last chance would be carried for nothing.
@@ -243,12 +249,14 @@ impl<T: Lane> Sweeper<'_, '_, T> {
 
     /// Links the cell at `position` as the best transition into `target` does, and returns its source.
     fn step_back(&self, position: usize, totals: &[T], target: usize, links: &mut Links) -> usize {
-        let col = position % self.strip.width;
+        let (col, index) = (position % self.strip.width, self.strip.index(position));
         let column = &self.table.columns[col];
         let (mut best, mut source, mut chosen) = (none::<T>(), FIRST_ID, THROUGH);
-        for (way, gain) in self.ways(position) {
-            for (id, (&total, &pair)) in totals.iter().zip(&column.next[way]).enumerate().skip(FIRST_ID) {
-                if [pair[0] & !SKIPS, pair[1]].contains(&(target as u32)) && total != none::<T>() {
+        for (way, gain) in self.ways(index) {
+            for (id, (&total, &pair)) in totals.iter().zip(&column.next[way]).enumerate() {
+                if ((pair[0] & !SKIPS) as usize == target || pair[1] as usize == target)
+                    && total != none::<T>()
+                {
                     follow(total, pair, gain, |to, total| {
                         if to == target && total > best {
                             (best, source, chosen) = (total, id, way);
@@ -257,7 +265,6 @@ impl<T: Lane> Sweeper<'_, '_, T> {
                 }
             }
         }
-        let index = self.strip.index(position);
         let entered = View::new(column.states[source], col, self.strip.width).entered();
         (0..2)
             .filter(|&side| entered[side])

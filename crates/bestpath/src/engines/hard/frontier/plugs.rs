@@ -45,7 +45,7 @@ impl View {
 
     /// The states after a cell that is not a terminal. If nothing enters it, the first skips it.
     pub fn through(&self) -> [State; 2] {
-        let states = match (self.left, self.top) {
+        let [first, second] = match (self.left, self.top) {
             (0, 0) => [self.rest, self.leaving(OPENS, CLOSES)],
             (plug, 0) | (0, plug) => [self.leaving(plug, 0), self.leaving(0, plug)],
             (OPENS, CLOSES) => [DEAD; 2],
@@ -57,12 +57,12 @@ impl View {
             }
             (_, top) => [self.far_end(self.col, top), DEAD],
         };
-        states.map(|state| self.moved_on(state))
+        [self.moved_on(first), self.moved_on(second)]
     }
 
     /// The states after a cell that is the start (0) or the end (1).
     pub fn terminal(&self, role: usize) -> [State; 2] {
-        let states = match (self.left, self.top) {
+        let [first, second] = match (self.left, self.top) {
             _ if self.state & PLACED[role] != 0 => [DEAD; 2],
             (0, 0) => [self.leaving(LOOSE, 0), self.leaving(0, LOOSE)],
             (LOOSE, 0) | (0, LOOSE) => [self.done_if_alone(), DEAD],
@@ -70,7 +70,7 @@ impl View {
             (0, _) => [self.far_end(self.col + 1, LOOSE), DEAD],
             _ => [DEAD; 2],
         };
-        states.map(|state| self.moved_on(state | PLACED[role]))
+        [self.moved_on(first | PLACED[role]), self.moved_on(second | PLACED[role])]
     }
 
     fn leaving(&self, bottom: State, right: State) -> State {

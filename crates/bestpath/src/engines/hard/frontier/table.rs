@@ -7,10 +7,11 @@ use hashbrown::HashTable;
 use super::plugs::{DEAD, DONE, State, View};
 use crate::{Error, memory};
 
-/// The number of [`DONE`] in every column. [`DEAD`] is 0.
-pub(super) const DONE_ID: usize = 1;
+/// The number of [`DONE`] in every column. All below it are [`DEAD`]: with just one, every dead
+/// transition would wait for the last one's store.
+pub(super) const DONE_ID: usize = 7;
 /// The first number of a real state.
-pub(super) const FIRST_ID: usize = 2;
+pub(super) const FIRST_ID: usize = 8;
 /// In the first of a pair of numbers: that transition skips the cell.
 pub(super) const SKIPS: u32 = 1 << 31;
 /// A pair that has not been worked out.
@@ -25,6 +26,8 @@ pub(super) struct Column {
     ids: HashTable<u32>,
     /// For each way to treat the cell, where each state leads in the next column.
     pub next: [Vec<[u32; 2]>; 3],
+    /// How many of those are worked out.
+    known: [usize; 3],
 }
 
 pub(super) struct Table {
@@ -36,10 +39,14 @@ pub(super) struct Table {
 impl Table {
     /// Column 0 begins with the empty state.
     pub fn new(width: usize) -> Result<Self, Error> {
-        let column = |_| Column { states: vec![DEAD, DONE], ..Column::default() };
+        let column = |_| Column { states: [&[DEAD; DONE_ID][..], &[DONE]].concat(), ..Column::default() };
         let mut table = Self { columns: (0..width).map(column).collect(), size: 0 };
-        table.id(0, 0)?;
+        table.id(0, 0, 0)?;
         Ok(table)
+    }
+
+    pub fn is_expanded(&self, col: usize, way: usize) -> bool {
+        self.columns[col].known[way] + FIRST_ID == self.columns[col].states.len()
     }
 
     /// Works out where the states in `ids` lead, for those that are `live`.
@@ -63,15 +70,17 @@ impl Table {
             let [first, second] = if way == THROUGH { view.through() } else { view.terminal(way) };
             let skips = if way == THROUGH && view.entered() == [false; 2] { SKIPS } else { 0 };
             let after = (col + 1) % width;
-            self.columns[col].next[way][found] = [self.id(after, first)? | skips, self.id(after, second)?];
+            self.columns[col].next[way][found] =
+                [self.id(after, first, found)? | skips, self.id(after, second, found + 3)?];
+            self.columns[col].known[way] += 1;
             id = found + 1;
         }
         Ok(())
     }
 
-    fn id(&mut self, col: usize, state: State) -> Result<u32, Error> {
+    fn id(&mut self, col: usize, state: State, source: usize) -> Result<u32, Error> {
         if state >= DONE {
-            return Ok(if state == DONE { DONE_ID as u32 } else { 0 });
+            return Ok(if state == DONE { DONE_ID } else { source % DONE_ID } as u32);
         }
         let Column { states, ids, .. } = &mut self.columns[col];
         if let Some(&id) = ids.find(hash(state), |&id| states[id as usize] == state) {

@@ -4,6 +4,9 @@
 //! sets is cheap. Its totals can only be too high, and they guide a forward pass that does track the
 //! joins, keeping the most promising states at each cell.
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+
 use crate::simd::Isa;
 use crate::vectorized;
 
@@ -79,10 +82,8 @@ impl Beam {
         size: usize,
     ) -> Option<Vec<u8>> {
         let layer = 2 << width;
-        if self.ahead.len() < (spots.len() + 1) * layer {
-            self.ahead.resize((spots.len() + 1) * layer, NEVER);
-        }
-        vectorized!(Isa::current(), _ => look_ahead(spots, layer, &mut self.ahead));
+        self.ahead.resize(self.ahead.len().max((spots.len() + 1) * layer + 8), NEVER);
+        vectorized!(Isa::current(), simd => look_ahead(simd, spots, layer, &mut self.ahead));
         if self.ahead[0] <= to_beat {
             return None;
         }
@@ -156,7 +157,8 @@ impl Beam {
                 ends[count % 4] = slot;
                 count += usize::from(node.edges >> bit & 1);
             }
-            let [(a, far_a), (b, far_b)] = [ends[0], ends[1]].map(|end| (end, mates[end as usize % SLOTS]));
+            let (a, b) = (ends[0], ends[1]);
+            let (far_a, far_b) = (mates[a as usize % SLOTS], mates[b as usize % SLOTS]);
             let mut add = |choice: u8, removed: u64, joins: Option<(u8, u8)>, pairs: u8| {
                 let kept = (node.edges & ((1 << width) - 1)) >> 1;
                 let edges = kept
@@ -223,30 +225,42 @@ impl Beam {
 /// For each cell and set of frontier edges, the most that it and the later cells can gain if any
 /// number of cycles were allowed.
 #[inline(always)]
-fn look_ahead(spots: &[Spot], layer: usize, ahead: &mut [f32]) {
-    let larger = |a: f32, b: f32| if a > b { a } else { b };
+fn look_ahead<S: Simd>(simd: S, spots: &[Spot], layer: usize, ahead: &mut [f32]) {
     ahead[spots.len() * layer..][..layer].fill(NEVER);
     ahead[spots.len() * layer] = 0.0;
+    let never = f32x8::splat(simd, NEVER);
     for (position, spot) in spots.iter().enumerate().rev() {
-        let (here, next) = ahead[position * layer..][..2 * layer].split_at_mut(layer);
-        let quarter = layer / 4;
-        let [neither, along, across, both] = [0, 1, 2, 3].map(|part| &next[part * quarter..][..quarter]);
+        let (here, next) = ahead[position * layer..].split_at_mut(layer);
         let gain = |sides: u8| if spot.exits & sides == sides { spot.gain } else { NEVER };
-        let (stop, go_along, go_across, go_both) = (gain(0), gain(ALONG), gain(ACROSS), gain(ALONG | ACROSS));
-        let (plain, entered) = here.split_at_mut(layer / 2);
-        let (plain, entered) =
-            (&mut plain.as_chunks_mut::<2>().0[..quarter], &mut entered.as_chunks_mut::<2>().0[..quarter]);
-        // The best with no, one and two ends coming in.
-        let best = |i: usize| {
-            let one = larger(along[i] + go_along, across[i] + go_across);
-            [larger(neither[i], both[i] + go_both), one, neither[i] + stop]
-        };
-        match spot.port_count {
-            0 => (0..quarter)
-                .for_each(|i| (plain[i], entered[i]) = ([best(i)[0], best(i)[1]], [best(i)[1], best(i)[2]])),
-            1 => (0..quarter)
-                .for_each(|i| (plain[i], entered[i]) = ([best(i)[1], best(i)[2]], [best(i)[2], NEVER])),
-            _ => (0..quarter).for_each(|i| (plain[i], entered[i]) = ([best(i)[2], NEVER], [NEVER; 2])),
+        let (go_along, go_across, go_both) = (gain(ALONG), gain(ACROSS), gain(ALONG | ACROSS));
+        let quarter = layer / 4;
+        // A narrow window has fewer sets than a vector has lanes, and the spare lanes are not stored.
+        for first in (0..quarter).step_by(8) {
+            let neither = f32x8::from_slice(simd, &next[first..][..8]);
+            let along = f32x8::from_slice(simd, &next[first + quarter..][..8]);
+            let across = f32x8::from_slice(simd, &next[first + 2 * quarter..][..8]);
+            let both = f32x8::from_slice(simd, &next[first + 3 * quarter..][..8]);
+            // The best with no, one and two ends coming in; a port is one of them.
+            let (none, one, two) = (
+                neither.max(both + go_both),
+                (along + go_along).max(across + go_across),
+                neither + spot.gain,
+            );
+            let (none, one, two) = match spot.port_count {
+                0 => (none, one, two),
+                1 => (one, two, never),
+                _ => (two, never, never),
+            };
+            for (at, (low, high)) in
+                [(2 * first, none.interleave(one)), (2 * (first + quarter), one.interleave(two))]
+            {
+                if quarter >= 8 {
+                    low.store_slice(&mut here[at..][..8]);
+                    high.store_slice(&mut here[at + 8..][..8]);
+                } else {
+                    here[at..][..2 * quarter].copy_from_slice(&low.as_slice()[..2 * quarter]);
+                }
+            }
         }
     }
 }

@@ -9,67 +9,51 @@
 
 mod beam;
 mod rewrite;
+mod shortcuts;
 mod window;
 
 use std::collections::VecDeque;
 
 use beam::Beam;
 use rewrite::{Effort, Rewrite};
+use shortcuts::Shortcuts;
 use window::Window;
 
 use super::bound::Prices;
+use super::detours::Detours;
 use super::links::Links;
 use super::record::Record;
 use super::terrain::Terrain;
 use crate::Error;
 use crate::engines::threads;
+use crate::task::Task;
 
 /// The most windows that are solved side by side. More would get in each other's way.
-const BATCH: usize = 16;
+const BATCH: usize = 32;
+/// The noise at the start of a round, in typical gains.
+const NOISE: f32 = 0.4;
+/// The window's sides and the beam's size in the first rounds. Later ones keep the last.
+const EFFORTS: [((usize, usize), usize); 3] = [((7, 16), 8), ((8, 18), 24), ((10, 20), 64)];
 
-fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
-pub(super) fn solve(terrain: &Terrain, record: &mut Record) -> Result<(), Error> {
-    let mut prices = Prices::new(terrain)?;
-    let mut improver = Improver {
-        terrain,
-        links: Links::of(terrain, &record.path)?,
-        beams: (0..record.clock.options.threads().min(BATCH)).map(|_| Beam::new()).collect(),
-        rng: fastrand::Rng::with_seed(0),
-    };
-    let scale = terrain.scale();
-    let shape = (knob("W", 8.0) as usize, knob("L", 16.0) as usize);
-    prices.tighten(30, record, 0.3);
-    improver.pass(
-        (knob("W0", 6.0) as usize, knob("L0", 12.0) as usize),
-        Effort { beam: knob("B0", 8.0) as usize, scale, noise: 0.0 },
-        knob("SP", 2.0),
-        record,
-    );
+pub(super) fn solve(task: &Task, terrain: &Terrain, record: &mut Record) -> Result<(), Error> {
+    let (mut prices, mut detours) = (Prices::new(task, terrain)?, Detours::new(terrain)?);
+    let beams = (0..record.clock.options.threads().min(BATCH)).map(|_| Beam::new()).collect();
+    let mut improver = Improver { terrain, beams, rng: fastrand::Rng::with_seed(0) };
+    let (scale, mut path) = (terrain.scale(), record.path.clone());
     for round in 0.. {
-        if std::env::var("V").is_ok() {
-            eprintln!("{round} {:.3} {} {}", record.clock.used(), record.gain, record.bound);
-        }
-        if !record.goes_on(1.0) {
-            break;
-        }
-        if round < 8 && round % 2 == 1 {
-            prices.tighten(60 << round, record, 1.0);
-        }
-        let passes = 2usize << round.min(12);
-        for pass in 0..passes {
-            let noise = knob("N", 0.3) as f32 * (1.0 - (pass + 1) as f32 / passes as f32) + 0.002;
-            improver.pass(
-                shape,
-                Effort { beam: knob("B", 32.0) as usize, scale, noise },
-                f64::INFINITY,
-                record,
-            );
+        prices.tighten(round, record)?;
+        let (shape, beam) = EFFORTS[round.min(EFFORTS.len() - 1)];
+        let passes = 3 << round.saturating_sub(1).min(12);
+        for pass in 1..=passes {
             if !record.goes_on(1.0) {
-                break;
+                return Ok(());
             }
+            let heat = if round == 0 { 0.0 } else { 1.0 - pass as f32 / passes as f32 };
+            detours.grow(&mut path, record);
+            // Even the least noise breaks ties, which lets the path drift over flat ground.
+            let effort = Effort { beam, scale, noise: NOISE * heat + 0.002 };
+            path = improver.pass(&path, shape, effort, record)?;
+            record.offer(terrain, path.clone());
         }
     }
     Ok(())
@@ -77,62 +61,51 @@ pub(super) fn solve(terrain: &Terrain, record: &mut Record) -> Result<(), Error>
 
 struct Improver<'a> {
     terrain: &'a Terrain,
-    links: Links,
     /// One for each thread.
     beams: Vec<Beam>,
     rng: fastrand::Rng,
 }
 
 impl Improver<'_> {
-    /// Re-solves windows of one shape all over the grid. A gain above `spread` brings the windows
-    /// around it up again.
-    fn pass(&mut self, (short, long): (usize, usize), effort: Effort, spread: f64, record: &mut Record) {
+    /// Re-solves windows that tile the grid from a random offset, and returns the new path.
+    fn pass(
+        &mut self,
+        path: &[u32],
+        (short, long): (usize, usize),
+        effort: Effort,
+        record: &mut Record,
+    ) -> Result<Vec<u32>, Error> {
         let terrain = self.terrain;
+        let mut links = Links::of(terrain, path)?;
+        let mut shortcuts = Shortcuts::new(terrain, &links)?;
         let (rows, cols) = if self.rng.bool() { (short, long) } else { (long, short) };
-        let overlap = if spread.is_finite() { 2 } else { 1 };
         let [tops, lefts] = [(terrain.rows, rows), (terrain.cols, cols)].map(|(side, size)| {
-            let (step, last) = (size / overlap, side.saturating_sub(size));
-            let mut starts: Vec<usize> = (self.rng.usize(..step)..last + 2 * step)
-                .step_by(step)
-                .map(|at| at.saturating_sub(step).min(last))
-                .collect();
+            // The windows that would stick out are pushed back in.
+            let fit = |end: usize| end.saturating_sub(size).min(side.saturating_sub(size));
+            let mut starts: Vec<usize> =
+                (self.rng.usize(1..=size)..side + size).step_by(size).map(fit).collect();
             starts.dedup();
             starts
         });
         let (rows, cols) = (rows.min(terrain.rows), cols.min(terrain.cols));
-        let window =
-            |id: usize| Window { corner: (tops[id / lefts.len()], lefts[id % lefts.len()]), rows, cols };
-
-        let mut queue: VecDeque<usize> = (0..tops.len() * lefts.len()).collect();
+        let windows = tops
+            .iter()
+            .flat_map(|&top| lefts.iter().map(move |&left| Window { corner: (top, left), rows, cols }));
+        let mut queue: VecDeque<(Window, u64)> = windows.map(|window| (window, self.rng.u64(..))).collect();
         self.rng.shuffle(queue.make_contiguous());
-        let mut queued = vec![true; queue.len()];
-        let batch_size = (terrain.len() / (rows * cols * 4)).clamp(2, BATCH);
+
+        let batch_size = (queue.len() / 6).clamp(2, BATCH);
         while !queue.is_empty() && record.goes_on(1.0) {
-            let batch: Vec<(usize, u64)> =
-                queue.drain(..batch_size.min(queue.len())).map(|id| (id, self.rng.u64(..))).collect();
-            let links = &self.links;
-            let propose = |beam: &mut Beam, &(id, seed): &(usize, u64)| {
-                Rewrite::propose(terrain, links, window(id), effort, seed, beam)
+            let batch: Vec<_> = queue.drain(..batch_size.min(queue.len())).collect();
+            let propose = |beam: &mut Beam, &(window, seed): &_| {
+                Rewrite::propose(terrain, &links, &shortcuts, window, effort, seed, beam)
             };
-            let proposals = threads::map(&mut self.beams, &batch, propose);
-            for (&(id, _), proposal) in batch.iter().zip(proposals) {
-                queued[id] = false;
-                let Some(proposal) = proposal else { continue };
-                let radius = match proposal.apply(terrain, &mut self.links) {
-                    true if proposal.gain > spread => 1,
-                    true => continue,
-                    false => 0,
-                };
-                let near = |at: usize, len: usize| at.saturating_sub(radius)..len.min(at + radius + 1);
-                for top in near(id / lefts.len(), tops.len()) {
-                    for other in near(id % lefts.len(), lefts.len()).map(|left| top * lefts.len() + left) {
-                        if !std::mem::replace(&mut queued[other], true) {
-                            queue.push_back(other);
-                        }
-                    }
+            for (proposal, job) in threads::map(&mut self.beams, &batch, propose).into_iter().zip(batch) {
+                if proposal.is_some_and(|proposal| !proposal.apply(terrain, &mut links, &mut shortcuts)) {
+                    queue.push_back(job);
                 }
             }
         }
-        record.offer(terrain, self.links.path(terrain));
+        Ok(links.path(terrain))
     }
 }

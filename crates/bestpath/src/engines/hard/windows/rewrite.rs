@@ -3,6 +3,7 @@
 use super::super::links::Links;
 use super::super::terrain::{OPEN, TERMINALS, Terrain};
 use super::beam::{ACROSS, ALONG, Beam, SLOTS, Spot, USED};
+use super::shortcuts::Shortcuts;
 use super::window::{Port, TERMINAL, Window};
 
 /// How hard to try on one window.
@@ -25,21 +26,21 @@ pub(super) struct Rewrite {
     /// What it proposes.
     choices: Vec<u8>,
     terminals: [Option<usize>; 2],
-    /// What it gains without the noise, in typical gains.
-    pub gain: f64,
 }
 
 impl Rewrite {
     pub fn propose(
         terrain: &Terrain,
         links: &Links,
+        shortcuts: &Shortcuts,
         window: Window,
         effort: Effort,
         seed: u64,
         beam: &mut Beam,
     ) -> Option<Self> {
-        let (cells, (width, [across, along])) = (window.cells(terrain), window.axes());
-        let ports = window.ports(terrain, links, &cells);
+        let cells: Vec<usize> = window.cells().map(|cell| terrain.index(cell)).collect();
+        let (width, [across, along]) = window.axes();
+        let ports = window.ports(terrain, links);
         if ports.is_empty() || width + 1 + ports.len() > SLOTS {
             return None;
         }
@@ -51,20 +52,23 @@ impl Rewrite {
             let role = port.side - TERMINAL;
             let places: Vec<usize> =
                 cells.iter().copied().filter(|&index| terrain.has(index, TERMINALS[role])).collect();
-            port.index = if rng.bool() { rng.choice(places)? } else { port.index };
-            terminals[role] = Some(port.index);
+            port.cell = if rng.bool() { terrain.cell(rng.choice(places)?) } else { port.cell };
+            terminals[role] = Some(terrain.index(port.cell));
         }
 
         // Under the distance model a terminal has one step, and so half its gain.
         let share = |ports: &[Port], index: usize| match terrain.distance {
             true => {
                 1.0 - 0.5
-                    * ports.iter().filter(|port| port.index == index && port.side >= TERMINAL).count() as f32
+                    * ports
+                        .iter()
+                        .filter(|port| port.side >= TERMINAL && terrain.index(port.cell) == index)
+                        .count() as f32
             }
             false => 1.0,
         };
         let scaled = |index: usize| (terrain.gains[index] / effort.scale).clamp(-1e6, 1e6);
-        let (mut spots, mut to_beat, mut before) = (Vec::with_capacity(cells.len()), 0.0, 0.0);
+        let (mut spots, mut to_beat) = (Vec::with_capacity(cells.len()), 0.0);
         for (position, &index) in cells.iter().enumerate() {
             let inside = [
                 (ACROSS, across, position % width + 1 < width),
@@ -81,7 +85,6 @@ impl Rewrite {
             let gain = scaled(index) as f32 + effort.noise * (rng.f32() - rng.f32());
             if used {
                 to_beat += gain * share(&ports, index);
-                before += scaled(index) * f64::from(share(&ports, index));
             }
             spots.push(Spot {
                 gain: if terrain.has(index, OPEN) { gain * share(&moved, index) } else { f32::NEG_INFINITY },
@@ -91,39 +94,36 @@ impl Rewrite {
             });
         }
         for (number, port) in moved.iter().enumerate() {
-            let spot = &mut spots[cells.iter().position(|&index| index == port.index)?];
+            let spot = &mut spots[window.position(port.cell)];
             *spot.ports.get_mut(spot.port_count)? = number as u8;
             spot.port_count += 1;
         }
 
-        let outside = window.pair_outside(terrain, links, &ports);
+        let outside = window.pair_outside(terrain, links, shortcuts, &ports);
         let choices = beam.solve(&spots, width, &outside, to_beat, effort.beam)?;
-        let used = cells.iter().zip(&choices).filter(|(_, choice)| *choice & USED != 0);
-        let gain =
-            used.map(|(&index, _)| scaled(index) * f64::from(share(&moved, index))).sum::<f64>() - before;
         let sides = cells.iter().map(|&index| links.sides[index]).collect();
-        Some(Self { window, cells, sides, ports, outside, choices, terminals, gain })
+        Some(Self { window, cells, sides, ports, outside, choices, terminals })
     }
 
     /// Applies the proposal, unless another has since changed what it assumed.
-    pub fn apply(&self, terrain: &Terrain, links: &mut Links) -> bool {
+    pub fn apply(&self, terrain: &Terrain, links: &mut Links, shortcuts: &mut Shortcuts) -> bool {
         let window = self.window;
         let holds = self.cells.iter().map(|&index| links.sides[index]).eq(self.sides.iter().copied())
-            && window.ports(terrain, links, &self.cells) == self.ports
-            && window.pair_outside(terrain, links, &self.ports) == self.outside;
+            && window.ports(terrain, links) == self.ports
+            && window.pair_outside(terrain, links, shortcuts, &self.ports) == self.outside;
         if !holds {
             return false;
         }
-        for (&index, &choice) in self.cells.iter().zip(&self.choices) {
-            for (side, direction) in [ACROSS, ALONG].into_iter().zip(window.axes().1) {
-                if links.has(index, direction) != (choice & side != 0)
-                    && window.contains(terrain, terrain.step(index, direction))
-                {
-                    links.toggle(terrain, index, direction);
+        for ((cell, &index), &choice) in window.cells().zip(&self.cells).zip(&self.choices) {
+            for (bit, side) in [ACROSS, ALONG].into_iter().zip(window.axes().1) {
+                let inside = Port { cell, side }.beyond().is_some_and(|next| window.contains(next));
+                if inside && links.has(index, side) != (choice & bit != 0) {
+                    links.toggle(terrain, index, side);
                 }
             }
         }
         links.terminals = [0, 1].map(|role| self.terminals[role].unwrap_or(links.terminals[role]));
+        shortcuts.update(terrain, links, window);
         true
     }
 }

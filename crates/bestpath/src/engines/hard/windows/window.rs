@@ -5,8 +5,10 @@
 //! crossings like any other.
 
 use super::super::links::Links;
-use super::super::terrain::{DOWN, RIGHT, Terrain};
+use super::super::terrain::{DIRECTIONS, DOWN, RIGHT, Terrain};
+use super::shortcuts::Shortcuts;
 use crate::Cell;
+use crate::path::advance;
 
 /// Where a window lies. Its own columns run along its short side.
 #[derive(Clone, Copy, Debug)]
@@ -16,14 +18,32 @@ pub(super) struct Window {
     pub cols: usize,
 }
 
-/// The path leaves the window from the cell `index`, by `side`: a direction, or [`TERMINAL`] plus a role.
+/// The path leaves `cell` by `side`: a direction, or [`TERMINAL`] plus 0 at the start and 1 at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Port {
-    pub index: usize,
+    pub cell: Cell,
     pub side: usize,
 }
 
 pub(super) const TERMINAL: usize = 4;
+
+impl Port {
+    /// How the path leaves a cell that it came to by the last cell's `side`.
+    #[inline]
+    pub fn leaving(terrain: &Terrain, links: &Links, cell: Cell, side: usize) -> Self {
+        let index = terrain.index(cell);
+        Self {
+            cell,
+            side: links.onward(index, side).unwrap_or(TERMINAL + usize::from(links.terminals[1] == index)),
+        }
+    }
+
+    /// The next cell, unless this is a terminal.
+    #[inline]
+    pub fn beyond(self) -> Option<Cell> {
+        DIRECTIONS[..TERMINAL].get(self.side).map(|&step| advance(self.cell, step, 1))
+    }
+}
 
 impl Window {
     /// The number of cells across it, and the directions across and along it.
@@ -32,28 +52,35 @@ impl Window {
     }
 
     /// Its cells, across first.
-    pub fn cells(&self, terrain: &Terrain) -> Vec<usize> {
-        let (width, [across, along]) = self.axes();
-        let line = |first, direction| {
-            std::iter::successors(Some(first), move |&index| Some(terrain.step(index, direction)))
-        };
-        let starts = line(terrain.index(self.corner), along).take(self.rows * self.cols / width);
-        starts.flat_map(|first| line(first, across).take(width)).collect()
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let (corner, (width, [across, along])) = (self.corner, self.axes());
+        let starts =
+            (0..self.rows * self.cols / width).map(move |line| advance(corner, DIRECTIONS[along], line));
+        starts.flat_map(move |first| (0..width).map(move |i| advance(first, DIRECTIONS[across], i)))
+    }
+
+    /// A cell's place among [`cells`](Self::cells).
+    pub fn position(&self, cell: Cell) -> usize {
+        let (row, col) = (cell.0 - self.corner.0, cell.1 - self.corner.1);
+        if self.axes().1[0] == RIGHT { row * self.cols + col } else { col * self.rows + row }
     }
 
     #[inline]
-    pub fn contains(&self, terrain: &Terrain, index: usize) -> bool {
-        let offset = index.wrapping_sub(terrain.index(self.corner));
-        offset < self.rows * terrain.width && (offset as u32 % terrain.width as u32) < self.cols as u32
+    pub fn contains(&self, (row, col): Cell) -> bool {
+        row.wrapping_sub(self.corner.0) < self.rows && col.wrapping_sub(self.corner.1) < self.cols
     }
 
-    pub fn ports(&self, terrain: &Terrain, links: &Links, cells: &[usize]) -> Vec<Port> {
+    pub fn ports(&self, terrain: &Terrain, links: &Links) -> Vec<Port> {
         let mut ports = Vec::new();
-        for &index in cells {
-            let leaves =
-                |&side: &usize| links.has(index, side) && !self.contains(terrain, terrain.step(index, side));
-            let terminals = (0..2).filter(|&role| links.terminals[role] == index).map(|role| TERMINAL + role);
-            ports.extend((0..4).filter(leaves).chain(terminals).map(|side| Port { index, side }));
+        for cell in self.cells() {
+            let index = terrain.index(cell);
+            for port in (0..TERMINAL + 2).map(|side| Port { cell, side }) {
+                let leaves = match port.beyond() {
+                    Some(next) => !self.contains(next) && links.has(index, port.side),
+                    None => links.terminals[port.side - TERMINAL] == index,
+                };
+                ports.extend(leaves.then_some(port));
+            }
         }
         ports
     }
@@ -62,7 +89,13 @@ impl Window {
     ///
     /// All ports are followed in turns, and the last two are joined unseen. They are nearly always
     /// the two ends of the one long way round, so the work does not grow with the path.
-    pub fn pair_outside(&self, terrain: &Terrain, links: &Links, ports: &[Port]) -> Vec<u8> {
+    pub fn pair_outside(
+        &self,
+        terrain: &Terrain,
+        links: &Links,
+        shortcuts: &Shortcuts,
+        ports: &[Port],
+    ) -> Vec<u8> {
         const UNPAIRED: u8 = u8::MAX;
         let mut mates = vec![UNPAIRED; ports.len()];
         let mut walkers = ports.to_vec();
@@ -70,7 +103,7 @@ impl Window {
         while left > 2 {
             for i in 0..ports.len() {
                 if mates[i] == UNPAIRED
-                    && let Some(entry) = self.follow(terrain, links, &mut walkers[i])
+                    && let Some(entry) = self.follow(terrain, links, shortcuts, &mut walkers[i])
                     && let Some(j) = ports.iter().position(|&port| port == entry)
                 {
                     (mates[i], mates[j], left) = (j as u8, i as u8, left - 2);
@@ -84,19 +117,22 @@ impl Window {
     }
 
     /// Moves a walker, which is about to leave a cell, some steps on. Returns the port if it comes back in.
-    fn follow(&self, terrain: &Terrain, links: &Links, walker: &mut Port) -> Option<Port> {
+    fn follow(
+        &self,
+        terrain: &Terrain,
+        links: &Links,
+        shortcuts: &Shortcuts,
+        walker: &mut Port,
+    ) -> Option<Port> {
         for _ in 0..64 {
-            let Port { index, side } = *walker;
-            let next = if side >= TERMINAL {
-                links.terminals[(side - TERMINAL) ^ 1]
-            } else {
-                terrain.step(index, side)
-            };
-            if self.contains(terrain, next) {
-                return Some(Port { index: next, side: side ^ 1 });
+            let Port { cell, side } = *walker;
+            let next =
+                walker.beyond().unwrap_or_else(|| terrain.cell(links.terminals[(side - TERMINAL) ^ 1]));
+            if self.contains(next) {
+                return Some(Port { cell: next, side: side ^ 1 });
             }
-            let terminal = || TERMINAL + usize::from(links.terminals[1] == next);
-            *walker = Port { index: next, side: links.onward(next, side).unwrap_or_else(terminal) };
+            let crossed = if side < TERMINAL { shortcuts.cross(cell, next, side, *self) } else { None };
+            *walker = crossed.unwrap_or_else(|| Port::leaving(terrain, links, next, side));
         }
         None
     }
