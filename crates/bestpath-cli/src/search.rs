@@ -43,11 +43,11 @@ impl LimitArgs {
         let hard = problem.plan().is_hard();
         let [interrupted, finished] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
         if hard {
-            tell_stray(problem);
             // Once the search is over, Ctrl-C ends the process as usual.
             flag::register_conditional_default(SIGINT, finished.clone())
                 .and_then(|_| flag::register(SIGINT, interrupted.clone()))
                 .context("cannot listen for Ctrl-C")?;
+            tell_stray(problem);
         }
         let progress = Progress::share(if hard { "searching" } else { "solving" });
         let report = |now| progress.report(now);

@@ -78,6 +78,7 @@ fn every_spelling_of_a_grid_is_that_grid() {
         "     [,1] [,2] [,3]\n[1,]    3    1    4\n[2,]    1   -5    9\n",
         "   0  1  2\n0  3  1  4\n1  1 -5  9\n",
         "   a  b  c\n0  3  1  4\n1  1 -5  9\n",
+        "```csv\n3,1,4\n1,-5,9\n```\n",
         "[[3,1,4],[1,-5,9]]",
         "{\n \"grid\": [\n  [\n   3,\n   1,\n   4\n  ],\n  [\n   1,\n   -5,\n   9\n  ]\n ]\n}\n",
         "[[ 3  1\n   4]\n [ 1 -5\n   9]]\n",
@@ -173,6 +174,8 @@ fn an_ambiguous_file_names_the_option_that_settles_it() {
 fn clean_grids_are_not_in_doubt() {
     expect([
         ("42", "", "42"),
+        ("    a\n0  5\n1  7\n", "", "5 / 7"),
+        ("    0\n0  5\n1  7\n", "", "5 / 7"),
         ("1 2", "", "1 2"),
         ("0,1,2", "", "0 1 2"),
         ("0 1 2\n3 4 5\n", "", "0 1 2 / 3 4 5"),
@@ -196,6 +199,7 @@ fn a_mistake_is_never_taken_for_a_title_or_a_label() {
         ("1 2 x\n4 5 6\n", "", "!line 1: \"x\""),
         ("l 2 3\n4 5 6\n7 8 9\n", "", "!line 1: \"l\""),
         ("1 2 3\nx 5 6\n", "", "!line 2: \"x\""),
+        ("a,b,c\n1,2,x\n3,4,y\n", "", "!line 2: \"x\""),
         ("x 5 6\n", "", "!--labels yes"),
         ("$1 2\n$3 4\n", "", "!\"$1\""),
         ("1,2,3\n4 5 6\n7 8 9\n", "", "!line"),
@@ -244,6 +248,7 @@ fn what_was_skipped_is_noted() {
         "skipped 1 blank line",
     ];
     assert_eq!(notes, expected);
+    assert_eq!(read(",a,Sum\nx,1,1\nTotal,1,1\n", "").unwrap().about.warnings.len(), 2);
 }
 
 #[test]

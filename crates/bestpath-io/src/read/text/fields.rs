@@ -40,6 +40,8 @@ pub fn normalise(line: &[u8]) -> Cow<'_, str> {
     // DOS ends a file with Ctrl-Z.
     let line = line.strip_suffix(b"\x1a").unwrap_or(line);
     let text = match str::from_utf8(line) {
+        // The fence around a grid that is pasted from Markdown.
+        Ok(text) if text.starts_with("```") => return "".into(),
         Ok(text) if text.is_ascii() => return text.into(),
         Ok(text) => text.into(),
         Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(line).0,

@@ -20,6 +20,8 @@ pub struct Layout {
     pub width: usize,
     pub named: usize,
     pub size: Option<Size>,
+    /// Whether the last column's name is that of a sum.
+    pub has_total_column: bool,
     pub notes: Vec<String>,
 }
 
@@ -106,6 +108,9 @@ impl Layout {
             width,
             named: named.min(width),
             size,
+            has_total_column: header
+                .and_then(|header| header.fields().nth(header.filled - 1))
+                .is_some_and(|name| is_total(name.text)),
             notes,
         })
     }
@@ -143,7 +148,9 @@ fn text_header(above: &[Line], first: &Line) -> Option<usize> {
     above.iter().rposition(|line| {
         let lacks_corner = line.filled + 1 == first.count && line.number + 1 == first.number;
         let fits = line.count == first.count || line.filled == first.filled || lacks_corner;
-        line.filled > 1 && fits && !line.is_comment() && line.separator != Separator::Nothing
+        // pandas indents the name of a single column.
+        let several = line.filled > 1 || (lacks_corner && line.text.starts_with(' '));
+        several && fits && !line.is_comment() && line.separator != Separator::Nothing
     })
 }
 
@@ -209,7 +216,11 @@ fn size_header(line: &Line, next: &Line, choice: Choice) -> Result<Option<Size>,
     let Some((rows, cols)) = line.sizes() else { return Ok(None) };
     if line.count != next.count && line.filled != next.filled {
         // pandas prints its column numbers without one for the index.
-        return if (rows, cols) == (0, Some(1)) { Ok(None) } else { declared_size(line, next).map(Some) };
+        return if matches!((rows, cols), (0, None | Some(1))) {
+            Ok(None)
+        } else {
+            declared_size(line, next).map(Some)
+        };
     }
     let doubtful = choice == Choice::Auto;
     let fits = cols.is_none_or(|cols| cols == next.count as u64 || cols == next.filled as u64);
@@ -295,6 +306,12 @@ fn has_labels(header: Option<&Line>, rows: &[&Line], worded: bool) -> Result<boo
         let is_title = header.separator == Separator::Blanks && header.count != rows[0].count;
         if !is_title && (named_so || (numbered && rows.len() > 2)) { ask() } else { Ok(false) }
     }
+}
+
+/// Whether a label is one that spreadsheets give to a row or column of sums.
+pub fn is_total(label: &str) -> bool {
+    let label = label.trim_end_matches(':');
+    ["total", "totals", "grand total", "sum", "합계"].iter().any(|word| word.eq_ignore_ascii_case(label))
 }
 
 fn labels<'a>(rows: &[&Line<'a>]) -> impl Iterator<Item = &'a str> {

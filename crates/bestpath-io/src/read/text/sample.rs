@@ -171,7 +171,7 @@ impl<'a> Sample<'a> {
         candidates.into_iter().max_by_key(|&separator| self.score(separator)).unwrap_or(Separator::Blanks)
     }
 
-    fn score(&self, separator: Separator) -> (usize, bool, usize) {
+    fn score(&self, separator: Separator) -> (usize, usize) {
         let lines = self.cut(separator);
         let rows = || lines.iter().filter(|line| line.is_row() && line.separator == separator);
         // White space would take the 1 of the label "row 1" for a value.
@@ -183,7 +183,12 @@ impl<'a> Sample<'a> {
         };
         let separates = separator == Separator::Blanks || rows().any(|line| line.count > 1);
         let in_rows = rows().map(|line| line.values + in_label(line)).sum();
-        (in_rows, separates, if in_rows > 0 { 0 } else { lines.iter().map(|line| line.values).sum() })
+        // Where no line is a row, the best separator is the one that shows what is wrong.
+        if in_rows > 0 {
+            (in_rows, usize::from(separates))
+        } else {
+            (0, lines.iter().map(|line| line.values).sum())
+        }
     }
 
     /// Whether the rows are strings of digits that cannot be one column of numbers.

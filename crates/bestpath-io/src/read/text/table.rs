@@ -2,7 +2,7 @@
 
 use super::cells::Block;
 use super::fields::{Fields, Separator, normalise};
-use super::layout::{Layout, Size};
+use super::layout::{Layout, Size, is_total};
 use super::lines::Lines;
 use super::number::Value;
 use super::row::{Row, RowReader};
@@ -23,6 +23,7 @@ pub struct Table {
     releasing: bool,
     blank: u64,
     first_column_empty: bool,
+    has_total_row: bool,
     /// While every row is one string of digits and all are equally long: that length, or 0 at first.
     digits: Option<usize>,
 }
@@ -53,6 +54,7 @@ impl Table {
             bare: 0,
             releasing: false,
             blank: 0,
+            has_total_row: false,
             first_column_empty: matches!(layout.separator, Separator::Byte(_)) && !layout.labelled,
             digits: (one_column && options.format.is_none()).then_some(0),
             layout,
@@ -78,9 +80,10 @@ impl Table {
         let (row, has_label) = if *labelled {
             let text = normalise(line);
             let mut fields = Fields::new(&text, *separator);
-            let has_label = fields.next().is_some_and(|label| !label.text.is_empty());
+            let label = fields.next().map_or("", |label| label.text);
+            self.has_total_row |= is_total(label);
             let cells = fields.rest().map(|rest| reader.append(rest.as_bytes(), number, *separator, block));
-            (cells.transpose()?.unwrap_or_default(), has_label)
+            (cells.transpose()?.unwrap_or_default(), !label.is_empty())
         } else {
             (reader.append(line, number, *separator, block)?, false)
         };
@@ -180,6 +183,11 @@ impl Table {
             about
                 .warnings
                 .push("the first column is empty, so it is all walls; --labels yes skips it".into());
+        }
+        for (found, what) in [(self.has_total_row, "row"), (self.layout.has_total_column, "column")] {
+            about.warnings.extend(
+                found.then(|| format!("a {what} is labelled as a total, but is read as part of the grid")),
+            );
         }
         if self.layout.separator == Separator::Nothing {
             about.format = Format::Digits;

@@ -13,18 +13,18 @@ use tiff::{TiffError, TiffUnsupportedError};
 use super::values::{Kind, converted, copy_band, packed_sample};
 use super::{About, Format, Raster, ReadOptions, Values};
 use crate::{Error, with_values};
-use pages::AsGrey;
+use pages::{MASK, Page, Patched};
 
 const PALETTE: u64 = 3;
-const MASK_PAGE: u64 = 4;
 
 pub fn read(file: impl Read + Seek, options: &ReadOptions) -> Result<Raster, Error> {
-    let (file, pages) = AsGrey::new(file).map_err(|error| explain(error.into()))?;
+    let (file, pages) = Patched::new(file).map_err(|error| explain(error.into()))?;
     let mut limits = Limits::default();
     // Chunks are decoded as they are read, into memory that is checked here.
     limits.intermediate_buffer_size = usize::MAX;
     let mut tiff = Decoder::new(file).map_err(explain)?.with_limits(limits);
-    let image = Image::of(&mut tiff)?;
+    let first = pages.first().copied().unwrap_or_default();
+    let image = Image::of(&mut tiff, first)?;
 
     let extras = tiff.get_tag_u16_vec(Tag::ExtraSamples).unwrap_or_default();
     let is_alpha = |extra: &u16| matches!(extra, 1 | 2);
@@ -35,10 +35,10 @@ pub fn read(file: impl Read + Seek, options: &ReadOptions) -> Result<Raster, Err
 
     let mut about = About::new(Format::Tiff);
     geo::describe(&mut tiff, image.shape.0, band, &mut about)?;
-    if pages.iter().skip(1).any(|page| page.subfile_type & (MASK_PAGE | 1) == 0) {
+    if pages.iter().skip(1).any(|page| page.subfile_type & (MASK | 1) == 0) {
         about.notes.push("skipped all but the first page".into());
     }
-    if pages.first().is_some_and(|page| page.photometric == PALETTE) {
+    if first.photometric == PALETTE {
         about.notes.push("read the stored palette indexes, not their colours".into());
     }
     if (image.kind, image.bits) == (Kind::Float, 16) {
@@ -46,11 +46,11 @@ pub fn read(file: impl Read + Seek, options: &ReadOptions) -> Result<Raster, Err
     }
 
     let values = image.read_band(&mut tiff, band, about.no_data, options)?;
-    let opacity = match (alpha, pages.iter().position(|page| page.subfile_type == MASK_PAGE)) {
+    let opacity = match (alpha, pages.iter().position(|page| page.subfile_type == MASK)) {
         (Some(alpha), _) => Some(image.read_band(&mut tiff, alpha, None, options)?),
         (None, Some(page)) => {
             tiff.seek_to_image(page).map_err(explain)?;
-            let mask = Image::of(&mut tiff)?;
+            let mask = Image::of(&mut tiff, pages[page])?;
             (mask.shape == image.shape).then(|| mask.read_band(&mut tiff, 0, None, options)).transpose()?
         }
         (None, None) => None,
@@ -78,7 +78,7 @@ struct Image {
 }
 
 impl Image {
-    fn of<R: Read + Seek>(tiff: &mut Decoder<R>) -> Result<Self, Error> {
+    fn of<R: Read + Seek>(tiff: &mut Decoder<R>, page: Page) -> Result<Self, Error> {
         let mut first = |tag| -> Result<usize, Error> {
             let values = tiff.find_tag_unsigned_vec::<u16>(tag).map_err(explain)?;
             Ok(values.and_then(|values| values.first().copied()).map_or(1, usize::from))
@@ -96,6 +96,7 @@ impl Image {
         let lengths = tiff.get_tag_u64_vec(if strips { Tag::StripByteCounts } else { Tag::TileByteCounts });
         let [shape, chunk] = [tiff.dimensions().map_err(explain)?, tiff.chunk_dimensions()]
             .map(|(width, height)| (height as usize, width as usize));
+        let shape = (shape.0, if strips { shape.1 } else { shape.1.min(page.width as usize) });
         Ok(Self { shape, chunk, kind, bits, samples, planar, lengths: lengths.map_err(explain)? })
     }
 
@@ -118,20 +119,18 @@ impl Image {
         let across = cols.div_ceil(self.chunk.1);
         let count = across * rows.div_ceil(self.chunk.0);
         let (first, band, bands) = if self.planar { (band * count, 0, 1) } else { (0, band, self.samples) };
-        // The decoder allocates one whole row of a chunk, however far that overhangs the image.
-        options.afford(self.chunk.1 as u128 * (bands * size) as u128)?;
+        let stride = self.chunk.1.saturating_mul(bands * self.bits).div_ceil(8);
         let (out, mut buffer) = (values.bytes_mut(), Vec::new());
         for i in (0..count).filter(|i| self.lengths.get(first + i) != Some(&0)) {
             let (top, left) = (i / across * self.chunk.0, i % across * self.chunk.1);
             let (height, width) = (self.chunk.0.min(rows - top), self.chunk.1.min(cols - left));
             let index = (first + i) as u32;
             let needed = tiff.image_chunk_buffer_layout(index).map_err(explain)?.len;
-            let stride = (width * bands * self.bits).div_ceil(8);
-            if width == cols && bands == 1 && self.bits >= 8 && needed == height * stride {
+            if self.chunk.1 == cols && bands == 1 && self.bits >= 8 && needed == height * stride {
                 tiff.read_chunk_bytes(index, &mut out[top * stride..][..needed]).map_err(explain)?;
                 continue;
             }
-            if needed < height * stride {
+            if needed / stride < height {
                 return Err(unsupported("this layout of colours"));
             } else if buffer.len() < needed {
                 buffer = options.zeroed(needed)?;

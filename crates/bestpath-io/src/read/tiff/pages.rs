@@ -1,32 +1,44 @@
-//! Makes the TIFF decoder hand over samples as they are stored.
+//! Shows the TIFF decoder a file with two tags changed, so that it hands over samples as they are stored.
 //!
-//! It inverts "white is zero" images, drops extra bands and refuses palettes. So it is shown a file
-//! in which every page says that it is plain grey.
+//! It inverts "white is zero" images, drops extra bands and refuses palettes, so every page says that
+//! it is plain grey. And it fails on some valid LZW tiles that overhang the right edge (issue 395 of
+//! image-rs/image-tiff), so the width is rounded up to whole tiles.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
 const MOST_PAGES: usize = 1000;
 const SUBFILE_TYPE: u64 = 254;
+const WIDTH: u64 = 256;
 const PHOTOMETRIC: u64 = 262;
+const TILE_WIDTH: u64 = 322;
 const BLACK_IS_ZERO: u64 = 1;
 const YCBCR: u64 = 6;
+/// The types of a tag's value: 16, 32 and 64 bits.
+const SHORT: u64 = 3;
+const LONG: u64 = 4;
+const LONG8: u64 = 16;
 
+/// The subfile type of a page that masks the first.
+pub const MASK: u64 = 4;
+
+/// What a page's tags really say.
 #[derive(Clone, Copy, Default)]
 pub struct Page {
     /// Bit 0 marks a reduced copy of another page, and bit 2 a mask.
     pub subfile_type: u64,
-    /// How the file says that its samples make colours.
+    pub width: u64,
+    /// How the samples make colours.
     pub photometric: u64,
 }
 
 /// A file with a few bytes replaced.
-pub struct AsGrey<R> {
+pub struct Patched<R> {
     file: R,
     position: u64,
     patches: Vec<(u64, u8)>,
 }
 
-impl<R: Read + Seek> AsGrey<R> {
+impl<R: Read + Seek> Patched<R> {
     pub fn new(mut file: R) -> io::Result<(Self, Vec<Page>)> {
         let mut start = [0; 4];
         file.rewind()?;
@@ -68,32 +80,54 @@ impl<R: Read + Seek> Walk<R> {
     }
 
     fn page(&mut self, offset: u64) -> io::Result<Page> {
-        let mut page = Page::default();
+        // Where each tag's entry is, and its value.
+        let [mut subfile_type, mut width, mut photometric, mut tile_width] = [None; 4];
         self.file.seek(SeekFrom::Start(offset))?;
         for _ in 0..self.number(if self.big_tiff { 8 } else { 2 })?.min(u16::MAX.into()) {
+            let at = self.file.stream_position()?;
             let (tag, kind, _count) = (self.number(2)?, self.number(2)?, self.number(self.word())?);
-            // The two tags are 16-bit (type 3) or 32-bit numbers, held in the entry itself.
-            let size = if kind == 3 { 2 } else { 4 };
-            let value = self.number(size)?;
-            if tag == SUBFILE_TYPE {
-                page.subfile_type = value;
-            } else if tag == PHOTOMETRIC && page.photometric == 0 {
-                page.photometric = value;
-                // YCbCr may be subsampled, which only the decoder can tell.
-                if value != YCBCR {
-                    let end = self.file.stream_position()?;
-                    let low_byte = end - if self.little { size as u64 } else { 1 };
-                    self.patches.retain(|&(at, _)| at != low_byte);
-                    self.patches.push((low_byte, BLACK_IS_ZERO as u8));
-                }
-            }
+            let size = match kind {
+                SHORT => 2,
+                LONG8 => self.word(),
+                _ => 4,
+            };
+            let entry = Some((at, self.number(size)?));
             self.number(self.word() - size)?;
+            match tag {
+                SUBFILE_TYPE => subfile_type = entry,
+                WIDTH => width = entry,
+                PHOTOMETRIC => photometric = entry,
+                TILE_WIDTH => tile_width = entry,
+                _ => {}
+            }
         }
-        Ok(page)
+        let value = |entry: Option<(u64, u64)>| entry.map_or(0, |(_, value)| value);
+        // Only the first page and its mask are ever decoded.
+        if self.patches.is_empty() || value(subfile_type) == MASK {
+            // YCbCr may be subsampled, which only the decoder can tell.
+            if let Some((at, _)) = photometric.filter(|&(_, value)| value != YCBCR) {
+                self.replace(at, BLACK_IS_ZERO);
+            }
+            if let (Some((at, width)), Some((_, tile))) = (width, tile_width) {
+                self.replace(at, width.checked_next_multiple_of(tile).unwrap_or(width));
+            }
+        }
+        Ok(Page { subfile_type: value(subfile_type), width: value(width), photometric: value(photometric) })
+    }
+
+    /// Gives the entry at an offset a 32-bit value.
+    fn replace(&mut self, entry: u64, value: u64) {
+        for (at, number, size) in
+            [(entry + 2, LONG, 2), (entry + 4 + self.word() as u64, value.min(u32::MAX.into()), 4)]
+        {
+            let bytes =
+                if self.little { &number.to_le_bytes()[..size] } else { &number.to_be_bytes()[8 - size..] };
+            self.patches.extend((at..).zip(bytes.iter().copied()));
+        }
     }
 }
 
-impl<R: Read> Read for AsGrey<R> {
+impl<R: Read> Read for Patched<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
         for &(at, byte) in &self.patches {
@@ -106,7 +140,7 @@ impl<R: Read> Read for AsGrey<R> {
     }
 }
 
-impl<R: Seek> Seek for AsGrey<R> {
+impl<R: Seek> Seek for Patched<R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.position = self.file.seek(to)?;
         Ok(self.position)
