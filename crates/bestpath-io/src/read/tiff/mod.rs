@@ -3,7 +3,7 @@
 mod geo;
 mod pages;
 
-use std::io::{ErrorKind, Read, Seek};
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
 
 use bestpath::{Element, Number};
 use tiff::decoder::{ChunkType, Decoder, Limits};
@@ -93,11 +93,23 @@ impl Image {
             _ => return Err(unsupported("complex or untyped samples")),
         };
         let strips = tiff.get_chunk_type() == ChunkType::Strip;
-        let lengths = tiff.get_tag_u64_vec(if strips { Tag::StripByteCounts } else { Tag::TileByteCounts });
+        let tags = if strips {
+            [Tag::StripOffsets, Tag::StripByteCounts]
+        } else {
+            [Tag::TileOffsets, Tag::TileByteCounts]
+        };
+        let [offsets, lengths] = tags.map(|tag| tiff.get_tag_u64_vec(tag).map_err(explain));
+        let (lengths, size) = (lengths?, tiff.inner().seek(SeekFrom::End(0))?);
+        let ends = offsets?.into_iter().zip(&lengths).map(|(offset, &length)| offset.saturating_add(length));
+        if let Some(needed) = ends.max().filter(|&needed| needed > size) {
+            return Err(Error::invalid(format!(
+                "the TIFF file is truncated: it needs {needed} bytes, but has {size}"
+            )));
+        }
         let [shape, chunk] = [tiff.dimensions().map_err(explain)?, tiff.chunk_dimensions()]
             .map(|(width, height)| (height as usize, width as usize));
         let shape = (shape.0, if strips { shape.1 } else { shape.1.min(page.width as usize) });
-        Ok(Self { shape, chunk, kind, bits, samples, planar, lengths: lengths.map_err(explain)? })
+        Ok(Self { shape, chunk, kind, bits, samples, planar, lengths })
     }
 
     /// Chunks that a sparse file leaves out are filled with `no_data`, or else zero.
