@@ -195,6 +195,7 @@ fn clean_grids_are_not_in_doubt() {
 fn a_mistake_is_never_taken_for_a_title_or_a_label() {
     expect([
         ("", "", "!no numbers"),
+        ("2 2\n", "header=yes", "!no rows below"),
         ("hello\n", "", "!line 1: \"hello\""),
         ("1 2 x\n4 5 6\n", "", "!line 1: \"x\""),
         ("l 2 3\n4 5 6\n7 8 9\n", "", "!line 1: \"l\""),

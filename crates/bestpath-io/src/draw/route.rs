@@ -91,16 +91,21 @@ fn extend(corners: &mut Vec<Point>, point: Point) {
     }
 }
 
-/// Visited blocks in the path's colour. Where most are visited, the values have to show through.
+/// Visited blocks in the path's colour. Where most are visited the values have to show through, so
+/// single cells are tinted, and blocks are hatched as strongly as they are visited.
 fn wash(map: &Map, visits: &[u32], colour: Rgb) -> Pixels {
-    const LEVELS: u8 = 4;
+    const LEVELS: u64 = 5;
     let crowded = visits.iter().filter(|&&count| count > 0).count() * 4 > visits.len();
-    let cells = (map.heat.block.0 * map.heat.block.1) as u64;
-    let level =
-        |&count: &u32| (u64::from(count) * u64::from(LEVELS)).div_ceil(cells).min(LEVELS.into()) as u8;
-    let opacity = |level: u8| if level == 0 || crowded { level * 30 } else { u8::MAX };
-    let palette = (0..=LEVELS).map(|level| (colour, opacity(level))).collect();
-    Pixels { width: map.heat.shape.1, indexes: visits.iter().map(level).collect(), palette }
+    let (width, cells) = (map.heat.shape.1, (map.heat.block.0 * map.heat.block.1) as u64);
+    let level = |(i, &count): (usize, &u32)| match count {
+        0 => 0,
+        _ if !crowded => LEVELS,
+        _ if cells == 1 => 2,
+        _ if (i / width + i % width) % 14 < 2 => (u64::from(count) * LEVELS).div_ceil(cells).min(LEVELS),
+        _ => 0,
+    } as u8;
+    let palette = (0..=LEVELS).map(|level| (colour, (level * 255 / LEVELS) as u8)).collect();
+    Pixels { width, indexes: visits.iter().enumerate().map(level).collect(), palette }
 }
 
 /// Puts each visited value on a badge, with an arrow to the next.

@@ -76,6 +76,9 @@ impl Layout {
                 start += 1 + lines[start + 1..].iter().take_while(|line| line.filled == 0).count();
             }
         }
+        if options.header == Choice::Yes && start == 0 {
+            return Err(lines[0].fault("there are no rows below this header"));
+        }
         // A label with only empty cells after it looks like a title, but below a header it is a row.
         if let Some(header) = header.filter(|_| worded) {
             let is_empty_row = |i: &usize| lines[*i].filled == 1 && lines[*i].count == lines[start].count;
