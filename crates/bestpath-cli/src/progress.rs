@@ -97,6 +97,7 @@ impl Drop for Progress {
 /// A number in few enough digits to follow while it changes.
 pub fn brief(number: Number) -> Number {
     match number {
+        Number::Float(x) if x.abs() >= 1e6 => Number::Float(x.round()),
         Number::Float(x) => format!("{x:.6e}").parse().unwrap_or(number),
         Number::Int(_) => number,
     }
