@@ -14,6 +14,7 @@
 
 mod npy;
 mod options;
+mod path;
 mod png;
 mod raster;
 mod sniff;
@@ -30,6 +31,7 @@ use flate2::read::MultiGzDecoder;
 use crate::Error;
 
 pub use options::{Choice, DecimalMark, Format, ReadOptions};
+pub use path::parse_path;
 pub use raster::{About, Census, Georeference, Raster};
 pub use text::TextReader;
 pub use values::Values;

@@ -1,7 +1,5 @@
 //! `bestpath score`.
 
-mod path;
-
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -10,9 +8,10 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use bestpath::{Goal, Number, Problem, Solution, Violation};
 use bestpath_io::draw::Picture;
+use bestpath_io::read::{parse_path, read_text};
 
 use crate::hint::hinted;
-use crate::input::{self, ReadArgs};
+use crate::input::{self, ReadArgs, Source};
 use crate::output::{self, Report, entry};
 use crate::picture::PictureArgs;
 use crate::rules::RuleArgs;
@@ -53,14 +52,15 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let rules = args.rules.rules()?;
     ensure!(args.grid != *"-" || args.path != *"-", "the grid and the path cannot both be standard input");
     let drawing = args.picture.prepare(&[&args.grid, &args.path])?;
-    let text = path::read(&args.path)?;
+    let text = read_text(Source::open(&args.path)?.0).with_context(|| input::name(&args.path))?;
     let raster = args.reading.read(&args.grid)?;
     let began =
         if input::is_typed(&args.grid) || input::is_typed(&args.path) { Instant::now() } else { began };
     let (walls, in_summary) = (args.reading.walls(raster.about.no_data), args.format == Report::Summary);
     input::tell_about(&raster.about, &rules, in_summary);
     let problem = Problem::new(raster.grid()?.with_wall_values(&walls), &rules).map_err(hinted)?;
-    let cells = path::parse(&text, &problem).with_context(|| input::name(&args.path))?;
+    let cells =
+        parse_path(&text, rules.moves(), problem.sole_start()).with_context(|| input::name(&args.path))?;
 
     let verdict = match problem.verify(cells.iter().copied()) {
         Ok(total) => {

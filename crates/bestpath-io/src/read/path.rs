@@ -1,21 +1,15 @@
 //! Reads a path in any of the formats that `solve` prints it in.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use bestpath::{Cell, Problem};
-use bestpath_io::read::read_text;
-use bestpath_io::write::parse_moves;
+use bestpath::{Cell, Moves};
 use serde_json::value::RawValue;
 
-use crate::input::{self, Source};
+use crate::Error;
+use crate::write::parse_moves;
 
-pub fn read(path: &Path) -> Result<String> {
-    read_text(Source::open(path)?.0).with_context(|| input::name(path))
-}
-
-pub fn parse(text: &str, problem: &Problem) -> Result<Vec<Cell>> {
+/// The cells of a path, unjudged. `moves` and `start` are as for [`parse_moves`].
+pub fn parse_path(text: &str, moves: Moves, start: Option<Cell>) -> Result<Vec<Cell>, Error> {
     let text = text.trim();
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     let first = lines.next().unwrap_or_default();
@@ -29,15 +23,13 @@ pub fn parse(text: &str, problem: &Problem) -> Result<Vec<Cell>> {
             .skip(usize::from(is_header(first)))
             .filter(|(_, line)| !line.trim().is_empty());
         rows.map(|(number, line)| {
-            cell(line).ok_or_else(|| anyhow!("line {number} does not begin with ROW,COL"))
+            cell(line).ok_or_else(|| Error::invalid(format!("line {number} does not begin with ROW,COL")))
         })
         .collect()
+    } else if text.starts_with("total ") {
+        Err(Error::invalid("this is a summary; write the path with --format moves, csv or json"))
     } else {
-        ensure!(
-            !text.starts_with("total "),
-            "this is a summary; write the path with --format moves, csv or json"
-        );
-        Ok(parse_moves(text, problem.rules().moves(), problem.sole_start())?)
+        parse_moves(text, moves, start)
     }
 }
 
@@ -55,17 +47,15 @@ fn cell(line: &str) -> Option<Cell> {
     Some(wrapped((indexes.next()??, indexes.next()??)))
 }
 
-fn parse_json(text: &str) -> Result<Vec<Cell>> {
+fn parse_json(text: &str) -> Result<Vec<Cell>, Error> {
     const EXPECTED: &str = "the JSON must have a \"path\" that is a list of [row, col] pairs";
-    let list = match text.starts_with('{') {
-        true => serde_json::from_str::<HashMap<String, &RawValue>>(text)
-            .context(EXPECTED)?
-            .get("path")
-            .context(EXPECTED)?
-            .get(),
-        false => text,
-    };
-    let cells: Option<Vec<(isize, isize)>> = serde_json::from_str(list).context(EXPECTED)?;
+    let fault = |error: serde_json::Error| Error::invalid(format!("{EXPECTED}: {error}"));
+    let mut list = text;
+    if text.starts_with('{') {
+        let object: HashMap<String, &RawValue> = serde_json::from_str(text).map_err(fault)?;
+        list = object.get("path").ok_or_else(|| Error::invalid(EXPECTED))?.get();
+    }
+    let cells: Option<Vec<(isize, isize)>> = serde_json::from_str(list).map_err(fault)?;
     Ok(cells.unwrap_or_default().into_iter().map(wrapped).collect())
 }
 
