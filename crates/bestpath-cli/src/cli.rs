@@ -50,7 +50,7 @@ enum Command {
 }
 
 pub fn run() -> anyhow::Result<ExitCode> {
-    match Cli::parse().command {
+    match Cli::try_parse().unwrap_or_else(|error| contest::exit_on_usage(&error)).command {
         Command::Solve(args) => solve::run(&args),
         Command::Score(args) => score::run(&args),
         Command::Info(args) => info::run(&args),

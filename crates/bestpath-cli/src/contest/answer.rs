@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use bestpath::{Goal, Number, Problem, Solution, Stream};
-use bestpath_io::plain::ContestReader;
+use bestpath::{Goal, Moves, Number, Problem, Solution, Stream};
+use bestpath_io::plain::{ContestReader, Ints};
+use bestpath_io::write::write_moves;
 
-use super::preset::Preset;
+use super::preset::{Preset, Size};
 use crate::output;
+
+pub const NO_WALLS: &str = "a grid without walls has a path";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +34,15 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let answer = solve(args.problem, input).context(name)?;
     output::print(|out| answer.write(out))?;
     Ok(match answer {
-        Answer::Path(solution) => output::exit_code(Some(&solution)),
+        Answer::Path(solution) => {
+            if !solution.is_optimal() {
+                let (total, bound) = (solution.total(), solution.bound());
+                output::tell(format_args!(
+                    "note: this path is not proven best: its total is {total}, and no path beats {bound}"
+                ));
+            }
+            output::exit_code(Some(&solution))
+        }
         Answer::Totals(_) => ExitCode::SUCCESS,
     })
 }
@@ -45,25 +56,33 @@ pub fn open(path: Option<&Path>) -> Result<(String, Box<dyn Read>)> {
     Ok((path.display().to_string(), Box::new(file)))
 }
 
-pub fn solve(preset: Preset, input: impl Read) -> Result<Answer> {
-    const NO_WALLS: &str = "a grid without walls has a path";
+/// A whole input, for the commands that need its paths as well as its totals.
+pub fn read(preset: Preset, path: Option<&Path>) -> Result<(Ints, Size)> {
+    let (name, input) = open(path)?;
+    let read = ContestReader::new(input, preset.header()).and_then(|reader| {
+        let size = reader.shape();
+        Ok((reader.read_all()?, size))
+    });
+    read.context(name)
+}
+
+fn solve(preset: Preset, input: impl Read) -> Result<Answer> {
     let mut reader = ContestReader::new(input, preset.header())?;
     let (rows, cols) = reader.shape();
-    let goals: &[Goal] = match preset {
-        Preset::Robot => &[Goal::Max],
-        Preset::Descent => &[Goal::Max, Goal::Min],
-        Preset::Coaster => {
-            let (values, rules) = (reader.read_all()?, preset.rules(Goal::Max));
-            let solution = Problem::new(values.as_grid(rows, cols)?, &rules)?.solve()?;
-            return solution.map(Answer::Path).context(NO_WALLS);
-        }
-    };
+    if preset == Preset::Coaster {
+        let (values, rules) = (reader.read_all()?, preset.rules(Goal::Max));
+        let solution = Problem::new(values.as_grid(rows, cols)?, &rules)?.solve()?;
+        return solution.map(Answer::Path).context(NO_WALLS);
+    }
     let mut streams = Vec::new();
     while let Some(block) = reader.next_block()? {
         // Only a whole row proves that the declared width is worth its memory.
         if streams.is_empty() {
-            streams =
-                goals.iter().map(|&goal| Stream::new(&preset.rules(goal), cols)).collect::<Result<_, _>>()?;
+            streams = preset
+                .goals()
+                .iter()
+                .map(|&goal| Stream::new(&preset.rules(goal), cols))
+                .collect::<Result<_, _>>()?;
         }
         streams.iter_mut().try_for_each(|stream| stream.push(block))?;
     }
@@ -77,13 +96,7 @@ pub fn solve(preset: Preset, input: impl Read) -> Result<Answer> {
 impl Answer {
     pub fn write(&self, out: &mut dyn io::Write) -> io::Result<()> {
         match self {
-            Self::Path(solution) => {
-                for (step, count) in solution.path().runs() {
-                    let letter = bestpath::Moves::toward(step).map_or(String::new(), |m| m.to_string());
-                    out.write_all(letter.repeat(count).as_bytes())?;
-                }
-                writeln!(out)
-            }
+            Self::Path(solution) => write_moves(out, solution.path(), Moves::FOUR, false),
             Self::Totals(totals) => {
                 writeln!(out, "{}", totals.iter().map(Number::to_string).collect::<Vec<_>>().join(" "))
             }

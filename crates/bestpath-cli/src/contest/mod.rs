@@ -1,9 +1,21 @@
 //! The commands for the three contest problems.
 
 mod answer;
+mod check;
+mod explain;
+mod generate;
+mod grade;
+mod judge;
+mod page;
 mod preset;
+mod random;
+mod recipe;
+mod suite;
+mod table;
 
 use std::process::ExitCode;
+
+pub use check::exit_on_usage;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -12,12 +24,28 @@ pub enum Command {
         after_help = "Examples:\n  bestpath answer robot input.txt\n  bestpath answer 2096 < input.txt"
     )]
     Answer(answer::Args),
+    /// Check one output of a contest problem, as a testlib or Kattis checker
+    #[command(override_usage = check::USAGE, after_help = check::HELP)]
+    Check(check::Args),
+    /// Make an input for a contest problem, or the judge's whole suite
+    #[command(after_help = generate::HELP)]
+    Gen(generate::Args),
+    /// Run your program on a contest problem, and find a small input that it fails
+    #[command(after_help = judge::HELP)]
+    Judge(judge::Args),
+    /// Teach the solution of a contest problem on your own input
+    #[command(after_help = explain::HELP)]
+    Explain(explain::Args),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Answer(args) => answer::run(&args),
+            Self::Check(args) => Ok(check::run(&args)),
+            Self::Gen(args) => generate::run(&args),
+            Self::Judge(args) => judge::run(&args),
+            Self::Explain(args) => explain::run(&args),
         }
     }
 }

@@ -9,6 +9,7 @@
 //! # Ok::<(), bestpath_io::Error>(())
 //! ```
 
+mod beside;
 mod heat;
 mod layout;
 mod raster;
@@ -22,6 +23,7 @@ use bestpath::{Cell, Grid, Path};
 use crate::Error;
 use crate::write::OutputFile;
 
+pub use beside::render_beside;
 pub use terminal::Screen;
 
 /// What to draw.

@@ -1,0 +1,177 @@
+//! Runs the program once.
+//!
+//! The judge does not start the program itself, but a fresh copy of `bestpath`, the launcher, that
+//! does. A child's peak memory counts its parent's, and the judge holds large inputs. The launcher
+//! also cleans up after a judge that was killed: it notices that nobody reads its report.
+//!
+//! The program's three streams are unnamed files. Nothing can block on them, and none is left behind.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::{Value, json};
+
+use super::system::{self, Process};
+use crate::contest::preset::Preset;
+use crate::contest::table::Table;
+use crate::output;
+
+/// Set in the environment of a launcher.
+const LAUNCHER: &str = "BESTPATH_LAUNCHER";
+/// The longest right answer takes 1 MB.
+pub const MOST_OUTPUT: u64 = 8 << 20;
+/// How much of the end of standard error is kept.
+const ERROR_TAIL: u64 = 2048;
+const TICK: Duration = Duration::from_millis(1);
+
+/// A command, and what it is allowed.
+#[derive(Clone, Copy)]
+pub struct Program<'a> {
+    pub preset: Preset,
+    pub command: &'a [OsString],
+    pub time_limit: Duration,
+    pub megabytes: Option<f64>,
+}
+
+/// What happened.
+pub struct Run {
+    pub time: Duration,
+    /// The peak in bytes, where the system tells.
+    pub memory: Option<u64>,
+    /// How it ended, unless with code 0. That includes being stopped at a limit.
+    pub failure: Option<String>,
+    /// At most one byte more than `MOST_OUTPUT`.
+    pub output: Vec<u8>,
+    pub errors: String,
+}
+
+pub fn is_launcher() -> bool {
+    std::env::var_os(LAUNCHER).is_some()
+}
+
+impl Program<'_> {
+    pub fn is_over_memory(&self, bytes: Option<u64>) -> bool {
+        self.megabytes.zip(bytes).is_some_and(|(limit, bytes)| bytes as f64 > limit * f64::from(1 << 20))
+    }
+
+    /// The judge's side.
+    pub fn run(&self, input: &Table) -> Result<Run> {
+        let mut file = scratch_file()?;
+        input.write(self.preset, &mut file).and_then(|()| file.rewind()).context("cannot store the input")?;
+        let (reader, writer) = io::pipe()?;
+        let mut launcher = Command::new(std::env::current_exe()?);
+        launcher.env(LAUNCHER, "1").stdin(file).stdout(writer).args(["judge", &self.preset.to_string()]);
+        launcher.arg(format!("--time-limit={}", self.time_limit.as_secs_f64()));
+        launcher.args(self.megabytes.map(|limit| format!("--memory-limit={limit}")));
+        launcher.arg("--").args(self.command);
+        let report = system::while_launched(launcher, reader, |mut launcher, mut reader| {
+            let mut child = launcher.spawn()?;
+            // It holds the pipe's other end, which would never close.
+            drop(launcher);
+            let mut report = Vec::new();
+            let read = reader.read_to_end(&mut report);
+            // The report says all; waiting only collects the process.
+            let _ = child.wait();
+            read.map(|_| report)
+        });
+        Run::decode(&report.context("cannot start the judge's launcher")?)
+    }
+
+    /// The launcher's side: standard input is the program's, and the report goes to standard output.
+    pub fn launch(&self) -> Result<()> {
+        let (header, printed) = match self.watch() {
+            Ok(Run { time, memory, failure, output, errors }) => (
+                json!({"seconds": time.as_secs_f64(), "memory": memory, "failure": failure, "errors": errors}),
+                output,
+            ),
+            Err(error) => (json!({"error": format!("{error:#}")}), Vec::new()),
+        };
+        output::print(|out| writeln!(out, "{header}").and_then(|()| out.write_all(&printed)))
+    }
+
+    fn watch(&self) -> Result<Run> {
+        let (output, errors) = (scratch_file()?, scratch_file()?);
+        let name = Path::new(&self.command[0]);
+        let mut command = Command::new(name);
+        command.args(&self.command[1..]).env_remove(LAUNCHER);
+        command.stdout(output.try_clone()?).stderr(errors.try_clone()?);
+        let started = Instant::now();
+        let mut process = Process::start(&mut command).map_err(|error| cannot_run(name, &error))?;
+        let length = |file: &File| file.metadata().map_or(0, |metadata| metadata.len());
+        let mut seen = None;
+        while !process.has_ended()
+            && started.elapsed() < self.time_limit
+            && length(&output) <= MOST_OUTPUT
+            && !self.is_over_memory(seen)
+            && process.pause(TICK)
+        {
+            if self.megabytes.is_some() {
+                seen = process.memory();
+            }
+            if length(&errors) > MOST_OUTPUT {
+                // Debugging output is no fault, but it must not fill the disk.
+                let _ = (&errors).rewind().and_then(|()| errors.set_len(0));
+            }
+        }
+        let time = started.elapsed();
+        let (status, memory) = process.finish()?;
+        let errors = read_part(&errors, length(&errors).saturating_sub(ERROR_TAIL), ERROR_TAIL)?;
+        Ok(Run {
+            time,
+            // The system's final figure is rounded, and can be below the one that stopped the program.
+            memory: memory.max(seen),
+            failure: (!status.success()).then(|| system::describe(status)),
+            output: read_part(&output, 0, MOST_OUTPUT + 1)?,
+            errors: String::from_utf8_lossy(&errors).into_owned(),
+        })
+    }
+}
+
+impl Run {
+    /// A report is a line of JSON, and then the program's output.
+    fn decode(report: &[u8]) -> Result<Self> {
+        let mut parts = report.splitn(2, |&byte| byte == b'\n');
+        let header = parts.next().and_then(|line| serde_json::from_slice::<Value>(line).ok());
+        let header = header.context("the judge's launcher was ended before it could report")?;
+        let text = |key: &str| header[key].as_str().map(String::from);
+        if let Some(error) = text("error") {
+            bail!(error);
+        }
+        Ok(Self {
+            time: Duration::try_from_secs_f64(header["seconds"].as_f64().unwrap_or(f64::NAN))?,
+            memory: header["memory"].as_u64(),
+            failure: text("failure"),
+            output: parts.next().unwrap_or_default().to_vec(),
+            errors: text("errors").unwrap_or_default(),
+        })
+    }
+}
+
+fn scratch_file() -> Result<File> {
+    tempfile::tempfile().with_context(|| format!("cannot make a file in {}", std::env::temp_dir().display()))
+}
+
+fn read_part(mut file: &File, from: u64, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(from))?;
+    file.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn cannot_run(name: &Path, error: &io::Error) -> anyhow::Error {
+    let shown = name.display().to_string();
+    let advice = match error.kind() {
+        ErrorKind::NotFound if name.is_file() && name.components().count() == 1 => {
+            format!("; to run the file in this folder, write ./{shown}")
+        }
+        ErrorKind::NotFound if shown.contains(' ') => "; no shell runs it, so leave out the quotes".into(),
+        _ if name.is_file() => "; compile a source file first, or put its interpreter before it".into(),
+        _ => String::new(),
+    };
+    anyhow!("cannot run {shown}: {error}{advice}")
+}

@@ -1,0 +1,44 @@
+//! The fallback: no memory figures, and only the program itself is stopped, not its children.
+
+use std::io::{self, PipeReader};
+use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
+
+pub fn while_launched<T>(
+    launcher: Command,
+    report: PipeReader,
+    work: impl FnOnce(Command, &PipeReader) -> T,
+) -> T {
+    work(launcher, &report)
+}
+
+pub fn describe(status: ExitStatus) -> String {
+    format!("it ended with {status}")
+}
+
+pub struct Process(Child);
+
+impl Process {
+    pub fn start(command: &mut Command) -> io::Result<Self> {
+        command.spawn().map(Self)
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        !matches!(self.0.try_wait(), Ok(None))
+    }
+
+    pub fn pause(&self, time: Duration) -> bool {
+        std::thread::sleep(time);
+        true
+    }
+
+    pub fn memory(&self) -> Option<u64> {
+        None
+    }
+
+    pub fn finish(mut self) -> io::Result<(ExitStatus, Option<u64>)> {
+        // It fails only if the program has ended already.
+        let _ = self.0.kill();
+        Ok((self.0.wait()?, None))
+    }
+}

@@ -1,0 +1,174 @@
+//! Process groups, signals and memory figures.
+
+#![allow(unsafe_code)]
+
+use std::io::{self, ErrorKind, PipeReader};
+use std::os::fd::AsRawFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::time::{Duration, Instant};
+use std::{fs, mem, ptr};
+
+use libc::{c_int, pid_t};
+
+/// Contests let recursion use all of a program's memory, where a shell allows about 8 MB.
+const STACK: libc::rlim_t = 512 << 20;
+
+/// The judge's end of the pipe from a launcher, or -1.
+static REPORT: AtomicI32 = AtomicI32::new(-1);
+
+/// Does `work`, which runs `launcher`. A signal that ends the judge meanwhile first closes `report`
+/// and waits for the launcher, so the program is gone before the shell's prompt is back.
+pub fn while_launched<T>(
+    mut launcher: Command,
+    report: PipeReader,
+    work: impl FnOnce(Command, &PipeReader) -> T,
+) -> T {
+    extern "C" fn stop(signal: c_int) {
+        // SAFETY: these calls are allowed in a signal handler, and the process ends before the
+        // closed descriptor can be used again.
+        unsafe {
+            libc::close(REPORT.swap(-1, Ordering::SeqCst));
+            while libc::wait(ptr::null_mut()) > 0 {}
+            libc::signal(signal, libc::SIG_DFL);
+            libc::raise(signal);
+        }
+    }
+    // In a group of its own, it outlives whatever is done to the judge's.
+    launcher.process_group(0);
+    on_termination(stop);
+    REPORT.store(report.as_raw_fd(), Ordering::SeqCst);
+    let result = work(launcher, &report);
+    REPORT.store(-1, Ordering::SeqCst);
+    result
+}
+
+fn on_termination(handler: extern "C" fn(c_int)) {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT] {
+        // SAFETY: both handlers in this module make only calls that are allowed there.
+        unsafe {
+            // A signal that is ignored, as under nohup, stays so.
+            if libc::signal(signal, handler as libc::sighandler_t) == libc::SIG_IGN {
+                libc::signal(signal, libc::SIG_IGN);
+            }
+        }
+    }
+}
+
+/// How a program failed, in words.
+pub fn describe(status: ExitStatus) -> String {
+    let hint = match status.signal() {
+        None => return format!("it exited with code {}", status.code().unwrap_or_default()),
+        Some(libc::SIGSEGV | libc::SIGBUS) => ", most often from an index out of range or endless recursion",
+        Some(libc::SIGFPE) => ", most often from a division by zero",
+        Some(libc::SIGABRT) => ", most often from a failed assertion or an uncaught exception",
+        Some(_) => "",
+    };
+    format!("it was ended by {status}{hint}")
+}
+
+/// The program under test. It must be this process's only child.
+pub struct Process {
+    id: pid_t,
+}
+
+impl Process {
+    pub fn start(command: &mut Command) -> io::Result<Self> {
+        extern "C" fn carry_on(_: c_int) {}
+        // The launcher stops when the judge does, and not before it has cleaned up.
+        on_termination(carry_on);
+        // SAFETY: the calls get valid pointers, and the hook makes only system calls, as it must
+        // between fork and exec.
+        unsafe {
+            // A parent that ignores this signal would have the program's figures thrown away.
+            libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+            // Orphans then come here, even those that have left the program's group.
+            #[cfg(target_os = "linux")]
+            libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+            // A hook also makes this a true fork, whose peak memory starts from the few pages that
+            // it copies and not from the launcher's own peak.
+            command.process_group(0).pre_exec(|| {
+                let mut stack = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+                libc::setrlimit(libc::RLIMIT_CORE, &stack);
+                if libc::getrlimit(libc::RLIMIT_STACK, &mut stack) == 0 {
+                    stack.rlim_cur = stack.rlim_cur.max(STACK).min(stack.rlim_max);
+                    libc::setrlimit(libc::RLIMIT_STACK, &stack);
+                }
+                Ok(())
+            });
+        }
+        Ok(Self { id: command.spawn()?.id() as pid_t })
+    }
+
+    /// It leaves the program uncollected, so that its id cannot pass to another process.
+    pub fn has_ended(&mut self) -> bool {
+        // SAFETY: zeros are a valid `siginfo_t`, and the call only writes to it.
+        unsafe {
+            let mut info: libc::siginfo_t = mem::zeroed();
+            let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+            libc::waitid(libc::P_PID, self.id as libc::id_t, &mut info, flags) != 0 || info.si_signo != 0
+        }
+    }
+
+    /// Sleeps, and says whether the judge is still there to read standard output.
+    pub fn pause(&self, time: Duration) -> bool {
+        let mut report = libc::pollfd { fd: libc::STDOUT_FILENO, events: libc::POLLHUP, revents: 0 };
+        // SAFETY: the pointer is to one `pollfd`.
+        unsafe { libc::poll(&mut report, 1, time.as_millis() as c_int) <= 0 }
+    }
+
+    /// The peak so far in bytes, on Linux.
+    pub fn memory(&self) -> Option<u64> {
+        status_field(self.id, "VmHWM:").map(|kilobytes| kilobytes << 10)
+    }
+
+    /// Ends the program and all that it started. Returns how it ended and its peak memory in bytes.
+    pub fn finish(self) -> io::Result<(ExitStatus, Option<u64>)> {
+        kill(-self.id);
+        kill(self.id);
+        let mut status = 0;
+        // SAFETY: zeros are a valid `rusage`.
+        let mut usage: libc::rusage = unsafe { mem::zeroed() };
+        // SAFETY: both pointers are valid for writing.
+        while unsafe { libc::wait4(self.id, &mut status, 0, &mut usage) } < 0 {
+            let error = io::Error::last_os_error();
+            if error.kind() != ErrorKind::Interrupted {
+                return Err(error);
+            }
+        }
+        end_orphans();
+        let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+        Ok((ExitStatus::from_raw(status), Some(usage.ru_maxrss as u64 * unit)))
+    }
+}
+
+/// Each orphan that ends hands its own children to this process, so this repeats until none is left.
+fn end_orphans() {
+    // One that runs as another user cannot be ended.
+    let deadline = Instant::now() + Duration::from_secs(2);
+    while Instant::now() < deadline {
+        // SAFETY: the status may be null.
+        match unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } {
+            ..0 => return,
+            0 => {
+                let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+                let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+                ids.filter(|&id| status_field(id, "PPid:") == Some(std::process::id().into())).for_each(kill);
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn kill(id: pid_t) {
+    // SAFETY: it takes no pointer. Every id is that of an uncollected child, or of its group.
+    unsafe { libc::kill(id, libc::SIGKILL) };
+}
+
+fn status_field(id: pid_t, name: &str) -> Option<u64> {
+    let status = fs::read(format!("/proc/{id}/status")).ok()?;
+    let status = String::from_utf8_lossy(&status);
+    status.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+}

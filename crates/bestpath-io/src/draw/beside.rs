@@ -1,0 +1,29 @@
+//! Several pictures in one file.
+
+use super::scene::{Point, Scene, Shape, WHITE};
+use super::{ImageFormat, Picture, layout, raster, svg};
+use crate::Error;
+
+/// The content of a picture file that shows `pictures` from left to right.
+pub fn render_beside(pictures: &[Picture], format: ImageFormat) -> Result<Vec<u8>, Error> {
+    let mut page = Scene { size: (0, 0), shapes: Vec::new() };
+    for Scene { size, mut shapes } in pictures.iter().map(layout::compose) {
+        shapes.iter_mut().flat_map(points).for_each(|point| point.0 += page.size.0 as f32);
+        page.shapes.append(&mut shapes);
+        page.size = (page.size.0 + size.0, page.size.1.max(size.1));
+    }
+    let size = (page.size.0 as f32, page.size.1 as f32);
+    page.shapes.insert(0, Shape::Rect { at: (0.0, 0.0), size, radius: 0.0, colour: WHITE });
+    Ok(match format {
+        ImageFormat::Svg => svg::render(&page)?,
+        ImageFormat::Png => raster::render(&page)?,
+    })
+}
+
+fn points(shape: &mut Shape) -> &mut [Point] {
+    match shape {
+        Shape::Rect { at, .. } | Shape::Image { at, .. } | Shape::Text { at, .. } => std::slice::from_mut(at),
+        Shape::Line { points, .. } => points,
+        Shape::Triangle { points, .. } => points,
+    }
+}
