@@ -67,6 +67,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             let best = args.limits.solve(&problem, began)?;
             let best =
                 best.context("internal fault, please report it with the input: a valid path was missed")?;
+            let beats = if rules.goal() == Goal::Max { total > best.bound() } else { total < best.bound() };
+            anyhow::ensure!(
+                !(beats && matches!(total, Number::Int(_))),
+                "internal fault, please report it with the input: this path beats a proven bound"
+            );
             Ok(Comparison::new(total, &best, rules.goal()))
         }
         Err(violation) => Err(violation),

@@ -49,7 +49,7 @@ pub enum Error {
     },
     /// A total may not fit 64 bits.
     #[error(
-        "overflow: a total may not fit in 64 bits; scale the values down, or make a huge no-data value a wall"
+        "overflow: a total may not fit in 64 bits; scale the values or the jump cost down, or make a huge no-data value a wall"
     )]
     Overflow,
     /// The work needs more memory than there is.

@@ -8,8 +8,8 @@ use crate::Error;
 
 /// A cell's value or a path's total.
 ///
-/// Totals of an integer problem are `Int` and always fit an `i64`. The payload is wider so that it
-/// also holds every `u64` cell.
+/// The total of a solution to an integer problem is an `Int` that fits an `i64`. The payload is wider
+/// so that it also holds every `u64` cell, and the total of any path that is verified.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     /// An exact integer.

@@ -91,3 +91,29 @@ fn four_moves_on_any_terrain() {
         check(&Case::random(&mut rng, shape, Moves::FOUR));
     }
 }
+
+#[test]
+fn mostly_losing_cells_where_only_the_bounds_cut_the_search() {
+    let mut rng = Rng::with_seed(5);
+    let sets: Vec<Moves> = all_move_sets().collect();
+    let mut tried = 0;
+    while tried < 4000 {
+        let (shape, moves) = (rng.choice([(3, 3), (2, 4), (3, 4), (2, 6)]).unwrap(), sets[rng.usize(..255)]);
+        let mut case = Case::random(&mut rng, shape, moves);
+        case.values.fill_with(|| rng.choice([-7, -3, -1, 1, 2, 5, 9, 30, 90]).unwrap());
+        (case.goal, case.cut_corners) = (Goal::Min, case.cut_corners && rng.bool());
+        if !moves.is_fan() && moves.offsets().count() <= 5 && case.is_hard() {
+            check(&case);
+            tried += 1;
+        }
+    }
+}
+
+#[test]
+fn a_path_may_cut_the_corner_of_a_cell_that_no_path_can_use() {
+    let moves = Moves::UL | Moves::DR | Moves::R | Moves::U;
+    let mut case = Case::plain(&mut Rng::with_seed(0), (3, 3), (0, 0), Goal::Min, moves);
+    (case.values, case.starts, case.cut_corners) =
+        (vec![-1, 5, 9, 2, -1, 1, -3, 9, 1], vec![Place::BottomLeft], false);
+    assert_eq!(case.total(), Some(-2.0));
+}

@@ -15,6 +15,10 @@ pub enum Outcome {
 /// Empty columns at the right are skipped only if they stay empty to the end. So one stream runs for
 /// each width that the grid may turn out to have, which for nearly every file is one.
 pub fn run(mut reader: TextReader, rules: &Rules, walls: &[Number]) -> Result<Outcome, Error> {
+    // Such a wall value matches other cells once the grid turns out to be of floats.
+    if walls.iter().any(|wall| (2f64.powi(53)..=2f64.powi(63)).contains(&wall.to_f64().abs())) {
+        return reader.read_all().map(Outcome::Whole);
+    }
     let mut streams = Vec::new();
     while reader.advance()? {
         let possible = reader.possible_cols();

@@ -91,12 +91,14 @@ impl<'a> Prices<'a> {
         let bound = self.bound(&mut losses);
         record.limit(bound.into());
         if bound.is_finite() && record.goes_on(share) {
+            // Pruned cells count as walls here, but a real path may cut their corners.
+            let rules = self.task.rules.clone().with_cost(Cost::Cells).with_corner_cutting(true);
             let crossing = first_path::search(
                 self.task,
                 self.terrain,
                 |index| losses[index],
                 1.0,
-                Cost::Cells,
+                rules,
                 record.clock.options,
             )?;
             // A sum of up to 2^31 losses is rounded by less than a millionth.

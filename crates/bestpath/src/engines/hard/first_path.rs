@@ -7,38 +7,48 @@ use super::terrain::{OPEN, Terrain};
 use crate::engines::dijkstra;
 use crate::load::Spread;
 use crate::task::{Found, Task};
-use crate::{Cost, Element, Error, Goal, Grid, Number, Options, memory};
+use crate::{Cost, Element, Error, Goal, Grid, Number, Options, Rules, memory};
 
 pub(super) fn least_loss(task: &Task, terrain: &Terrain, options: &Options) -> Result<Option<Found>, Error> {
     // Where nothing loses, the cheap integer search does for floats too.
     if terrain.gains.iter().all(|&gain| gain >= 0.0) {
-        let found = search(task, terrain, |_| 0i8, 1, Cost::Cells, options)?;
+        let found = search(task, terrain, |_| 0i8, 1, task.rules.clone().with_cost(Cost::Cells), options)?;
         Ok(found.map(|found| Found { gain: if task.is_exact() { 0.into() } else { 0.0.into() }, ..found }))
     } else if task.is_exact() {
-        search(task, terrain, |index| terrain.exact[index].min(0), 1, task.rules.cost, options)
+        search(task, terrain, |index| terrain.exact[index].min(0), 1, task.rules.clone(), options)
     } else {
-        search(task, terrain, |index| terrain.gains[index].min(0.0), 1.0, task.rules.cost, options)
+        search(task, terrain, |index| terrain.gains[index].min(0.0), 1.0, task.rules.clone(), options)
     }
 }
 
 /// The path that loses least, where open cells have the `loss` given, which is never above 0.
-/// `wall` is any positive value.
+/// `wall` is any positive value, and `rules` stands in for the task's.
 pub(super) fn search<T: Element>(
     task: &Task,
     terrain: &Terrain,
     loss: impl Fn(usize) -> T,
     wall: T,
-    cost: Cost,
+    mut rules: Rules,
     options: &Options,
 ) -> Result<Option<Found>, Error> {
     let mut losses = memory::filled(terrain.len(), wall)?;
     terrain.with(OPEN).for_each(|index| losses[index] = loss(index));
     let walls = [wall.into()];
     let grid = Grid::strided(&losses, task.grid.shape(), terrain.index((0, 0)), (terrain.width as isize, 1))?;
-    let mut rules = task.rules.clone().with_cost(cost);
     rules.goal = Goal::Max;
     let task = Task { grid: grid.with_wall_values(&walls), rules: &rules, ..task.clone() };
     dijkstra::solve(&task, Spread::of(task.grid, &rules)?, &options.without_progress())
+}
+
+/// The bound, given the gain of the path that loses least. Floats are rounded outward, since the
+/// gains and the loss may cancel.
+pub(super) fn bound(terrain: &Terrain, least_loss: Number) -> Number {
+    match (all_gains(terrain), least_loss) {
+        (Number::Float(gains), Number::Float(loss)) => {
+            (gains + loss + (gains - loss) * 4.0 * f64::EPSILON).into()
+        }
+        (gains, loss) => Number::sum([gains, loss]),
+    }
 }
 
 /// The most that all the gaining cells can add to a path.

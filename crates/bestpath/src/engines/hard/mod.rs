@@ -40,9 +40,9 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
     let clock = Clock::start(options);
     let mut terrain = Terrain::new(task)?;
     let Some(first) = first_path::least_loss(task, &terrain, options)? else { return Ok(None) };
-    let first_bound = |terrain: &Terrain| Number::sum([first_path::all_gains(terrain), first.gain]);
     let path = first.path.cells().map(|cell| terrain.index(cell) as u32).collect();
-    let mut record = Record::new(clock, &terrain, path, first_bound(&terrain), task.rules.minimises());
+    let mut record =
+        Record::new(clock, &terrain, path, first_path::bound(&terrain, first.gain), task.rules.minimises());
 
     let symmetric = task.rules.moves.map(|(down, right)| (-down, -right)) == task.rules.moves;
     let mut pruned = false;
@@ -54,7 +54,7 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
         let mut run = || {
             if method != Method::Parity && !std::mem::replace(&mut pruned, true) {
                 prune::prune(&mut terrain, symmetric, clock)?;
-                record.limit(first_bound(&terrain));
+                record.limit(first_path::bound(&terrain, first.gain));
             }
             match method {
                 _ if !record.goes_on(1.0) => Ok(()),
@@ -69,6 +69,12 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
             Ok(()) | Err(Error::OutOfMemory { .. } | Error::Cancelled) => {}
             Err(error) => return Err(error),
         }
+    }
+    if task.is_exact() && record.gain > record.bound {
+        return Err(Error::Internal(format!(
+            "a path gains {}, past the bound {}",
+            record.gain, record.bound
+        )));
     }
     let cells = record.path.iter().map(|&index| terrain.cell(index as usize));
     let bound = (!record.is_proven()).then_some(record.bound);

@@ -75,7 +75,8 @@ impl<'a> Record<'a> {
 
     /// Notes that an exact method has run to its end.
     pub fn prove(&mut self) {
-        self.bound = self.gain;
+        // A bound that the path has beaten is left for the caller to see.
+        self.limit(self.gain);
     }
 
     pub fn is_proven(&self) -> bool {
