@@ -29,18 +29,27 @@ palette.save("band2-palette.png")
 tifffile.imwrite("white-is-zero.tif", grid.astype("u1"), photometric="miniswhite", rowsperstrip=5)
 tifffile.imwrite("palette.tif", grid.astype("u1"), colormap=np.zeros((3, 256), "u2"), compression="packbits")
 tifffile.imwrite("lzw-tiles.tif", grid.astype("u1"), tile=(16, 32), compression="lzw")
-tifffile.imwrite("big-zstd.tif", grid.astype("i4"), bigtiff=True, byteorder=">", compression="zstd", predictor=True)
+tifffile.imwrite(
+    "big-zstd.tif", grid.astype("i4"), bigtiff=True, byteorder=">", compression="zstd", predictor=True
+)
 tifffile.imwrite("float-predictor.tif", grid.astype("f4"), tile=(16, 16), compression="zlib", predictor=True)
 tifffile.imwrite("band2-rgb.tif", bands.astype("u2"), photometric="rgb", compression="zlib", predictor=True)
 planes = np.moveaxis(bands, 2, 0).astype("i2")
 tifffile.imwrite(
-    "band2-planar.tif", planes, photometric="minisblack", planarconfig="separate", tile=(16, 16), compression="lzw"
+    "band2-planar.tif",
+    planes,
+    photometric="minisblack",
+    planarconfig="separate",
+    tile=(16, 16),
+    compression="lzw",
 )
 with tifffile.TiffWriter("walls-mask.tif") as file:
     file.write(grid.astype("u1"))
     file.write(opaque, subfiletype=4, photometric="mask")
 geo = [(33550, "d", 3, (30, 30, 0)), (33922, "d", 6, (0, 0, 0, 500, 9000, 0)), (42113, "s", 0, "-9999.9")]
-tifffile.imwrite("walls-geo.tif", np.where(opaque, grid, -9999.9).astype("f4"), extratags=geo, compression="zlib")
+tifffile.imwrite(
+    "walls-geo.tif", np.where(opaque, grid, -9999.9).astype("f4"), extratags=geo, compression="zlib"
+)
 Path("tiff.gz").write_bytes(gzip.compress(Path("white-is-zero.tif").read_bytes(), mtime=0))
 
 np.savetxt("text.txt", grid, "%d")

@@ -1,0 +1,93 @@
+"""Turns array-likes into the arrays that the native module borrows, copying only where it must."""
+
+from __future__ import annotations
+
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask: TypeAlias = NDArray[np.bool_]
+Arrays: TypeAlias = tuple[NDArray[Any], Mask | None]
+
+_BORROWED = frozenset(np.dtype(code) for code in np.typecodes["AllInteger"] + "fd")
+_WHOLE = (Integral, np.bool_)
+
+
+def as_arrays(grid: Any, walls: Mask | None = None) -> Arrays:
+    """The grid's values, and its own mask joined with `walls`, which comes from `as_mask`."""
+    values, own = (grid, None) if type(grid) is np.ndarray else _unwrap(grid)
+    if values.dtype not in _BORROWED or not values.flags.aligned:
+        values = _convert(values)
+    if values.ndim != 2 or not values.size:
+        raise ValueError(f"a grid needs two dimensions and at least one cell, not the shape {values.shape}")
+    if walls is not None and walls.shape != values.shape:
+        raise ValueError(f"walls has the shape {walls.shape}, but the grid has {values.shape}")
+    if own is not None:
+        own = as_mask(own, "a grid's mask")
+        walls = own if walls is None else np.logical_or(own, walls, out=own)
+    return values, walls
+
+
+def as_mask(mask: Any, name: str) -> Mask:
+    """A new mask in C order whose bytes are all 0 or 1, as Rust's bool requires."""
+    flags = np.asarray(mask)
+    if flags.dtype.kind != "b":
+        raise TypeError(f"{name} must be a bool array, such as `grid == -9999`, not one of {flags.dtype}")
+    if flags.ndim != 2:
+        raise ValueError(f"{name} must have the grid's shape, not {flags.shape}")
+    result: Mask = np.not_equal(flags.view(np.uint8), 0, order="C")
+    return result
+
+
+def _unwrap(grid: Any) -> Arrays:
+    """The array inside anything that is not a plain one, and its mask."""
+    listed = isinstance(grid, (list, tuple))
+    if listed and any(isinstance(row, np.ma.MaskedArray) for row in grid):
+        grid, listed = np.ma.stack(grid), False
+    if isinstance(grid, np.ma.MaskedArray):
+        return np.asarray(grid), None if grid.mask is np.ma.nomask else np.asarray(grid.mask)
+    values = np.asarray(grid)
+    if values.ndim != 2 or values.dtype.kind not in "fO":
+        return values, None
+    # NumPy and pandas round integers to floats when no one integer type holds them all, or one is missing.
+    if listed and all(isinstance(value, _WHOLE) for row in grid for value in row):
+        return np.array(grid, dtype=object), None
+    if hasattr(grid, "isna") and (values.dtype.kind == "O" or all(t.kind in "biu" for t in grid.dtypes)):
+        return grid.astype(object).to_numpy(na_value=0), grid.isna().to_numpy()
+    return values, None
+
+
+def _convert(values: NDArray[Any]) -> NDArray[Any]:
+    kind, size = values.dtype.kind, values.dtype.itemsize
+    if kind == "b":
+        as_bytes = values.view(np.uint8)
+        return as_bytes if as_bytes.max(initial=0) <= 1 else np.minimum(as_bytes, 1)
+    if kind in "iu":
+        return values.astype(f"{kind}{size}")
+    if kind == "f":
+        return _to_floats(values, "f4" if size <= 4 else "f8")
+    if kind != "O":
+        raise TypeError(f"a grid must hold real numbers, not {values.dtype}")
+    for value in values.flat:
+        if not isinstance(value, (Real, np.bool_)):
+            raise TypeError(f"a grid must hold real numbers, not {type(value).__name__}")
+    if not all(isinstance(value, _WHOLE) for value in values.flat):
+        return _to_floats(values, "f8")
+    whole = [int(value) for value in values.flat]
+    lowest, highest = min(whole, default=0), max(whole, default=0)
+    for dtype in (np.int64, np.uint64):
+        if np.iinfo(dtype).min <= lowest and highest <= np.iinfo(dtype).max:
+            return np.array(whole, dtype).reshape(values.shape)
+    raise OverflowError("overflow: these integers do not fit in 64 bits; scale them down, or pass floats")
+
+
+def _to_floats(values: NDArray[Any], dtype: str) -> NDArray[Any]:
+    # A huge value must not turn into an infinity, which would be a wall.
+    with np.errstate(over="ignore"):
+        floats = values.astype(dtype)
+    infinite = np.isinf(floats)
+    if (values[infinite] != floats[infinite]).any():
+        raise OverflowError("overflow: a value is too large for float64; scale the grid down")
+    return floats

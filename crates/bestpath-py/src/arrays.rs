@@ -1,0 +1,101 @@
+//! NumPy arrays as borrowed grids, and Rust's results as Python objects.
+
+use bestpath::{Element, Grid, Number};
+use bytemuck::Pod;
+use numpy::{PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+
+use crate::errors::raise;
+
+pub type Array<'py> = Bound<'py, PyUntypedArray>;
+
+/// The values, and a mask of walls.
+pub type Arrays<'py> = (Array<'py>, Option<Array<'py>>);
+
+pub fn grid<'a>((values, walls): &'a Arrays) -> PyResult<Grid<'a>> {
+    fn typed<'a, T: Element>(array: &'a Array) -> PyResult<Grid<'a>> {
+        let View { values, shape, origin, strides } = View::<T>::of(array)?;
+        Grid::strided(values, shape, origin, strides).map_err(raise)
+    }
+    let dtype = values.dtype();
+    let grid = match (dtype.kind(), dtype.itemsize()) {
+        (b'i', 1) => typed::<i8>(values),
+        (b'i', 2) => typed::<i16>(values),
+        (b'i', 4) => typed::<i32>(values),
+        (b'i', 8) => typed::<i64>(values),
+        (b'u', 1) => typed::<u8>(values),
+        (b'u', 2) => typed::<u16>(values),
+        (b'u', 4) => typed::<u32>(values),
+        (b'u', 8) => typed::<u64>(values),
+        (b'f', 4) => typed::<f32>(values),
+        (b'f', 8) => typed::<f64>(values),
+        _ => Err(unprepared()),
+    }?;
+    walls.as_ref().map_or(Ok(grid), |walls| grid.with_wall_mask(flags(walls)?).map_err(raise))
+}
+
+/// A mask's flags, row after row.
+pub fn flags<'a>(mask: &'a Array) -> PyResult<&'a [bool]> {
+    let bytes = View::<u8>::of(mask)?.values;
+    bytemuck::checked::try_cast_slice(bytes).ok().filter(|_| mask.is_c_contiguous()).ok_or_else(unprepared)
+}
+
+/// The memory from an array's lowest element to its highest, and where its cells are in that.
+struct View<'a, T> {
+    values: &'a [T],
+    shape: (usize, usize),
+    origin: usize,
+    strides: (isize, isize),
+}
+
+impl<'a, T: Pod> View<'a, T> {
+    #[allow(unsafe_code)]
+    fn of(array: &'a Array) -> PyResult<Self> {
+        let (&[rows, cols], &[down, right]) = (array.shape(), array.strides()) else {
+            return Err(unprepared());
+        };
+        if rows == 0 || cols == 0 {
+            return Ok(Self { values: &[], shape: (rows, cols), origin: 0, strides: (0, 0) });
+        }
+        // SAFETY: the pointer is to a live array object.
+        let first = unsafe { (*array.as_array_ptr()).fields.data }.cast::<T>().cast_const();
+        let (dtype, size) = (array.dtype(), size_of::<T>() as isize);
+        // The stride of an axis of length 1 can be anything.
+        let (down, right) = (if rows > 1 { down } else { 0 }, if cols > 1 { right } else { 0 });
+        let plain = dtype.itemsize() == size_of::<T>() && dtype.is_native_byteorder() != Some(false);
+        if !plain || !first.is_aligned() || down % size != 0 || right % size != 0 {
+            return Err(unprepared());
+        }
+        let strides = (down / size, right / size);
+        let spans = [(rows - 1) as isize * strides.0, (cols - 1) as isize * strides.1];
+        let origin = spans.iter().map(|&span| span.min(0).unsigned_abs()).sum();
+        let len = 1 + spans.iter().map(|span| span.unsigned_abs()).sum::<usize>();
+        // SAFETY: an array's elements lie in one buffer, which the borrowed array keeps alive. The
+        // range is aligned, and any bits are a `T`. As with NumPy's own functions that release the
+        // GIL, it is for the caller not to write to the array meanwhile.
+        let values = unsafe { std::slice::from_raw_parts(first.sub(origin), len) };
+        Ok(Self { values, shape: (rows, cols), origin, strides })
+    }
+}
+
+fn unprepared() -> PyErr {
+    PyTypeError::new_err("the native module takes aligned 2-D arrays of native numbers")
+}
+
+/// Hands a vector to NumPy without copying it.
+pub fn to_array<T: numpy::Element>(
+    py: Python,
+    values: Vec<T>,
+    shape: (usize, usize),
+) -> PyResult<Bound<PyAny>> {
+    Ok(PyArray1::from_vec(py, values).reshape(shape)?.into_any())
+}
+
+pub fn to_number(py: Python, number: Number) -> PyResult<Bound<PyAny>> {
+    match number.as_i64() {
+        Some(whole) => whole.into_bound_py_any(py),
+        None => number.to_f64().into_bound_py_any(py),
+    }
+}

@@ -1,0 +1,40 @@
+//! Rust's errors as Python's exceptions.
+
+use std::path::Path;
+
+use bestpath::Error;
+use pyo3::PyErr;
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PyValueError};
+
+pub fn raise(error: Error) -> PyErr {
+    raise_about("", &error)
+}
+
+/// `subject` goes before the message.
+pub fn raise_about(subject: &str, error: &Error) -> PyErr {
+    let message = format!("{subject}{error}");
+    match error {
+        Error::Overflow => PyOverflowError::new_err(message),
+        Error::OutOfMemory { .. } | Error::TooLarge { .. } => PyMemoryError::new_err(message),
+        Error::Internal(_) => PyRuntimeError::new_err(message),
+        _ => PyValueError::new_err(message),
+    }
+}
+
+pub fn raise_for_file(file: Option<&Path>, error: bestpath_io::Error) -> PyErr {
+    use bestpath_io::Error::{Grid, Read, Write};
+    let subject = file.map_or(String::new(), |file| format!("{}: ", file.display()));
+    match &error {
+        Grid(error) => raise_about(&subject, error),
+        // Python picks the subclass, such as FileNotFoundError, from the number.
+        Read(cause) | Write { cause, .. } if cause.raw_os_error().is_some() => {
+            let (number, name) = (cause.raw_os_error(), file.map(|file| file.as_os_str().to_owned()));
+            #[cfg(windows)]
+            return PyOSError::new_err((number, cause.to_string(), name, number));
+            #[cfg(not(windows))]
+            PyOSError::new_err((number, cause.to_string(), name))
+        }
+        Write { cause, .. } => std::io::Error::new(cause.kind(), error.to_string()).into(),
+        _ => PyValueError::new_err(format!("{subject}{error}")),
+    }
+}

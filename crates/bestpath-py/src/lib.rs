@@ -1,0 +1,24 @@
+//! `bestpath._native`. The Python package checks and converts what users pass, and documents it.
+
+mod arrays;
+mod errors;
+mod files;
+mod rules;
+mod solve;
+mod stream;
+mod work;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::files::{picture, read, save_picture};
+    #[pymodule_export]
+    use crate::rules::Rules;
+    #[pymodule_export]
+    use crate::solve::solve;
+    #[pymodule_export]
+    use crate::stream::Stream;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
