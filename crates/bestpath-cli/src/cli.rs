@@ -50,6 +50,9 @@ enum Command {
 }
 
 pub fn run() -> anyhow::Result<ExitCode> {
+    if let Some(command) = contest::Command::without_parser() {
+        return command.run();
+    }
     match Cli::try_parse().unwrap_or_else(|error| contest::exit_on_usage(&error)).command {
         Command::Solve(args) => solve::run(&args),
         Command::Score(args) => score::run(&args),

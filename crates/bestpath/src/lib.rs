@@ -43,6 +43,7 @@ mod solution;
 mod stream;
 mod task;
 mod verify;
+mod violation;
 
 pub use element::Element;
 pub use error::{Error, Role};
@@ -57,7 +58,7 @@ pub use problem::Problem;
 pub use rules::{Cost, Goal, JumpPower, Rules};
 pub use solution::{Method, Solution};
 pub use stream::Stream;
-pub use verify::{Violation, ViolationKind};
+pub use violation::{Violation, ViolationKind};
 
 /// Shared with this project's other crates. It is not part of the API and can change at any time.
 #[doc(hidden)]

@@ -31,11 +31,12 @@ impl Path {
         Some(path)
     }
 
-    pub(crate) fn push(&mut self, (row, col): Cell) {
+    fn push(&mut self, (row, col): Cell) {
         self.go((row as isize - self.end.0 as isize, col as isize - self.end.1 as isize), 1);
     }
 
     /// Takes `step` `count` times. A grid's sides fit an `i32`, so steps and runs on it do too.
+    #[inline]
     pub(crate) fn go(&mut self, step: (isize, isize), count: usize) {
         self.end = advance(self.end, step, count);
         self.cells += count;

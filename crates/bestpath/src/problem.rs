@@ -4,7 +4,7 @@ use crate::engines::rows::Rows;
 use crate::engines::{dijkstra, hard, parity};
 use crate::plan::Engine;
 use crate::task::{Found, Task};
-use crate::verify::verify;
+use crate::verify::{verify, verify_cells};
 use crate::{Cell, Error, Grid, Number, Options, Plan, Rules, Solution, Violation};
 
 /// A grid and its rules, checked and planned.
@@ -91,14 +91,13 @@ impl<'a> Problem<'a> {
     /// Re-walks an engine's path. A float total is the verifier's, so it does not depend on the engine.
     fn checked_total(&self, found: &Found) -> Result<Number, Error> {
         let claimed = found.gain.negate_if(self.task.rules.minimises()).checked()?;
-        let exact = self.task.is_exact();
-        // The snake is a fixed pattern, and walking it would take longer than reading the grid did.
-        if exact && matches!(self.plan.engine, Engine::Parity { .. }) && !cfg!(debug_assertions) {
+        // The snake is a fixed pattern, and walking it can take longer than reading the grid did.
+        if self.task.is_exact() && matches!(self.plan.engine, Engine::Parity { .. }) && !cfg!(debug_assertions) {
             return Ok(claimed);
         }
-        let total =
-            self.verify(found.path.cells()).map_err(|violation| Error::Internal(violation.to_string()))?;
-        if exact && total != claimed {
+        let total = verify(&self.task.grid, self.task.rules, found.path.start(), &mut found.path.runs());
+        let total = total.map_err(|violation| Error::Internal(violation.to_string()))?;
+        if self.task.is_exact() && total != claimed {
             return Err(Error::Internal(format!("the path's total is {total}, not {claimed}")));
         }
         total.checked()
@@ -127,7 +126,7 @@ impl<'a> Problem<'a> {
 
     /// Walks any path under the rules, and returns its total or the first rule that it breaks.
     pub fn verify(&self, path: impl IntoIterator<Item = Cell>) -> Result<Number, Violation> {
-        verify(&self.task.grid, self.task.rules, &mut path.into_iter())
+        verify_cells(&self.task.grid, self.task.rules, &mut path.into_iter())
     }
 }
 

@@ -1,126 +1,154 @@
 //! Re-walks a path and adds up its total. It shares no code with an engine.
 
 use std::collections::HashSet;
-use std::fmt;
 
-use crate::{Cell, Cost, Grid, JumpPower, Moves, Number, Place, Rules};
+use crate::element::{Sample, with_slice};
+use crate::{Cell, Cost, Grid, JumpPower, Moves, Number, Place, Rules, Violation, ViolationKind};
 
-/// The first rule that a path breaks.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Violation {
-    /// How many steps lead to the cell; 0 for the first cell.
-    pub step: usize,
-    /// The cell at fault.
-    pub cell: Cell,
-    /// What is wrong.
-    pub kind: ViolationKind,
+/// A step, and how many times in a row it is taken.
+type Run = ((isize, isize), usize);
+
+/// Runs along a row from this length on are checked as a whole.
+const LONG_RUN: usize = 8;
+
+/// Walks a list of cells.
+pub(crate) fn verify_cells(grid: &Grid, rules: &Rules, cells: &mut dyn Iterator<Item = Cell>) -> Result<Number, Violation> {
+    let start = cells.next().ok_or(Violation { step: 0, cell: (0, 0), kind: ViolationKind::Empty })?;
+    let mut runs = cells.scan(start, |from, to| {
+        let from = std::mem::replace(from, to);
+        Some(((to.0.wrapping_sub(from.0) as isize, to.1.wrapping_sub(from.1) as isize), 1))
+    });
+    verify(grid, rules, start, &mut runs)
 }
 
-/// The ways in which a path can be invalid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ViolationKind {
-    /// It has no cell.
-    Empty,
-    /// Its first cell is not a start.
-    BadStart,
-    /// Its last cell is not an end.
-    BadEnd,
-    /// It leaves the grid.
-    OffGrid,
-    /// It enters a wall.
-    Wall,
-    /// It visits a cell twice.
-    Revisit,
-    /// It takes a step that is not one of the moves.
-    BadMove,
-    /// It cuts the corner of a wall where that is not allowed.
-    CutCorner,
+pub(crate) fn verify(grid: &Grid, rules: &Rules, start: Cell, runs: &mut dyn Iterator<Item = Run>) -> Result<Number, Violation> {
+    with_slice!(grid.data, values => {
+        let mut walk = Walk::new(grid, rules, values, start);
+        walk.all(runs).map_err(|kind| Violation { step: walk.steps, cell: walk.cell, kind })?;
+        Ok(walk.total.finish(grid, rules))
+    })
 }
 
-impl fmt::Display for Violation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use ViolationKind::*;
-        // A step off the top or the left wraps around, and reads best as a negative index.
-        let cell = format!("{},{}", self.cell.0 as isize, self.cell.1 as isize);
-        let step = self.step;
-        match self.kind {
-            Empty => write!(f, "the path has no cell"),
-            BadStart => write!(f, "the path starts at {cell}, which is not a start"),
-            BadEnd => write!(f, "the path stops at {cell}, which is not an end"),
-            OffGrid if step == 0 => write!(f, "the path starts at {cell}, which is off the grid"),
-            OffGrid => write!(f, "step {step} goes to {cell}, which is off the grid"),
-            Wall if step == 0 => write!(f, "the path starts at {cell}, which is a wall"),
-            Wall => write!(f, "step {step} goes to {cell}, which is a wall"),
-            Revisit => write!(f, "step {step} goes to {cell}, which was visited before"),
-            BadMove => write!(f, "step {step} goes to {cell} by a move that is not allowed"),
-            CutCorner => write!(f, "step {step} cuts the corner of a wall on its way to {cell}"),
-        }
+struct Walk<'a, S> {
+    grid: &'a Grid<'a>,
+    rules: &'a Rules,
+    values: &'a [S],
+    /// The values that are walls, beside NaN.
+    walls: Vec<S>,
+    /// Whether each direction is a move, by the signs of its row and column step.
+    allowed: [[bool; 3]; 3],
+    /// A fan advances with every step, so it cannot come back.
+    visited: Option<Visited>,
+    cell: Cell,
+    steps: usize,
+    total: Total,
+}
+
+impl<'a, S: Sample> Walk<'a, S> {
+    fn new(grid: &'a Grid<'a>, rules: &'a Rules, values: &'a [S], cell: Cell) -> Self {
+        let infinity = Number::Float(if rules.minimises() { f64::INFINITY } else { f64::NEG_INFINITY });
+        let walls = grid.wall_values.iter().chain([&infinity]).filter_map(|&wall| S::from_number(wall)).collect();
+        let mut allowed = [[false; 3]; 3];
+        rules.moves.offsets().for_each(|(down, right)| allowed[(down + 1) as usize][(right + 1) as usize] = true);
+        let visited = (!rules.moves.is_fan()).then(|| Visited::new(grid.len()));
+        Self { grid, rules, values, walls, allowed, visited, cell, steps: 0, total: Total::default() }
     }
-}
 
-impl std::error::Error for Violation {}
-
-pub(crate) fn verify(
-    grid: &Grid,
-    rules: &Rules,
-    path: &mut dyn Iterator<Item = Cell>,
-) -> Result<Number, Violation> {
-    use ViolationKind::*;
-    let mut visited = Visited::new(grid.len());
-    let mut total = Total::default();
-    let mut previous: Option<(usize, Cell, Number)> = None;
-    for (step, cell) in path.enumerate() {
-        let fault = |kind| Violation { step, cell, kind };
-        if !grid.contains(cell) {
-            return Err(fault(OffGrid));
+    /// Stops on the cell at fault.
+    fn all(&mut self, runs: &mut dyn Iterator<Item = Run>) -> Result<(), ViolationKind> {
+        let mut value = self.value(self.cell)?;
+        if !is_in(self.rules.starts(), self.grid, self.cell) {
+            return Err(ViolationKind::BadStart);
         }
-        let value = rules.open_value(grid, cell).ok_or(fault(Wall))?;
-        if let Some((_, from, left_behind)) = previous {
-            let (down, right) = (cell.0 as isize - from.0 as isize, cell.1 as isize - from.1 as isize);
-            let width = jump_width(rules, down, right).ok_or(fault(BadMove))?;
-            let diagonal = down != 0 && right != 0;
-            let blocked = |side| rules.open_value(grid, side).is_none();
-            if diagonal && !rules.cut_corners && (blocked((from.0, cell.1)) || blocked((cell.0, from.1))) {
-                return Err(fault(CutCorner));
+        self.visit(value)?;
+        for (step, count) in runs {
+            if count >= LONG_RUN && step.0 == 0 && self.along_row(step.1, count) {
+                continue;
             }
-            total.jumps += if rules.jump_power == JumpPower::Squared { width * width } else { width };
-            if rules.cost == Cost::Distance {
-                let half = if diagonal { std::f64::consts::FRAC_1_SQRT_2 } else { 0.5 };
-                total.add(Number::Float(half * (left_behind.to_f64() + value.to_f64())));
+            for _ in 0..count {
+                value = self.step(step, value)?;
             }
-        } else if !is_in(rules.starts(), grid, cell) {
-            return Err(fault(BadStart));
         }
-        // A fan advances with every step, so it cannot come back.
-        if !rules.moves.is_fan() && !visited.insert(cell.0 * grid.cols + cell.1) {
-            return Err(fault(Revisit));
-        }
-        if rules.cost == Cost::Cells {
-            total.add(value);
-        }
-        previous = Some((step, cell, value));
+        if is_in(self.rules.ends(), self.grid, self.cell) { Ok(()) } else { Err(ViolationKind::BadEnd) }
     }
-    match previous {
-        None => Err(Violation { step: 0, cell: (0, 0), kind: Empty }),
-        Some((step, cell, _)) if !is_in(rules.ends(), grid, cell) => {
-            Err(Violation { step, cell, kind: BadEnd })
-        }
-        Some(_) => Ok(total.finish(grid, rules)),
-    }
-}
 
-/// How far sideways a fan's step goes (0 for other moves), or `None` if the step is not allowed.
-fn jump_width(rules: &Rules, down: isize, right: isize) -> Option<i128> {
-    let (ahead, aside, limit) = match rules.moves {
-        Moves::SEAM | Moves::UPWARD => (down.abs(), right.abs(), rules.reach),
-        Moves::RIDGE | Moves::LEFTWARD => (right.abs(), down.abs(), rules.reach),
-        _ => (down.abs().max(right.abs()), 0, 0),
-    };
-    let allowed =
-        rules.moves.contains(Moves::toward((down, right))?) && ahead == 1 && aside as usize <= limit;
-    allowed.then_some(aside as i128)
+    #[inline(always)]
+    fn value(&self, cell: Cell) -> Result<S, ViolationKind> {
+        if !self.grid.contains(cell) {
+            return Err(ViolationKind::OffGrid);
+        }
+        let value = self.values[self.grid.layout.index(cell)];
+        let wall = value.as_f64().is_nan() || self.walls.iter().any(|&wall| wall == value) || self.grid.is_masked(cell);
+        if wall { Err(ViolationKind::Wall) } else { Ok(value) }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, value: S) -> Result<(), ViolationKind> {
+        let index = self.cell.0 * self.grid.cols + self.cell.1;
+        if self.visited.as_mut().is_some_and(|visited| !visited.insert(index)) {
+            return Err(ViolationKind::Revisit);
+        }
+        if self.rules.cost == Cost::Cells {
+            self.total.add(value.into());
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn step(&mut self, (down, right): (isize, isize), left_behind: S) -> Result<S, ViolationKind> {
+        let (rules, from) = (self.rules, self.cell);
+        (self.cell, self.steps) = ((from.0.wrapping_add_signed(down), from.1.wrapping_add_signed(right)), self.steps + 1);
+        let value = self.value(self.cell)?;
+        let width = self.jump_width(down, right).ok_or(ViolationKind::BadMove)? as i128;
+        let diagonal = down != 0 && right != 0;
+        if !rules.cut_corners && diagonal && self.value((from.0, self.cell.1)).and(self.value((self.cell.0, from.1))).is_err() {
+            return Err(ViolationKind::CutCorner);
+        }
+        self.total.jumps += if rules.jump_power == JumpPower::Squared { width * width } else { width };
+        if rules.cost == Cost::Distance {
+            let half = if diagonal { std::f64::consts::FRAC_1_SQRT_2 } else { 0.5 };
+            self.total.add(Number::Float(half * (left_behind.as_f64() + value.as_f64())));
+        }
+        self.visit(value).map(|()| value)
+    }
+
+    /// How far sideways a fan's step goes (0 for other moves), or `None` if the step is not allowed.
+    #[inline(always)]
+    fn jump_width(&self, down: isize, right: isize) -> Option<usize> {
+        let (rows, cols) = (down.unsigned_abs(), right.unsigned_abs());
+        let (ahead, aside) = match self.rules.moves {
+            Moves::SEAM | Moves::UPWARD => (rows, cols),
+            Moves::RIDGE | Moves::LEFTWARD => (cols, rows),
+            _ => (rows.max(cols), 0),
+        };
+        let is_move = self.allowed[(down.signum() + 1) as usize][(right.signum() + 1) as usize];
+        (is_move && ahead == 1 && aside <= self.rules.reach).then_some(aside)
+    }
+
+    /// Takes a whole run at once, if it is over integers in a row of memory and breaks no rule.
+    /// Otherwise it changes nothing, and the run is walked step by step.
+    fn along_row(&mut self, right: isize, count: usize) -> bool {
+        let (grid, (row, col)) = (self.grid, self.cell);
+        let plain = !S::FLOAT && self.rules.cost == Cost::Cells && grid.mask.is_none() && grid.layout.col_stride == 1;
+        let last = col.wrapping_add_signed(right * count as isize);
+        if !plain || last >= grid.cols || self.jump_width(0, right).is_none() {
+            return false;
+        }
+        let first = last.min(col + 1);
+        let values = &self.values[grid.layout.index((row, first))..][..count];
+        if self.walls.iter().any(|wall| values.contains(wall))
+            || self.visited.as_mut().is_some_and(|visited| !visited.insert_all(row * grid.cols + first, count))
+        {
+            return false;
+        }
+        // Under 2^31 values of 32 bits fit in 64, where sums vectorise.
+        self.total.integers += match size_of::<S>() {
+            8 => values.iter().map(|value| value.as_i128()).sum(),
+            _ => i128::from(values.iter().map(|value| value.as_i64()).sum::<i64>()),
+        };
+        (self.cell, self.steps) = ((row, last), self.steps + count);
+        true
+    }
 }
 
 fn is_in(places: &[Place], grid: &Grid, (row, col): Cell) -> bool {
@@ -147,6 +175,7 @@ struct Total {
 }
 
 impl Total {
+    #[inline(always)]
     fn add(&mut self, value: Number) {
         match value {
             Number::Int(n) => self.integers += n,
@@ -186,17 +215,60 @@ impl Visited {
         Self { cells, few: HashSet::new(), bits: Vec::new() }
     }
 
-    fn insert(&mut self, index: usize) -> bool {
-        if self.bits.is_empty() {
-            if self.few.len() < self.cells / 4096 {
-                return self.few.insert(index);
-            }
+    /// Whether the bits are in use once `more` cells have come.
+    #[inline]
+    fn uses_bits(&mut self, more: usize) -> bool {
+        if self.bits.is_empty() && self.few.len() + more > self.cells / 4096 {
             self.bits = vec![0; self.cells.div_ceil(64)];
             self.few.drain().for_each(|seen| self.bits[seen / 64] |= 1 << (seen % 64));
         }
+        !self.bits.is_empty()
+    }
+
+    #[inline]
+    fn insert(&mut self, index: usize) -> bool {
+        if !self.uses_bits(1) {
+            return self.few.insert(index);
+        }
         let (word, bit) = (&mut self.bits[index / 64], 1 << (index % 64));
-        let new = *word & bit == 0;
-        *word |= bit;
-        new
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+
+    /// Inserts `count` cells from `first` on, or none of them: when one is there, or the set is still small.
+    fn insert_all(&mut self, first: usize, count: usize) -> bool {
+        let last = first + count - 1;
+        let mask = |word: usize| u64::MAX << first.saturating_sub(word * 64) & u64::MAX >> (word * 64 + 63).saturating_sub(last);
+        let free = self.uses_bits(count) && (first / 64..=last / 64).all(|word| self.bits[word] & mask(word) == 0);
+        if free {
+            (first / 64..=last / 64).for_each(|word| self.bits[word] |= mask(word));
+        }
+        free
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Goal, Path};
+
+    #[test]
+    fn whole_runs_get_the_verdict_of_single_steps() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let (walls, mut valid) = ([Number::Int(0)], 0);
+        for _ in 0..5000 {
+            let values: Vec<i16> = (0..6 * 200).map(|_| rng.i16(-200..200)).collect();
+            let grid = Grid::new(&values, 6, 200).unwrap().with_wall_values(&walls);
+            let moves = if rng.u8(..4) == 0 { Moves::MONOTONE } else { Moves::FOUR };
+            let rules = Rules::new(Goal::Max).with_moves(moves).with_start(Place::Any).with_end(Place::Any);
+            let mut path = Path::new((2, 100));
+            for _ in 0..rng.usize(1..5) {
+                path.go((0, if rng.bool() { 1 } else { -1 }), rng.usize(..90));
+                path.go((if rng.bool() { 1 } else { -1 }, 0), 1);
+            }
+            let by_runs = verify(&grid, &rules, path.start(), &mut path.runs());
+            assert_eq!(by_runs, verify_cells(&grid, &rules, &mut path.cells()));
+            valid += usize::from(by_runs.is_ok());
+        }
+        assert!((1000..4000).contains(&valid), "{valid}");
     }
 }

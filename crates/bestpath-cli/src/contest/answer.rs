@@ -1,5 +1,6 @@
 //! `bestpath answer`.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -20,6 +21,23 @@ pub struct Args {
     problem: Preset,
     /// The input file; standard input if it is missing or -
     input: Option<PathBuf>,
+}
+
+impl Args {
+    /// The arguments of a command line that is just `answer PROBLEM [INPUT]`.
+    ///
+    /// Building the whole parser takes as long as a contest-sized run, and touches enough of the
+    /// program to break the 4 MB limit. Anything unusual is left to it.
+    pub fn plain(words: &[OsString]) -> Option<Self> {
+        let (problem, input) = match words {
+            [command, problem] if command == "answer" => (problem, None),
+            [command, problem, input] if command == "answer" => (problem, Some(input)),
+            _ => return None,
+        };
+        let is_file = |word: &OsString| word == "-" || word.as_encoded_bytes().first().is_some_and(|&byte| byte != b'-');
+        let problem = clap::ValueEnum::from_str(problem.to_str()?, false).ok()?;
+        input.is_none_or(is_file).then(|| Self { problem, input: input.map(PathBuf::from) })
+    }
 }
 
 /// What a contest problem asks for.

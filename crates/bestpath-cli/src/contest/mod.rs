@@ -39,6 +39,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// The command, if the command line is simple enough to need no parser.
+    pub fn without_parser() -> Option<Self> {
+        answer::Args::plain(&std::env::args_os().skip(1).collect::<Vec<_>>()).map(Self::Answer)
+    }
+
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Answer(args) => answer::run(&args),

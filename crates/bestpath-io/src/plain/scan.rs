@@ -8,13 +8,29 @@ use bestpath::internal::memory;
 use bestpath::internal::simd::Isa;
 use bestpath::vectorized;
 use fearless_simd::prelude::*;
-use fearless_simd::{i8x32, i16x16, mask8x32, u8x32};
+use fearless_simd::{i8x32, i16x8, i16x16, mask8x32, u8x16, u8x32};
 
 use super::Ints;
 
 const BLOCK: usize = 32;
 /// A block reads this many bytes before its first, and one after its last.
 const BEHIND: usize = 4;
+
+/// For each set of eight lanes, the byte shuffle that moves them to the front.
+static PACKINGS: [[u8; 16]; 256] = {
+    let mut table = [[0; 16]; 256];
+    let mut set = 0;
+    while set < table.len() {
+        let (mut rest, mut to) = (set, 0);
+        while rest != 0 {
+            table[set][to] = 2 * rest.trailing_zeros() as u8;
+            table[set][to + 1] = table[set][to] + 1;
+            (rest, to) = (rest & (rest - 1), to + 2);
+        }
+        set += 1;
+    }
+    table
+};
 
 /// Appends the tokens of the form `-?digits` that fit 64 bits, and returns how many bytes that took.
 ///
@@ -84,19 +100,22 @@ fn one(text: &[u8]) -> Option<(i64, usize)> {
 fn blocks<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Vec<i16>) -> usize {
     const ROUND: usize = 32;
     let mut packed = [0i16; ROUND * BLOCK / 2 + 8];
+    let (mut halves, mut ends) = ([[[0i16; 8]; 2]; ROUND], [[0u8; 2]; ROUND]);
     while memory::reserve(out, packed.len()).is_ok() {
         let (mut count, mut done) = (0, 0);
+        // Packing waits on a table look-up, which would hold up the next block if it were in this loop.
         while done < ROUND
             && let Some(window) = text[at - BEHIND..].first_chunk()
-            && let Some((values, ends)) = block(simd, window)
+            && let Some((values, mask)) = block(simd, window)
         {
-            let (first, second) = values.split();
-            let (first_ends, second_ends) = simd.split_mask16x16(ends);
-            for (values, ends) in [(first, first_ends), (second, second_ends)] {
-                values.compress(ends).store_slice(&mut packed[count % (ROUND * BLOCK / 2)..][..8]);
-                count += ends.to_bitmask().count_ones() as usize;
-            }
+            values.store_slice(halves[done].as_flattened_mut());
+            ends[done] = (mask.to_bitmask() as u16).to_le_bytes();
             (at, done) = (at + BLOCK, done + 1);
+        }
+        for (values, &ends) in halves[..done].as_flattened().iter().zip(ends.as_flattened()) {
+            let values = i16x8::from_slice(simd, values).swizzle_dyn(u8x16::from_slice(simd, &PACKINGS[usize::from(ends)]));
+            values.store_slice(&mut packed[count % (ROUND * BLOCK / 2)..][..8]);
+            count += ends.count_ones() as usize;
         }
         out.extend_from_slice(&packed[..count]);
         if done < ROUND {

@@ -1,6 +1,6 @@
 //! The rolling rows in one accumulator type, and the work of one row.
 
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 use super::jump::{self, Jump, Leader};
 use super::kernels::Kernels;
@@ -17,20 +17,49 @@ const LEAD: usize = 8;
 /// Lanes after a row, which the kernels read and write freely.
 const SPARE: usize = 16;
 
+/// A row that starts on a cache line, so that no vector straddles two.
+struct Row<T> {
+    lanes: Vec<T>,
+    start: usize,
+}
+
+impl<T: Lane> Row<T> {
+    fn new(len: usize, value: T) -> Result<Self, Error> {
+        let lanes = memory::filled(if len == 0 { 0 } else { len + 64 / size_of::<T>() }, value)?;
+        Ok(Self { start: (lanes.as_ptr().addr().wrapping_neg() % 64 / size_of::<T>()).min(lanes.len()), lanes })
+    }
+}
+
+impl<T> Deref for Row<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.lanes[self.start..]
+    }
+}
+
+impl<T> DerefMut for Row<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.lanes[self.start..]
+    }
+}
+
 pub(super) struct Lanes<T> {
     rule: Rule,
     isa: Isa,
     cols: usize,
     /// The best total at each cell of the last row.
-    totals: Vec<T>,
+    totals: Row<T>,
     /// The same before the scans.
-    entry: Vec<T>,
-    from_left: Vec<T>,
-    from_right: Vec<T>,
+    entry: Row<T>,
+    from_left: Row<T>,
+    from_right: Row<T>,
     /// The loaded block.
-    gains: Vec<T>,
+    gains: Row<T>,
     walls: bool,
-    gains_above: Vec<T>,
+    gains_above: Row<T>,
     stack: Vec<Leader>,
     /// No real total is larger in size, and no other has drifted further from `NONE`.
     budget: f64,
@@ -38,7 +67,7 @@ pub(super) struct Lanes<T> {
 
 impl<T: Kernels> Lanes<T> {
     pub fn new(rule: Rule, isa: Isa, cols: usize) -> Result<Self, Error> {
-        let row = |needed: bool| memory::filled(if needed { LEAD + cols + SPARE } else { 0 }, T::NONE);
+        let row = |needed: bool| Row::new(if needed { LEAD + cols + SPARE } else { 0 }, T::NONE);
         let mut stack = Vec::new();
         memory::reserve(&mut stack, if rule.reach > 1 { cols } else { 0 })?;
         Ok(Self {
@@ -49,7 +78,7 @@ impl<T: Kernels> Lanes<T> {
             entry: row(true)?,
             from_left: row(rule.scans())?,
             from_right: row(rule.scans())?,
-            gains: Vec::new(),
+            gains: row(false)?,
             walls: false,
             gains_above: row(rule.looks_back())?,
             stack,
@@ -61,7 +90,7 @@ impl<T: Kernels> Lanes<T> {
     pub fn widened<U: Kernels>(&self) -> Result<Lanes<U>, Error> {
         let mut wide = Lanes { budget: self.budget, ..Lanes::new(self.rule, self.isa, self.cols)? };
         for (to, from) in [(&mut wide.totals, &self.totals), (&mut wide.gains_above, &self.gains_above)] {
-            to.iter_mut().zip(from).for_each(|(to, from)| *to = from.real().map_or(U::NONE, U::from_number));
+            to.iter_mut().zip(from.iter()).for_each(|(to, from)| *to = from.real().map_or(U::NONE, U::from_number));
         }
         Ok(wide)
     }
@@ -80,7 +109,7 @@ impl<T: Kernels> Lanes<T> {
     pub fn load(&mut self, loader: &mut Loader, rows: Range<usize>) -> Result<Spread, Error> {
         let cells = rows.len() * self.cols;
         if self.gains.len() < cells + SPARE {
-            self.gains = memory::zeroed(cells + SPARE)?;
+            self.gains = Row::new(cells + SPARE, T::zeroed())?;
         }
         let spread = loader.load(rows, &mut self.gains[..cells])?;
         self.walls = spread.walls;
@@ -92,7 +121,7 @@ impl<T: Kernels> Lanes<T> {
         if self.budget + growth > T::LIMIT {
             // The budget assumes the worst of every row, so measure what the totals really are.
             let mut largest = T::zeroed();
-            for total in &mut self.totals {
+            for total in self.totals.iter_mut() {
                 if total.is_real() {
                     largest = largest.larger(total.larger(total.negated()));
                 } else {

@@ -91,12 +91,8 @@ impl<'a> Rows<'a> {
         let anchor = self.starts.single().or(ends.single()).map_or(0, |(_, col)| col);
         Ok(upper.meet(lower, anchor).map(|(gain, col)| {
             let mut path = self.path_to(upper, (middle, col));
-            let meeting = (rows - 1 - middle, col);
-            lower.walk_back(meeting, |cell| {
-                if cell != meeting {
-                    path.push(self.frame.original(rows, (rows - 1 - cell.0, cell.1)));
-                }
-            });
+            let go = |(up, right): (isize, isize), count| path.go(self.frame.original_step((-up, right)), count);
+            lower.trail().walk_back((rows - 1 - middle, col), go);
             Found { path, gain }
         }))
     }
@@ -140,13 +136,8 @@ impl<'a> Rows<'a> {
     }
 
     fn path_to(&self, pass: &Pass, end: crate::Cell) -> Path {
-        let original = |cell| self.frame.original(self.grid.rows, cell);
-        let mut path = Path::new(original(end));
-        pass.walk_back(end, |cell| {
-            if cell != end {
-                path.push(original(cell));
-            }
-        });
+        let mut path = Path::new(self.frame.original(self.grid.rows, end));
+        pass.trail().walk_back(end, |step, count| path.go(self.frame.original_step(step), count));
         path.reversed()
     }
 

@@ -190,9 +190,8 @@ impl Pass {
         }
     }
 
-    /// Visits the best path to `cell` backwards.
-    pub(super) fn walk_back(&self, cell: Cell, visit: impl FnMut(Cell)) {
-        self.book.trail.walk_back(cell, visit);
+    pub(super) fn trail(&self) -> &Trail {
+        &self.book.trail
     }
 }
 

@@ -38,6 +38,13 @@ impl Frame {
         if self.upside_down { set.upside_down() } else { set }
     }
 
+    /// What a step in the view is on the grid.
+    #[inline]
+    pub(super) fn original_step(self, (down, right): (isize, isize)) -> (isize, isize) {
+        let down = if self.upside_down { -down } else { down };
+        if self.transposed { (right, down) } else { (down, right) }
+    }
+
     /// Where a cell of the view, which has `rows` rows, is on the grid.
     #[inline]
     pub(super) fn original(self, rows: usize, (row, col): Cell) -> Cell {

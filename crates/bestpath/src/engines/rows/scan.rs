@@ -54,7 +54,9 @@ pub(super) fn by_prefix_sums<S: Simd>(simd: S, scan: Scan<i32>) {
     let zero = i32x8::splat(simd, 0);
     let tail = i32x8::from_fn(simd, |lane| -i32::from((chunks - 1) * 8 + lane < cols));
 
-    let (mut sum_before, mut best_before) = (zero, i32x8::splat(simd, i32::MIN));
+    // Short loops keep the chains of dependent instructions short, so more of them overlap. Until
+    // the scans overwrite them, their rows hold the sums up to each cell and up to the one before.
+    let mut sum_before = zero;
     for k in 0..chunks {
         let mut gain = i32x8::from_slice(simd, &gains[k]);
         if k == chunks - 1 {
@@ -62,32 +64,33 @@ pub(super) fn by_prefix_sums<S: Simd>(simd: S, scan: Scan<i32>) {
         }
         let mut sum = gain + zero.slide_within_blocks::<3>(gain);
         sum += zero.slide_within_blocks::<2>(sum);
-        let (spread, swapped) = last_of_halves::<S, 3>(simd, sum);
-        sum += zero.split().0.combine(swapped.split().1) + sum_before;
-        sum_before += spread + swapped;
-        // The second pass wants the sum up to the cell before, and its output row is free until then.
+        let spread = shuffle(simd, sum, [3; 4]);
+        sum += zero.split().0.combine(spread.split().0) + sum_before;
+        sum_before += spread + spread.slide::<4>(spread);
+        sum.store_slice(&mut from_left[k]);
         (sum - gain).store_slice(&mut from_right[k]);
-
+    }
+    let lowest = i32x8::splat(simd, i32::MIN);
+    let mut best_before = lowest;
+    for k in 0..if rule.from_left { chunks } else { 0 } {
+        let sum = i32x8::from_slice(simd, &from_left[k]);
         let mut best = i32x8::from_slice(simd, &entry[k]) - sum;
         best = best.max(shuffle(simd, best, [0, 0, 1, 2]));
         best = best.max(shuffle(simd, best, [0, 1, 0, 1]));
-        let (spread, swapped) = last_of_halves::<S, 3>(simd, best);
-        best = best.max(best.split().0.combine(swapped.split().1)).max(best_before);
-        best_before = best_before.max(spread.max(swapped));
+        let spread = shuffle(simd, best, [3; 4]);
+        best = best.max(best.split().0.combine(spread.split().0)).max(best_before);
+        best_before = best_before.max(spread.max(spread.slide::<4>(spread)));
         (best + sum).store_slice(&mut from_left[k]);
     }
-    if !rule.from_right {
-        return;
-    }
-    let mut best_after = i32x8::splat(simd, i32::MIN);
-    for k in (0..chunks).rev() {
+    let mut best_after = lowest;
+    for k in (0..if rule.from_right { chunks } else { 0 }).rev() {
         let sum = i32x8::from_slice(simd, &from_right[k]);
         let mut best = i32x8::from_slice(simd, &entry[k]) + sum;
         best = best.max(shuffle(simd, best, [1, 2, 3, 3]));
         best = best.max(shuffle(simd, best, [2, 3, 2, 3]));
-        let (spread, swapped) = last_of_halves::<S, 0>(simd, best);
-        best = best.max(swapped.split().0.combine(best.split().1)).max(best_after);
-        best_after = best_after.max(spread.max(swapped));
+        let spread = shuffle(simd, best, [0; 4]);
+        best = best.max(spread.split().1.combine(best.split().1)).max(best_after);
+        best_after = best_after.max(spread.max(spread.slide::<4>(spread)));
         (best - sum).store_slice(&mut from_right[k]);
     }
 }
@@ -103,13 +106,6 @@ fn shuffle<S: Simd>(simd: S, vector: i32x8<S>, lanes: [u8; 4]) -> i32x8<S> {
     vector.swizzle_dyn_within_blocks(bytes)
 }
 
-/// Lane `LANE` of each half spread over that half, and the same with the halves swapped.
-#[inline(always)]
-fn last_of_halves<S: Simd, const LANE: u8>(simd: S, vector: i32x8<S>) -> (i32x8<S>, i32x8<S>) {
-    let spread = shuffle(simd, vector, [LANE; 4]);
-    (spread, spread.slide::<4>(spread))
-}
-
 /// The scans to choose between. One that the rule lacks is replaced by `entry`.
 pub(super) struct Merge<'a, T> {
     pub cols: usize,
@@ -117,15 +113,15 @@ pub(super) struct Merge<'a, T> {
     pub from_left: &'a [T],
     pub from_right: &'a [T],
     pub out: &'a mut [T],
-    pub trail: [&'a mut [u8]; 3],
+    pub trail: Option<[&'a mut [u8]; 3]>,
 }
 
 /// Keeps the better scan at each cell. Ties go to not running at all, then to the scan from the left.
 pub(super) fn merge_plain<T: Lane>(Merge { cols, entry, from_left, from_right, out, mut trail }: Merge<T>) {
-    trail.iter_mut().for_each(|plane| plane.fill(0));
+    trail.iter_mut().flatten().for_each(|plane| plane.fill(0));
     for col in 0..cols {
         let (entry, left, right) = (entry[col], from_left[col], from_right[col]);
-        for (plane, bit) in trail.iter_mut().zip([left > entry, right > entry, right > left]) {
+        for (plane, bit) in trail.iter_mut().flatten().zip([left > entry, right > entry, right > left]) {
             plane[col / 8] |= u8::from(bit) << (col % 8);
         }
         out[col] = left.larger(right);
@@ -134,12 +130,17 @@ pub(super) fn merge_plain<T: Lane>(Merge { cols, entry, from_left, from_right, o
 
 #[inline(always)]
 pub(super) fn merge_vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, merge: Merge<T>) {
-    let Merge { entry, from_left, from_right, out, trail: [lefts, rights, winners], .. } = merge;
-    let chunks = lefts.len();
-    let (entry, from_left, from_right) =
-        (eights(entry, chunks), eights(from_left, chunks), eights(from_right, chunks));
-    let (out, rights, winners) =
-        (&mut out.as_chunks_mut::<8>().0[..chunks], &mut rights[..chunks], &mut winners[..chunks]);
+    let Merge { cols, entry, from_left, from_right, out, trail } = merge;
+    let chunks = cols.div_ceil(8);
+    let (entry, from_left, from_right) = (eights(entry, chunks), eights(from_left, chunks), eights(from_right, chunks));
+    let out = &mut out.as_chunks_mut::<8>().0[..chunks];
+    let Some([lefts, rights, winners]) = trail else {
+        for k in 0..chunks {
+            V::from_slice(simd, &from_left[k]).max(V::from_slice(simd, &from_right[k])).store_slice(&mut out[k]);
+        }
+        return;
+    };
+    let (lefts, rights, winners) = (&mut lefts[..chunks], &mut rights[..chunks], &mut winners[..chunks]);
     for k in 0..chunks {
         let entry = V::from_slice(simd, &entry[k]);
         let (left, right) = (V::from_slice(simd, &from_left[k]), V::from_slice(simd, &from_right[k]));

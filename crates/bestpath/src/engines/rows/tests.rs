@@ -10,7 +10,7 @@ fn close(a: f64, b: f64) -> bool {
 fn run(task: &Task, isa: Isa, split: bool) -> Option<(Number, Path)> {
     let rows = Rows { isa, ..Rows::new(task, task.rules.moves, Frame::of(task.rules.moves).unwrap()) };
     let found = rows.solve_split(split, &Options::new().with_threads(1)).unwrap()?;
-    let total = crate::verify::verify(&task.grid, task.rules, &mut found.path.cells()).unwrap();
+    let total = crate::verify::verify_cells(&task.grid, task.rules, &mut found.path.cells()).unwrap();
     assert!(close(total.to_f64(), found.gain.negate_if(task.rules.minimises()).to_f64()));
     Some((total, found.path))
 }

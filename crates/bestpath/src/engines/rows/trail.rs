@@ -52,9 +52,9 @@ impl Trail {
     }
 
     #[inline]
-    pub fn scans(&mut self, row: usize) -> [&mut [u8]; 3] {
+    pub fn scans(&mut self, row: usize) -> Option<[&mut [u8]; 3]> {
         let (span, [lefts, rights, winners]) = (self.span(row, self.stride), &mut self.scans);
-        [&mut lefts[span.clone()], &mut rights[span.clone()], &mut winners[span]]
+        self.keep.then(|| [&mut lefts[span.clone()], &mut rights[span.clone()], &mut winners[span]])
     }
 
     pub fn sources(&mut self, row: usize) -> &mut [u32] {
@@ -67,25 +67,32 @@ impl Trail {
         self.entry(row).into_iter().for_each(|plane| plane[col / 8] |= 1 << (col % 8));
     }
 
-    /// Visits the best path to `cell` backwards, from that cell to its start.
-    pub fn walk_back(&self, (mut row, mut col): Cell, mut visit: impl FnMut(Cell)) {
+    /// Walks the best path to `cell` backwards, giving each step with the number of times it is taken.
+    #[inline]
+    pub fn walk_back(&self, (mut row, mut col): Cell, mut go: impl FnMut((isize, isize), usize)) {
         loop {
-            let bit = |plane: &[u8], col: usize| {
-                plane.get(row * self.stride + col / 8).is_some_and(|byte| byte >> (col % 8) & 1 == 1)
-            };
-            visit((row, col));
-            let from_right = bit(&self.scans[2], col);
-            while bit(&self.scans[usize::from(from_right)], col) {
-                col = if from_right { col + 1 } else { col - 1 };
-                visit((row, col));
+            let byte = |plane: &[u8], col: usize| plane.get(row * self.stride + col / 8).copied().unwrap_or(0);
+            let bit = |plane: &[u8], col: usize| byte(plane, col) >> (col % 8) & 1 == 1;
+            let (from_right, end) = (bit(&self.scans[2], col), col);
+            let scan = &self.scans[usize::from(from_right)];
+            while bit(scan, col) {
+                let bits = byte(scan, col);
+                col = match from_right {
+                    true => col + (bits >> (col % 8)).trailing_ones() as usize,
+                    false => col - (bits << (7 - col % 8)).leading_ones() as usize,
+                };
+            }
+            if col != end {
+                go((0, if from_right { 1 } else { -1 }), col.abs_diff(end));
             }
             let (left, right) = (bit(&self.entry[0], col), bit(&self.entry[1], col));
             if left && right {
                 return;
             }
             let beside = col + usize::from(right) - usize::from(left);
-            col = self.sources.get(row * self.cols + col).map_or(beside, |&source| source as usize);
-            row -= 1;
+            let source = self.sources.get(row * self.cols + col).map_or(beside, |&source| source as usize);
+            go((-1, source as isize - col as isize), 1);
+            (row, col) = (row - 1, source);
         }
     }
 }

@@ -1,0 +1,30 @@
+/* Keeps the code that `bestpath answer` runs in one segment of its own.
+ *
+ * Linux maps a program's file in pieces of 64 kB to 2 MB around each page that is touched, and
+ * counts all of that as the process's memory. Scattered over the whole program, these 200 kB of code
+ * would count as 3 MB, and `descent` has 4 MB in all. The rest of the program can grow freely.
+ *
+ * A function that is missed here costs memory and nothing else; the contest benchmark shows it.
+ */
+SECTIONS {
+  .init : { KEEP(*(SORT_NONE(.init))) }
+  .fini : { KEEP(*(SORT_NONE(.fini))) }
+  .plt : { *(.plt) *(.iplt) }
+  .text.answer : {
+    /* Start-up. */
+    *crt*.o(.text) *(.text.main .text.__floatti* .text.*___rustc* .text.*std_detect* .text.*9core_arch*)
+    /* The command, the reader and the row engines. */
+    *(.text.*8bestpath4main* .text.*8bestpath3cli3run* .text.*8bestpath6output* .text.*9ValueEnum*)
+    *(.text.*7contest7Command* .text.*7contest6answer* .text.*contest*reset* .text.*bestpath_io*plain*)
+    *(.text.*8bestpath6stream6Stream* .text.*8bestpath4grid* .text.*8bestpath9endpoints* .text.*8bestpath5rules5Rules*)
+    *(.text.*8bestpath4simd* .text.*8bestpath6memory* .text.*8bestpath5moves* .text.*bestpath*number*Number*)
+    *(.text.*8bestpath4load* .text.*engines*rows* .text.*fearless_simd* .text.*memchr*)
+    /* What those use of the standard library. */
+    *(.text.*3std2rt* .text.*3std2io* .text.*std..io..* .text.*3std3env* .text.*3std2fs* .text.*3std4path*)
+    *(.text.*3std4sync*once* .text.*3std3sys*stack_overflow* .text.*3std3sys*short_backtrace*)
+    *(.text.*3std3sys4args* .text.*3std3sys3env* .text.*3std3sys2fs* .text.*3std3sys4sync*)
+    *(.text._R*4core3fmt* .text.*4core3str* .text.*4core4bstr* .text.*4core3ffi* .text.*4core4iter*)
+    *(.text.*GenericShunt* .text.*raw_vec* .text.*5alloc3str* .text.*5alloc6string* .text.*from_iter*)
+    *(.text.*drop_in_place*bestpath* .text.*drop_in_place*std..* .text.*alloc..vec..Vec*clone*)
+  }
+} INSERT AFTER .rodata;
