@@ -44,13 +44,20 @@ fn scan_with(isa: Isa, text: &[u8], out: &mut Ints) -> usize {
     let mut at = 0;
     // After a block with anything unusual, the blocks rest until it has gone by.
     let mut resume = BEHIND;
+    // The contests' numbers have three digits, so the cheaper kernel for those goes first.
+    let mut short = true;
     loop {
         if let Ints::Small(values) = out
             && at >= resume
             && at + 2 * BLOCK < text.len()
             && !isa.is_plain()
         {
-            at = vectorized!(isa, simd => blocks(simd, text, at, values));
+            if std::mem::take(&mut short) {
+                at = vectorized!(isa, simd => blocks::<_, false>(simd, text, at, values));
+            }
+            if at >= BEHIND {
+                at = vectorized!(isa, simd => blocks::<_, true>(simd, text, at, values));
+            }
             resume = at + BLOCK;
         }
         while text.get(at).is_some_and(|&byte| is_space(byte)) {
@@ -97,7 +104,7 @@ fn one(text: &[u8]) -> Option<(i64, usize)> {
 
 /// Reads blocks from `at`, which is white space, and returns a place between tokens to go on from.
 #[inline(always)]
-fn blocks<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Vec<i16>) -> usize {
+fn blocks<S: Simd, const FOUR: bool>(simd: S, text: &[u8], mut at: usize, out: &mut Vec<i16>) -> usize {
     const ROUND: usize = 32;
     let mut packed = [0i16; ROUND * BLOCK / 2 + 8];
     let (mut halves, mut ends) = ([[[0i16; 8]; 2]; ROUND], [[0u8; 2]; ROUND]);
@@ -106,7 +113,7 @@ fn blocks<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Vec<i16>) -> u
         // Packing waits on a table look-up, which would hold up the next block if it were in this loop.
         while done < ROUND
             && let Some(window) = text[at - BEHIND..].first_chunk()
-            && let Some((values, mask)) = block(simd, window)
+            && let Some((values, mask)) = block::<S, FOUR>(simd, window)
         {
             values.store_slice(halves[done].as_flattened_mut());
             ends[done] = (mask.to_bitmask() as u16).to_le_bytes();
@@ -129,11 +136,11 @@ fn blocks<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Vec<i16>) -> u
 }
 
 /// For each pair of bytes, the number that ends in it and whether one does. `None` if the block has
-/// anything but short plain integers.
+/// anything but plain integers of up to three digits, or `FOUR`.
 ///
 /// The block's own first byte is known to be good, so it checks the 32 bytes after that one.
 #[inline(always)]
-fn block<S: Simd>(
+fn block<S: Simd, const FOUR: bool>(
     simd: S,
     window: &[u8; BEHIND + BLOCK + 1],
 ) -> Option<(i16x16<S>, fearless_simd::mask16x16<S>)> {
@@ -146,7 +153,8 @@ fn block<S: Simd>(
     let two = before[0].simd_gt(below_zero);
     let three = two & before[1].simd_gt(below_zero);
     let four = three & before[2].simd_gt(below_zero);
-    let too_long = one & four & before[3].simd_gt(below_zero);
+    let too_long = if FOUR { one & four & before[3].simd_gt(below_zero) } else { one & four };
+    let four = if FOUR { four } else { mask8x32::splat(simd, false) };
     let gap = next.simd_eq(space) | within(next, b'\t', b'\r');
     let opens = next.simd_eq(minus) & last.simd_lt(space + 1);
     let good = within(next, b'0', b'9') | ((gap | opens) & !last.simd_eq(minus));
@@ -160,7 +168,7 @@ fn block<S: Simd>(
         | (three & before[2].simd_eq(minus))
         | (four & before[3].simd_eq(minus));
     let low = digits(last, ends) + digits(before[0], ends) * 10;
-    let high = digits(before[1], ends & two) + digits(before[2], ends & three) * 10;
+    let high = digits(before[1], ends & two) + digits(before[2], ends & three) * if FOUR { 10 } else { 0 };
     // Two numbers never end in neighbouring bytes, so one byte of each pair is zero.
     let size = ((low & 0xff) | (low >> 8)) + ((high & 0xff) | (high >> 8)) * 100;
     let keeps_sign = pairs(negative & ends).simd_eq(0).to_vector();
