@@ -31,7 +31,7 @@ def seam(grid: NDArray[Any], best: NDArray[Any]) -> tuple[Any, NDArray[np.int64]
 
 
 @numba.njit
-def sweep(grid: NDArray[Any]) -> tuple[int, list[tuple[int, int]]]:
+def sweep(grid: NDArray[Any]) -> tuple[int, NDArray[np.int64]]:
     rows, cols = grid.shape
     # Bit 0: the scan from the left goes on. Bit 1: the one from the right does. Bit 2: the latter wins.
     back = np.empty((rows, cols), np.uint8)
@@ -50,11 +50,14 @@ def sweep(grid: NDArray[Any]) -> tuple[int, list[tuple[int, int]]]:
             run = max(run, best[col]) + grid[row, col]
             back[row, col] |= bits + 4 * (run > left[col])
             best[col] = max(run, left[col])
-    path, col = [], cols - 1
+    # Filled from its end. The pages before the path's first cell are never touched.
+    path, at, col = np.empty((rows * cols, 2), np.int64), rows * cols, cols - 1
     for row in range(rows - 1, -1, -1):
-        path.append((row, col))
         bit, step = (2, 1) if back[row, col] & 4 else (1, -1)
-        while back[row, col] & bit:
+        while True:
+            at -= 1
+            path[at, 0], path[at, 1] = row, col
+            if not back[row, col] & bit:
+                break
             col += step
-            path.append((row, col))
-    return best[-1], path[::-1]
+    return best[-1], path[at:]

@@ -107,7 +107,9 @@ def added_memory(solver: str, data: str, side: int) -> float:
 def race(work: str, data: str, side: int, rival: str, reference: Solver | None) -> None:
     grid = DATA[data](side)
     SOLVERS[rival](DATA[data](8))
-    (our_time, total), (their_time, theirs) = (timed(lambda n=name: SOLVERS[n](grid)) for name in (work, rival))
+    (our_time, total), (their_time, theirs) = (
+        timed(lambda n=name: SOLVERS[n](grid)) for name in (work, rival)
+    )
     expected = reference(grid) if reference else theirs
     if not math.isclose(total, expected, rel_tol=1e-12):
         raise SystemExit(f"{work} on {data}: {total} is not {expected}")
@@ -141,12 +143,16 @@ def small_call_and_csv() -> None:
 
 def main() -> None:
     factor = math.sqrt(10) if "--ten-times" in sys.argv else 1
-    print("| Work | bestpath | Memory | Rival | Its time | Its memory | Ratio |\n|---|---|---|---|---|---|---|")
+    print(
+        "| Work | bestpath | Memory | Rival | Its time | Its memory | Ratio |\n|---|---|---|---|---|---|---|"
+    )
     for work, data, side, rival, reference in RACES:
         race(work, data, round(side * factor), rival, reference)
     print()
     small_call_and_csv()
-    freeze = subprocess.run([sys.executable, "-m", "pip", "freeze"], capture_output=True, text=True, check=True)
+    freeze = subprocess.run(
+        [sys.executable, "-m", "pip", "freeze"], capture_output=True, text=True, check=True
+    )
     print(*(line for line in freeze.stdout.split() if line.startswith(("num", "scikit", "dijkstra"))))
 
 

@@ -98,13 +98,19 @@ fn finish(problem: &Problem, options: &Options, with_surface: bool) -> Result<Op
     let surface = with_surface.then(|| problem.surface(options)).transpose()?;
     let Some(solution) = problem.solve_with(options)? else { return Ok(None) };
     let mut path = Vec::new();
-    memory::reserve(&mut path, 2 * solution.path().cell_count())?;
-    solution.path().cells().for_each(|(row, col)| path.extend([row as isize, col as isize]));
+    memory::reserve(&mut path, solution.path().cell_count())?;
+    let (mut row, mut col) = (solution.path().start().0 as isize, solution.path().start().1 as isize);
+    path.push([row, col]);
+    for ((down, right), count) in solution.path().runs() {
+        path.extend((1..count as isize + 1).map(|i| [row + i * down, col + i * right]));
+        (row, col) = (row + count as isize * down, col + count as isize * right);
+    }
     let mut moves = Vec::new();
     write_moves(&mut moves, solution.path(), problem.rules().moves(), problem.sole_start().is_none())
         .map_err(|error| Error::Internal(error.to_string()))?;
-    let moves = String::from_utf8_lossy(moves.trim_ascii_end()).into_owned();
-    Ok(Some(Solved { solution, path, moves, surface, stray: problem.plan().stray() }))
+    moves.truncate(moves.trim_ascii_end().len());
+    let moves = String::from_utf8(moves).map_err(|error| Error::Internal(error.to_string()))?;
+    Ok(Some(Solved { solution, path: path.into_flattened(), moves, surface, stray: problem.plan().stray() }))
 }
 
 impl Solved {

@@ -92,7 +92,10 @@ impl<'a> Problem<'a> {
     fn checked_total(&self, found: &Found) -> Result<Number, Error> {
         let claimed = found.gain.negate_if(self.task.rules.minimises()).checked()?;
         // The snake is a fixed pattern, and walking it can take longer than reading the grid did.
-        if self.task.is_exact() && matches!(self.plan.engine, Engine::Parity { .. }) && !cfg!(debug_assertions) {
+        if self.task.is_exact()
+            && matches!(self.plan.engine, Engine::Parity { .. })
+            && !cfg!(debug_assertions)
+        {
             return Ok(claimed);
         }
         let total = verify(&self.task.grid, self.task.rules, found.path.start(), &mut found.path.runs());

@@ -12,7 +12,11 @@ type Run = ((isize, isize), usize);
 const LONG_RUN: usize = 8;
 
 /// Walks a list of cells.
-pub(crate) fn verify_cells(grid: &Grid, rules: &Rules, cells: &mut dyn Iterator<Item = Cell>) -> Result<Number, Violation> {
+pub(crate) fn verify_cells(
+    grid: &Grid,
+    rules: &Rules,
+    cells: &mut dyn Iterator<Item = Cell>,
+) -> Result<Number, Violation> {
     let start = cells.next().ok_or(Violation { step: 0, cell: (0, 0), kind: ViolationKind::Empty })?;
     let mut runs = cells.scan(start, |from, to| {
         let from = std::mem::replace(from, to);
@@ -21,7 +25,12 @@ pub(crate) fn verify_cells(grid: &Grid, rules: &Rules, cells: &mut dyn Iterator<
     verify(grid, rules, start, &mut runs)
 }
 
-pub(crate) fn verify(grid: &Grid, rules: &Rules, start: Cell, runs: &mut dyn Iterator<Item = Run>) -> Result<Number, Violation> {
+pub(crate) fn verify(
+    grid: &Grid,
+    rules: &Rules,
+    start: Cell,
+    runs: &mut dyn Iterator<Item = Run>,
+) -> Result<Number, Violation> {
     with_slice!(grid.data, values => {
         let mut walk = Walk::new(grid, rules, values, start);
         walk.all(runs).map_err(|kind| Violation { step: walk.steps, cell: walk.cell, kind })?;
@@ -47,9 +56,13 @@ struct Walk<'a, S> {
 impl<'a, S: Sample> Walk<'a, S> {
     fn new(grid: &'a Grid<'a>, rules: &'a Rules, values: &'a [S], cell: Cell) -> Self {
         let infinity = Number::Float(if rules.minimises() { f64::INFINITY } else { f64::NEG_INFINITY });
-        let walls = grid.wall_values.iter().chain([&infinity]).filter_map(|&wall| S::from_number(wall)).collect();
+        let walls =
+            grid.wall_values.iter().chain([&infinity]).filter_map(|&wall| S::from_number(wall)).collect();
         let mut allowed = [[false; 3]; 3];
-        rules.moves.offsets().for_each(|(down, right)| allowed[(down + 1) as usize][(right + 1) as usize] = true);
+        rules
+            .moves
+            .offsets()
+            .for_each(|(down, right)| allowed[(down + 1) as usize][(right + 1) as usize] = true);
         let visited = (!rules.moves.is_fan()).then(|| Visited::new(grid.len()));
         Self { grid, rules, values, walls, allowed, visited, cell, steps: 0, total: Total::default() }
     }
@@ -78,7 +91,9 @@ impl<'a, S: Sample> Walk<'a, S> {
             return Err(ViolationKind::OffGrid);
         }
         let value = self.values[self.grid.layout.index(cell)];
-        let wall = value.as_f64().is_nan() || self.walls.iter().any(|&wall| wall == value) || self.grid.is_masked(cell);
+        let wall = value.as_f64().is_nan()
+            || self.walls.iter().any(|&wall| wall == value)
+            || self.grid.is_masked(cell);
         if wall { Err(ViolationKind::Wall) } else { Ok(value) }
     }
 
@@ -97,11 +112,15 @@ impl<'a, S: Sample> Walk<'a, S> {
     #[inline(always)]
     fn step(&mut self, (down, right): (isize, isize), left_behind: S) -> Result<S, ViolationKind> {
         let (rules, from) = (self.rules, self.cell);
-        (self.cell, self.steps) = ((from.0.wrapping_add_signed(down), from.1.wrapping_add_signed(right)), self.steps + 1);
+        (self.cell, self.steps) =
+            ((from.0.wrapping_add_signed(down), from.1.wrapping_add_signed(right)), self.steps + 1);
         let value = self.value(self.cell)?;
         let width = self.jump_width(down, right).ok_or(ViolationKind::BadMove)? as i128;
         let diagonal = down != 0 && right != 0;
-        if !rules.cut_corners && diagonal && self.value((from.0, self.cell.1)).and(self.value((self.cell.0, from.1))).is_err() {
+        if !rules.cut_corners
+            && diagonal
+            && self.value((from.0, self.cell.1)).and(self.value((self.cell.0, from.1))).is_err()
+        {
             return Err(ViolationKind::CutCorner);
         }
         self.total.jumps += if rules.jump_power == JumpPower::Squared { width * width } else { width };
@@ -129,7 +148,8 @@ impl<'a, S: Sample> Walk<'a, S> {
     /// Otherwise it changes nothing, and the run is walked step by step.
     fn along_row(&mut self, right: isize, count: usize) -> bool {
         let (grid, (row, col)) = (self.grid, self.cell);
-        let plain = !S::FLOAT && self.rules.cost == Cost::Cells && grid.mask.is_none() && grid.layout.col_stride == 1;
+        let plain =
+            !S::FLOAT && self.rules.cost == Cost::Cells && grid.mask.is_none() && grid.layout.col_stride == 1;
         let last = col.wrapping_add_signed(right * count as isize);
         if !plain || last >= grid.cols || self.jump_width(0, right).is_none() {
             return false;
@@ -137,7 +157,10 @@ impl<'a, S: Sample> Walk<'a, S> {
         let first = last.min(col + 1);
         let values = &self.values[grid.layout.index((row, first))..][..count];
         if self.walls.iter().any(|wall| values.contains(wall))
-            || self.visited.as_mut().is_some_and(|visited| !visited.insert_all(row * grid.cols + first, count))
+            || self
+                .visited
+                .as_mut()
+                .is_some_and(|visited| !visited.insert_all(row * grid.cols + first, count))
         {
             return false;
         }
@@ -237,8 +260,11 @@ impl Visited {
     /// Inserts `count` cells from `first` on, or none of them: when one is there, or the set is still small.
     fn insert_all(&mut self, first: usize, count: usize) -> bool {
         let last = first + count - 1;
-        let mask = |word: usize| u64::MAX << first.saturating_sub(word * 64) & u64::MAX >> (word * 64 + 63).saturating_sub(last);
-        let free = self.uses_bits(count) && (first / 64..=last / 64).all(|word| self.bits[word] & mask(word) == 0);
+        let mask = |word: usize| {
+            u64::MAX << first.saturating_sub(word * 64) & u64::MAX >> (word * 64 + 63).saturating_sub(last)
+        };
+        let free =
+            self.uses_bits(count) && (first / 64..=last / 64).all(|word| self.bits[word] & mask(word) == 0);
         if free {
             (first / 64..=last / 64).for_each(|word| self.bits[word] |= mask(word));
         }

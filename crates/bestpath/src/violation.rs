@@ -60,4 +60,3 @@ impl fmt::Display for Violation {
 }
 
 impl std::error::Error for Violation {}
-

@@ -34,7 +34,9 @@ impl Args {
             [command, problem, input] if command == "answer" => (problem, Some(input)),
             _ => return None,
         };
-        let is_file = |word: &OsString| word == "-" || word.as_encoded_bytes().first().is_some_and(|&byte| byte != b'-');
+        let is_file = |word: &OsString| {
+            word == "-" || word.as_encoded_bytes().first().is_some_and(|&byte| byte != b'-')
+        };
         let problem = clap::ValueEnum::from_str(problem.to_str()?, false).ok()?;
         input.is_none_or(is_file).then(|| Self { problem, input: input.map(PathBuf::from) })
     }

@@ -120,7 +120,8 @@ fn blocks<S: Simd, const FOUR: bool>(simd: S, text: &[u8], mut at: usize, out: &
             (at, done) = (at + BLOCK, done + 1);
         }
         for (values, &ends) in halves[..done].as_flattened().iter().zip(ends.as_flattened()) {
-            let values = i16x8::from_slice(simd, values).swizzle_dyn(u8x16::from_slice(simd, &PACKINGS[usize::from(ends)]));
+            let values = i16x8::from_slice(simd, values)
+                .swizzle_dyn(u8x16::from_slice(simd, &PACKINGS[usize::from(ends)]));
             values.store_slice(&mut packed[count % (ROUND * BLOCK / 2)..][..8]);
             count += ends.count_ones() as usize;
         }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from collections.abc import Sequence
 from numbers import Integral, Real
@@ -34,6 +35,24 @@ def make_rules(
     jump_cost: float,
     jump_power: int,
 ) -> _native.Rules:
+    # On a small grid, checking the options takes as long as the solve. Most calls repeat a few sets.
+    usual = start is None and end is None and reach is DEFAULT_REACH and cut_corners is True
+    if usual and type(goal) is type(moves) is type(cost) is str and type(jump_cost) is type(jump_power) is int:
+        return _remembered_rules(goal, moves, None, None, cost, True, reach, jump_cost, jump_power)
+    return _checked_rules(goal, moves, start, end, cost, cut_corners, reach, jump_cost, jump_power)
+
+
+def _checked_rules(
+    goal: str,
+    moves: str | int,
+    start: Place | None,
+    end: Place | None,
+    cost: str,
+    cut_corners: bool,
+    reach: int | str,
+    jump_cost: float,
+    jump_power: int,
+) -> _native.Rules:
     if not isinstance(moves, str):
         moves = str(count(moves, "moves", 0, "a string such as 'seam' or 'L,R,D'"))
     if not isinstance(reach, str):
@@ -49,6 +68,9 @@ def make_rules(
     places = ([] if start is None else _places(start, "start"), [] if end is None else _places(end, "end"))
     jumps = (cells, _amount(jump_cost, "jump_cost"), bool(jump_power == 2))
     return _native.Rules(goal, moves, places, cost, cut_corners, jumps)
+
+
+_remembered_rules = functools.lru_cache(maxsize=32)(_checked_rules)
 
 
 def make_limits(time_limit: float, threads: int | None) -> tuple[float, int]:

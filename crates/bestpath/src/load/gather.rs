@@ -1,7 +1,7 @@
 //! Copies rows of any layout into consecutive memory.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u16x8, u32x4, u64x2};
+use fearless_simd::{u8x16, u16x8, u32x8, u64x4};
 
 use crate::element::Sample;
 use crate::grid::Layout;
@@ -27,8 +27,8 @@ pub(super) fn gather<S: Sample>(isa: Isa, values: &[S], band: Band, out: &mut [S
         tiled = vectorized!(isa, simd => match size_of::<S>() {
             1 => transpose::<_, u8x16<_>, 16>(simd, cast_slice(values), band, cast_slice_mut(out)),
             2 => transpose::<_, u16x8<_>, 8>(simd, cast_slice(values), band, cast_slice_mut(out)),
-            4 => transpose::<_, u32x4<_>, 4>(simd, cast_slice(values), band, cast_slice_mut(out)),
-            _ => transpose::<_, u64x2<_>, 2>(simd, cast_slice(values), band, cast_slice_mut(out)),
+            4 => transpose::<_, u32x8<_>, 8>(simd, cast_slice(values), band, cast_slice_mut(out)),
+            _ => transpose::<_, u64x4<_>, 4>(simd, cast_slice(values), band, cast_slice_mut(out)),
         });
     }
     for (row, out) in out.chunks_mut(band.pitch).take(band.rows).enumerate() {
@@ -53,16 +53,16 @@ fn transpose<S: Simd, V: SimdBase<S>, const N: usize>(
 ) -> (usize, usize) {
     let (rows, cols) = (rows / N * N, cols / N * N);
     let upward = layout.row_stride < 0;
-    let line = 64 / size_of::<V::Element>();
+    let ahead = AHEAD as isize * layout.col_stride;
     for col in (0..cols).step_by(N) {
         for row in (0..rows).step_by(N) {
             let lowest = if upward { row + N - 1 } else { row };
             let mut tile = [V::splat(simd, Default::default()); N];
-            for (i, vector) in tile.iter_mut().enumerate() {
-                *vector = V::from_slice(simd, &values[layout.index((lowest, col + i))..][..N]);
-            }
-            if row % line == 0 {
-                (0..N).for_each(|i| prefetch(values, layout.index((lowest, col + i + AHEAD))));
+            let mut at = layout.index((lowest, col));
+            for vector in &mut tile {
+                *vector = V::from_slice(simd, &values[at..][..N]);
+                prefetch(values, at.wrapping_add_signed(ahead));
+                at = at.wrapping_add_signed(layout.col_stride);
             }
             // log2(N) perfect shuffles make a transposition.
             for _ in 0..N.ilog2() {

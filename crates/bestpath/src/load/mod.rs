@@ -18,7 +18,7 @@ use crate::{Error, Grid, Number, Rules, memory, vectorized};
 /// Narrow grids are loaded several rows at a time, up to this many cells.
 const BLOCK_CELLS: usize = 2048;
 /// Reading across the memory order takes this many bytes from each line of the grid at a visit.
-const BAND_DEPTH: usize = 128;
+const BAND_DEPTH: usize = 512;
 /// The band stays in cache if it is no larger than this.
 const BAND_BYTES: usize = 4 << 20;
 
@@ -91,6 +91,16 @@ impl<'a> Loader<'a> {
 
     fn block_height(&self) -> usize {
         (BLOCK_CELLS / self.grid.cols).clamp(1, self.grid.rows)
+    }
+
+    /// The memory of the row after `rows`, for a kernel to prefetch while it computes. It is empty
+    /// unless each block is one row that is read in place.
+    pub fn upcoming(&self, rows: &Range<usize>) -> &'a [u8] {
+        let grid = self.grid;
+        if rows.end == grid.rows || self.block_height() > 1 || grid.layout.col_stride != 1 {
+            return &[];
+        }
+        with_slice!(grid.data, values => bytemuck::cast_slice(&values[grid.layout.index((rows.end, 0))..][..grid.cols]))
     }
 
     /// Calls `visit` with the first row, the gains and the spread of every block.

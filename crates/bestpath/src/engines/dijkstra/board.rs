@@ -39,7 +39,6 @@ impl Word for u16 {
 pub(super) struct Steps<const N: usize> {
     pub on_board: [isize; N],
     pub on_grid: [isize; N],
-    pub half_length: [f64; N],
     /// The two cells beside each step. For a straight step they are its own two cells.
     beside: [[isize; 2]; N],
     cut_corners: bool,
@@ -139,8 +138,6 @@ impl<'a, W: Word> Board<'a, W> {
         Steps {
             on_board: offsets.map(|(down, right)| down * width + right),
             on_grid: offsets.map(|(down, right)| down * layout.row_stride + right * layout.col_stride),
-            half_length: offsets
-                .map(|(down, right)| if down * right == 0 { 0.5 } else { std::f64::consts::FRAC_1_SQRT_2 }),
             beside: offsets.map(|(down, right)| [down * width, right]),
             cut_corners: self.task.rules.cut_corners,
         }

@@ -31,6 +31,11 @@ pub(super) fn small_integers<const N: usize>(
     let mut touched = [(0u32, 0u16); 256];
     while let Some(total) = queue.pop(&mut batch) {
         for part in batch.chunks(touched.len() / N) {
+            for &index in part {
+                prefetch(&board.words, index as usize - board.width);
+                prefetch(&board.words, index as usize);
+                prefetch(&board.words, index as usize + board.width);
+            }
             let mut count = 0;
             for &index in part {
                 let index = index as usize;

@@ -56,8 +56,8 @@ fn run_with<const N: usize>(task: &Task, spread: Spread, watch: &mut Watch) -> R
     let reached = with_slice!(task.grid.data, values => match task.rules.cost {
         Cost::Cells => cells::any_costs::<_, N>(&mut board, values, watch),
         Cost::Distance => match Bands::new(-spread.highest, dearest) {
-            Some(bands) => distance::search::<_, N>(&mut board, values, bands, watch),
-            None => distance::search::<_, N>(&mut board, values, Radix::new(), watch),
+            Some(bands) => distance::search(&mut board, values, bands, watch),
+            None => distance::search(&mut board, values, Radix::new(), watch),
         },
     })?;
     Ok(found(&board, reached))

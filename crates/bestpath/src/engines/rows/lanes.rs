@@ -24,9 +24,13 @@ struct Row<T> {
 }
 
 impl<T: Lane> Row<T> {
-    fn new(len: usize, value: T) -> Result<Self, Error> {
-        let lanes = memory::filled(if len == 0 { 0 } else { len + 64 / size_of::<T>() }, value)?;
-        Ok(Self { start: (lanes.as_ptr().addr().wrapping_neg() % 64 / size_of::<T>()).min(lanes.len()), lanes })
+    /// A long row starts in the given `eighth` of a page. The CPU tells a load from earlier stores by
+    /// its place in the page, so rows that are walked together must not start close to each other.
+    fn new(len: usize, value: T, eighth: usize) -> Result<Self, Error> {
+        let period = if len * size_of::<T>() >= 4096 { 4096 } else { 64 };
+        let lanes = memory::filled(if len == 0 { 0 } else { len + period / size_of::<T>() }, value)?;
+        let start = (eighth * 512).wrapping_sub(lanes.as_ptr().addr()) % period / size_of::<T>();
+        Ok(Self { start: start.min(lanes.len()), lanes })
     }
 }
 
@@ -67,20 +71,21 @@ pub(super) struct Lanes<T> {
 
 impl<T: Kernels> Lanes<T> {
     pub fn new(rule: Rule, isa: Isa, cols: usize) -> Result<Self, Error> {
-        let row = |needed: bool| Row::new(if needed { LEAD + cols + SPARE } else { 0 }, T::NONE);
+        let row =
+            |needed: bool, eighth| Row::new(if needed { LEAD + cols + SPARE } else { 0 }, T::NONE, eighth);
         let mut stack = Vec::new();
         memory::reserve(&mut stack, if rule.reach > 1 { cols } else { 0 })?;
         Ok(Self {
             rule,
             isa,
             cols,
-            totals: row(true)?,
-            entry: row(true)?,
-            from_left: row(rule.scans())?,
-            from_right: row(rule.scans())?,
-            gains: row(false)?,
+            totals: row(true, 0)?,
+            entry: row(true, 4)?,
+            from_left: row(rule.scans(), 2)?,
+            from_right: row(rule.scans(), 6)?,
+            gains: row(false, 0)?,
             walls: false,
-            gains_above: row(rule.looks_back())?,
+            gains_above: row(rule.looks_back(), 1)?,
             stack,
             budget: 0.0,
         })
@@ -90,7 +95,9 @@ impl<T: Kernels> Lanes<T> {
     pub fn widened<U: Kernels>(&self) -> Result<Lanes<U>, Error> {
         let mut wide = Lanes { budget: self.budget, ..Lanes::new(self.rule, self.isa, self.cols)? };
         for (to, from) in [(&mut wide.totals, &self.totals), (&mut wide.gains_above, &self.gains_above)] {
-            to.iter_mut().zip(from.iter()).for_each(|(to, from)| *to = from.real().map_or(U::NONE, U::from_number));
+            to.iter_mut()
+                .zip(from.iter())
+                .for_each(|(to, from)| *to = from.real().map_or(U::NONE, U::from_number));
         }
         Ok(wide)
     }
@@ -109,7 +116,7 @@ impl<T: Kernels> Lanes<T> {
     pub fn load(&mut self, loader: &mut Loader, rows: Range<usize>) -> Result<Spread, Error> {
         let cells = rows.len() * self.cols;
         if self.gains.len() < cells + SPARE {
-            self.gains = Row::new(cells + SPARE, T::zeroed())?;
+            self.gains = Row::new(cells + SPARE, T::zeroed(), 7)?;
         }
         let spread = loader.load(rows, &mut self.gains[..cells])?;
         self.walls = spread.walls;
@@ -158,7 +165,7 @@ impl<T: Kernels> Lanes<T> {
 
     /// Enters `row`, which is row `offset` of the block, from above.
     #[inline]
-    pub fn enter(&mut self, offset: usize, row: usize, trail: &mut Trail) {
+    pub fn enter(&mut self, offset: usize, row: usize, trail: &mut Trail, upcoming: &[u8]) {
         let (rule, cols) = (&self.rule, self.cols);
         let (gains, out) = (&self.gains[offset * cols..], &mut self.entry[LEAD..]);
         if rule.reach > 1 {
@@ -166,7 +173,10 @@ impl<T: Kernels> Lanes<T> {
             jump::enter(self.isa, Jump { rule, above, gains, out, sources, stack: &mut self.stack });
         } else {
             let (above, gains_above) = (&self.totals[LEAD - 1..], &self.gains_above[..]);
-            T::step(self.isa, Step { rule, cols, above, gains_above, gains, out, trail: trail.entry(row) });
+            T::step(
+                self.isa,
+                Step { rule, cols, above, gains_above, gains, out, trail: trail.entry(row), upcoming },
+            );
         }
         out[cols..cols + 8].fill(T::NONE);
         if rule.looks_back() {
@@ -194,11 +204,11 @@ impl<T: Kernels> Lanes<T> {
 
     /// Ends the row with its scans.
     #[inline]
-    pub fn scan(&mut self, offset: usize, row: usize, trail: &mut Trail) {
+    pub fn scan(&mut self, offset: usize, row: usize, trail: &mut Trail, upcoming: &[u8]) {
         let (rule, cols) = (&self.rule, self.cols);
         let (gains, entry) = (&self.gains[offset * cols..], &self.entry[LEAD..]);
         let (from_left, from_right) = (&mut self.from_left[..], &mut self.from_right[..]);
-        T::scan(self.isa, Scan { rule, cols, gains, entry, from_left, from_right }, self.walls);
+        T::scan(self.isa, Scan { rule, cols, gains, entry, from_left, from_right, upcoming }, self.walls);
         let from_left = if rule.from_left { from_left } else { entry };
         let from_right = if rule.from_right { from_right } else { entry };
         let out = &mut self.totals[LEAD..];

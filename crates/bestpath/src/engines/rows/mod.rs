@@ -91,7 +91,8 @@ impl<'a> Rows<'a> {
         let anchor = self.starts.single().or(ends.single()).map_or(0, |(_, col)| col);
         Ok(upper.meet(lower, anchor).map(|(gain, col)| {
             let mut path = self.path_to(upper, (middle, col));
-            let go = |(up, right): (isize, isize), count| path.go(self.frame.original_step((-up, right)), count);
+            let go =
+                |(up, right): (isize, isize), count| path.go(self.frame.original_step((-up, right)), count);
             lower.trail().walk_back((rows - 1 - middle, col), go);
             Found { path, gain }
         }))

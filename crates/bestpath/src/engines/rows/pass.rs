@@ -123,7 +123,7 @@ impl Pass {
         let mut checked = 0;
         for rows in loader.blocks() {
             self.load(&mut loader, &grid, rows.clone())?;
-            with_lanes!(&mut self.lanes, lanes => self.book.advance(lanes, rows.len(), &mut watcher));
+            with_lanes!(&mut self.lanes, lanes => self.book.advance(lanes, rows.len(), loader.upcoming(&rows), &mut watcher));
             if (rows.end - checked) * grid.cols >= CHECK_EVERY {
                 checked = rows.end;
                 options.checkpoint(rows.end, grid.rows)?;
@@ -137,7 +137,7 @@ impl Pass {
         self.load(&mut Loader::new(grid, self.book.rule.negate, self.book.isa), &grid, 0..1)?;
         with_lanes!(&mut self.lanes, lanes => {
             lanes.discount();
-            lanes.enter(0, self.book.row, &mut self.book.trail);
+            lanes.enter(0, self.book.row, &mut self.book.trail, &[]);
             lanes.keep_entry();
         });
         Ok(())
@@ -196,7 +196,13 @@ impl Pass {
 }
 
 impl Book {
-    fn advance<T: Kernels>(&mut self, lanes: &mut Lanes<T>, height: usize, watcher: &mut Option<Watcher>) {
+    fn advance<T: Kernels>(
+        &mut self,
+        lanes: &mut Lanes<T>,
+        height: usize,
+        upcoming: &[u8],
+        watcher: &mut Option<Watcher>,
+    ) {
         let (first, end) = (self.row, self.row + height);
         let (mut next_start, mut next_end) = (self.starts.next_row(first), self.ends.next_row(first));
         while self.row < end {
@@ -209,13 +215,13 @@ impl Book {
                 self.row = quiet.end;
                 continue;
             }
-            lanes.enter(offset, row, &mut self.trail);
+            lanes.enter(offset, row, &mut self.trail, upcoming);
             if row == next_start {
                 lanes.start(offset, row, self.starts.in_row(row), &mut self.trail);
                 next_start = self.starts.next_row(row + 1);
             }
             if self.rule.scans() {
-                lanes.scan(offset, row, &mut self.trail);
+                lanes.scan(offset, row, &mut self.trail, upcoming);
             } else {
                 lanes.keep_entry();
             }

@@ -7,8 +7,9 @@ use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 
 use super::rule::Rule;
-use super::step::eights;
+use super::step::{eights, paced};
 use crate::load::Lane;
+use crate::simd::prefetch;
 
 /// One row's scans. Every row has at least 9 spare lanes after its last column.
 pub(super) struct Scan<'a, T> {
@@ -19,11 +20,13 @@ pub(super) struct Scan<'a, T> {
     pub entry: &'a [T],
     pub from_left: &'a mut [T],
     pub from_right: &'a mut [T],
+    /// Memory to prefetch meanwhile.
+    pub upcoming: &'a [u8],
 }
 
 /// The scans as written. It is the only form that suits floats, where prefix sums would cancel
 /// beside a huge value, and rows with walls.
-pub(super) fn serial<T: Lane>(Scan { rule, cols, gains, entry, from_left, from_right }: Scan<T>) {
+pub(super) fn serial<T: Lane>(Scan { rule, cols, gains, entry, from_left, from_right, .. }: Scan<T>) {
     let (gains, entry) = (&gains[..cols], &entry[..cols]);
     let (from_left, from_right) = (&mut from_left[..cols], &mut from_right[..cols]);
     let step = |from: usize, to: usize| {
@@ -46,7 +49,7 @@ pub(super) fn serial<T: Lane>(Scan { rule, cols, gains, entry, from_left, from_r
 /// `entry[i] - sum[i] + sum[j]`, so a scan is a running maximum of `entry - sum`.
 #[inline(always)]
 pub(super) fn by_prefix_sums<S: Simd>(simd: S, scan: Scan<i32>) {
-    let Scan { rule, cols, gains, entry, from_left, from_right } = scan;
+    let Scan { rule, cols, gains, entry, from_left, from_right, upcoming } = scan;
     let chunks = cols.div_ceil(8);
     let (gains, entry) = (eights(gains, chunks), eights(entry, chunks));
     let from_left = &mut from_left.as_chunks_mut::<8>().0[..chunks];
@@ -56,7 +59,7 @@ pub(super) fn by_prefix_sums<S: Simd>(simd: S, scan: Scan<i32>) {
 
     // Short loops keep the chains of dependent instructions short, so more of them overlap. Until
     // the scans overwrite them, their rows hold the sums up to each cell and up to the one before.
-    let mut sum_before = zero;
+    let (mut sum_before, (upcoming, pace)) = (zero, paced(upcoming, gains.as_flattened(), chunks));
     for k in 0..chunks {
         let mut gain = i32x8::from_slice(simd, &gains[k]);
         if k == chunks - 1 {
@@ -67,6 +70,7 @@ pub(super) fn by_prefix_sums<S: Simd>(simd: S, scan: Scan<i32>) {
         let spread = shuffle(simd, sum, [3; 4]);
         sum += zero.split().0.combine(spread.split().0) + sum_before;
         sum_before += spread + spread.slide::<4>(spread);
+        prefetch(upcoming, k * pace);
         sum.store_slice(&mut from_left[k]);
         (sum - gain).store_slice(&mut from_right[k]);
     }
@@ -132,11 +136,14 @@ pub(super) fn merge_plain<T: Lane>(Merge { cols, entry, from_left, from_right, o
 pub(super) fn merge_vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, merge: Merge<T>) {
     let Merge { cols, entry, from_left, from_right, out, trail } = merge;
     let chunks = cols.div_ceil(8);
-    let (entry, from_left, from_right) = (eights(entry, chunks), eights(from_left, chunks), eights(from_right, chunks));
+    let (entry, from_left, from_right) =
+        (eights(entry, chunks), eights(from_left, chunks), eights(from_right, chunks));
     let out = &mut out.as_chunks_mut::<8>().0[..chunks];
     let Some([lefts, rights, winners]) = trail else {
         for k in 0..chunks {
-            V::from_slice(simd, &from_left[k]).max(V::from_slice(simd, &from_right[k])).store_slice(&mut out[k]);
+            V::from_slice(simd, &from_left[k])
+                .max(V::from_slice(simd, &from_right[k]))
+                .store_slice(&mut out[k]);
         }
         return;
     };

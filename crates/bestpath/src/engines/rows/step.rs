@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::rule::Rule;
 use crate::load::Lane;
+use crate::simd::prefetch;
 
 /// One step's inputs and outputs. Every row has at least 9 spare lanes after its last column.
 pub(super) struct Step<'a, T> {
@@ -18,11 +19,13 @@ pub(super) struct Step<'a, T> {
     pub gains: &'a [T],
     pub out: &'a mut [T],
     pub trail: [&'a mut [u8]; 2],
+    /// Memory to prefetch meanwhile.
+    pub upcoming: &'a [u8],
 }
 
 /// Any rule, one cell at a time. This is also the twin of the vector kernels.
 pub(super) fn plain<T: Lane>(step: Step<T>) {
-    let Step { rule, cols, above, gains_above, gains, out, trail: [lefts, rights] } = step;
+    let Step { rule, cols, above, gains_above, gains, out, trail: [lefts, rights], .. } = step;
     let jump = T::from_number(rule.jump_cost);
     let (mut left_bits, mut right_bits) = (0, 0);
     for col in 0..cols {
@@ -59,7 +62,7 @@ pub(super) fn plain<T: Lane>(step: Step<T>) {
 /// Eight cells at a time, for a rule that has a downward move and does not look back.
 #[inline(always)]
 pub(super) fn vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, step: Step<T>) {
-    let Step { rule, above, gains, out, trail: [lefts, rights], .. } = step;
+    let Step { rule, above, gains, out, trail: [lefts, rights], upcoming, .. } = step;
     let chunks = lefts.len();
     let none = V::splat(simd, T::NONE);
     let (gains, out) = (eights(gains, chunks), &mut out.as_chunks_mut::<8>().0[..chunks]);
@@ -71,6 +74,7 @@ pub(super) fn vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, ste
         }
         return;
     }
+    let (upcoming, pace) = paced(upcoming, gains.as_flattened(), chunks);
     // A move that is not allowed costs as much as a wall, which saves a kernel for each set of moves.
     let jump = T::from_number(rule.jump_cost).negated();
     let straight_cost = V::splat(simd, if rule.from_above { T::zeroed() } else { T::NONE });
@@ -78,15 +82,32 @@ pub(super) fn vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, ste
     let right_cost = V::splat(simd, if rule.from_above_right { jump } else { T::NONE });
     let (from_left, from_right, rights) =
         (eights(above, chunks), eights(&above[2..], chunks), &mut rights[..chunks]);
-    for k in 0..chunks {
-        let straight = V::from_slice(simd, &straights[k]) + straight_cost;
-        let left = V::from_slice(simd, &from_left[k]) + left_cost;
-        let right = V::from_slice(simd, &from_right[k]) + right_cost;
-        let better = straight.max(left);
-        let took_right = right.simd_gt(better).to_bitmask() as u8;
-        lefts[k] = left.simd_gt(straight).to_bitmask() as u8 & !took_right;
-        rights[k] = took_right;
-        (better.max(right) + V::from_slice(simd, &gains[k])).max(none).store_slice(&mut out[k]);
+    let mut chunk = inlined(
+        #[inline(always)]
+        |k: usize| {
+            let straight = V::from_slice(simd, &straights[k]) + straight_cost;
+            let left = V::from_slice(simd, &from_left[k]) + left_cost;
+            let right = V::from_slice(simd, &from_right[k]) + right_cost;
+            let better = straight.max(left);
+            (better.max(right) + V::from_slice(simd, &gains[k])).max(none).store_slice(&mut out[k]);
+            prefetch(upcoming, k * pace);
+            (left.simd_gt(straight).to_bitmask(), right.simd_gt(better).to_bitmask())
+        },
+    );
+    // The bits of eight chunks are stored together.
+    let ((left_words, left_rest), (right_words, right_rest)) =
+        (lefts.as_chunks_mut::<8>(), rights.as_chunks_mut::<8>());
+    for (word, (left_word, right_word)) in left_words.iter_mut().zip(right_words).enumerate() {
+        let (mut left_bits, mut right_bits) = (0u64, 0u64);
+        for i in 0..8 {
+            let (left, right) = chunk(8 * word + i);
+            (left_bits, right_bits) = (left_bits | left << (8 * i), right_bits | right << (8 * i));
+        }
+        (*left_word, *right_word) = ((left_bits & !right_bits).to_le_bytes(), right_bits.to_le_bytes());
+    }
+    for (k, (left_byte, right_byte)) in (chunks / 8 * 8..).zip(left_rest.iter_mut().zip(right_rest)) {
+        let (left, right) = chunk(k);
+        (*left_byte, *right_byte) = ((left & !right) as u8, right as u8);
     }
 }
 
@@ -131,4 +152,21 @@ pub(super) fn narrow<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(
 #[inline(always)]
 pub(super) fn eights<T>(row: &[T], chunks: usize) -> &[[T; 8]] {
     &row.as_chunks().0[..chunks]
+}
+
+/// What to prefetch over `chunks` rounds, and how many bytes on in each. With nothing `upcoming` that
+/// is the row in hand, since prefetching an address that is not mapped is slow.
+#[inline(always)]
+pub(super) fn paced<'a, T: Lane>(upcoming: &'a [u8], in_hand: &'a [T], chunks: usize) -> (&'a [u8], usize) {
+    if upcoming.is_empty() {
+        (bytemuck::cast_slice(in_hand), 0)
+    } else {
+        (upcoming, upcoming.len().div_ceil(chunks))
+    }
+}
+
+/// Only a closure that is an argument can have an attribute.
+#[inline(always)]
+fn inlined<F>(closure: F) -> F {
+    closure
 }

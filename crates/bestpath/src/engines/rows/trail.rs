@@ -71,7 +71,8 @@ impl Trail {
     #[inline]
     pub fn walk_back(&self, (mut row, mut col): Cell, mut go: impl FnMut((isize, isize), usize)) {
         loop {
-            let byte = |plane: &[u8], col: usize| plane.get(row * self.stride + col / 8).copied().unwrap_or(0);
+            let byte =
+                |plane: &[u8], col: usize| plane.get(row * self.stride + col / 8).copied().unwrap_or(0);
             let bit = |plane: &[u8], col: usize| byte(plane, col) >> (col % 8) & 1 == 1;
             let (from_right, end) = (bit(&self.scans[2], col), col);
             let scan = &self.scans[usize::from(from_right)];
