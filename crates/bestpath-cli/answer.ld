@@ -1,7 +1,7 @@
 /* Keeps the code that `bestpath answer` runs in one segment of its own.
  *
  * Linux maps a program's file in pieces of 64 kB to 2 MB around each page that is touched, and
- * counts all of that as the process's memory. Scattered over the whole program, these 200 kB of code
+ * counts all of that as the process's memory. Scattered over the whole program, the 200 kB of code that run
  * would count as 3 MB, and `descent` has 4 MB in all. The rest of the program can grow freely.
  *
  * A function that is missed here costs memory and nothing else; the contest benchmark shows it.

@@ -16,13 +16,6 @@ import pytest
 import bestpath
 
 
-@pytest.fixture(scope="module")
-def command() -> str:
-    build = ["cargo", "build", "--bin", "bestpath", "--message-format", "json"]
-    messages = subprocess.check_output(build, cwd=Path(__file__).parents[3]).splitlines()
-    return next(path for line in messages if (path := json.loads(line).get("executable")))
-
-
 @pytest.mark.parametrize("dtype", ["i2", "f4"])
 @pytest.mark.parametrize(
     ("flags", "options"),

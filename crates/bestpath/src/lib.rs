@@ -60,6 +60,10 @@ pub use solution::{Method, Solution};
 pub use stream::Stream;
 pub use violation::{Violation, ViolationKind};
 
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;
+
 /// Shared with this project's other crates. It is not part of the API and can change at any time.
 #[doc(hidden)]
 pub mod internal {

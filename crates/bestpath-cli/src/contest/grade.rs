@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use bestpath::{Cell, Goal, Grid, Number, Problem, Solution};
-use bestpath_io::write::parse_moves;
+use bestpath_io::read::parse_moves;
 
 use super::answer::{Answer, NO_WALLS};
 use super::preset::Preset;

@@ -250,8 +250,7 @@ impl<'a> Tokens<'a> {
 }
 
 fn quote(token: &[u8]) -> String {
-    let shown = String::from_utf8_lossy(&token[..token.len().min(30)]);
-    format!("{shown:?}{}", if token.len() > 30 { "..." } else { "" })
+    crate::error::quote(&String::from_utf8_lossy(token))
 }
 
 #[cfg(test)]

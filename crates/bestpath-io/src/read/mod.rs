@@ -31,7 +31,7 @@ use flate2::read::MultiGzDecoder;
 use crate::Error;
 
 pub use options::{Choice, DecimalMark, Format, ReadOptions};
-pub use path::parse_path;
+pub use path::{parse_moves, parse_path};
 pub use raster::{About, Census, Georeference, Raster};
 pub use text::TextReader;
 pub use values::Values;

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use bestpath::internal::memory;
 use bestpath::{Cell, Moves};
 use serde_json::value::RawValue;
 
 use crate::Error;
-use crate::write::parse_moves;
+use crate::error::quote;
 
 /// The cells of a path, unjudged. `moves` and `start` are as for [`parse_moves`].
 pub fn parse_path(text: &str, moves: Moves, start: Option<Cell>) -> Result<Vec<Cell>, Error> {
@@ -62,4 +63,51 @@ fn parse_json(text: &str) -> Result<Vec<Cell>, Error> {
 /// A negative index becomes one that is far off any grid.
 fn wrapped((row, col): (isize, isize)) -> Cell {
     (row as usize, col as usize)
+}
+
+/// Reads a line of moves into cells, without judging them. A negative index wraps around.
+///
+/// `start` is used when the text names none. `moves` tells whether `DR` is one step or two, and
+/// which way a jump's width counts.
+pub fn parse_moves(text: &str, moves: Moves, start: Option<Cell>) -> Result<Vec<Cell>, Error> {
+    let mut words = text.split_whitespace().peekable();
+    let named = words.peek().and_then(|word| {
+        let (row, col) = word.split_once(',')?;
+        Some((row.parse::<isize>().ok()? as usize, col.parse::<isize>().ok()? as usize))
+    });
+    words.next_if(|_| named.is_some());
+    let mut cell = named.or(start).ok_or_else(|| {
+        Error::invalid(
+            "this problem has no single start, so the moves must follow their first cell: `0,3 D DR`",
+        )
+    })?;
+    let mut cells = vec![cell];
+    let spaced = !Moves::FOUR.contains(moves);
+    for word in words.flat_map(|word| word.split_inclusive(move |_| !spaced)) {
+        let (down, right) = parse_step(word, moves).ok_or_else(|| {
+            let known =
+                if spaced { "steps such as D, DR or DL3, with spaces between" } else { "U, D, L and R" };
+            Error::invalid(format!(
+                "step {} is {}, which is not a move; use {known}",
+                cells.len(),
+                quote(word)
+            ))
+        })?;
+        cell = (cell.0.wrapping_add_signed(down), cell.1.wrapping_add_signed(right));
+        memory::reserve(&mut cells, 1)?;
+        cells.push(cell);
+    }
+    Ok(cells)
+}
+
+fn parse_step(word: &str, moves: Moves) -> Option<(isize, isize)> {
+    let (name, digits) = word.split_at(word.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(word.len()));
+    let direction: Moves = name.parse().ok().filter(|_| name.len() <= 2)?;
+    let (down, right) = direction.offsets().next()?;
+    if digits.is_empty() {
+        return Some((down, right));
+    }
+    let width = digits.parse::<i32>().ok().filter(|&width| width > 0 && down != 0 && right != 0)? as isize;
+    let along_columns = moves.is_fan() && (moves.contains(Moves::R) || moves.contains(Moves::L));
+    Some(if along_columns { (down * width, right) } else { (down, right * width) })
 }

@@ -5,7 +5,7 @@ mod moves;
 mod surface;
 
 pub use file::OutputFile;
-pub use moves::{parse_moves, write_moves};
+pub use moves::write_moves;
 pub use surface::SurfaceFormat;
 
 use std::path::Path;

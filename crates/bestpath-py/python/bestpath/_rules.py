@@ -37,7 +37,11 @@ def make_rules(
 ) -> _native.Rules:
     # On a small grid, checking the options takes as long as the solve. Most calls repeat a few sets.
     usual = start is None and end is None and reach is DEFAULT_REACH and cut_corners is True
-    if usual and type(goal) is type(moves) is type(cost) is str and type(jump_cost) is type(jump_power) is int:
+    if (
+        usual
+        and type(goal) is type(moves) is type(cost) is str
+        and type(jump_cost) is type(jump_power) is int
+    ):
         return _remembered_rules(goal, moves, None, None, cost, True, reach, jump_cost, jump_power)
     return _checked_rules(goal, moves, start, end, cost, cut_corners, reach, jump_cost, jump_power)
 

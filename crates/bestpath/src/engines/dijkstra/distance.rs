@@ -4,6 +4,9 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
+use fearless_simd::f64x4;
+use fearless_simd::prelude::*;
+
 use super::Watch;
 use super::board::{Board, END, FLAGS, FRESH, OPEN, PAYLOAD};
 use super::cells::Reached;
@@ -15,70 +18,69 @@ use crate::{Error, memory};
 
 /// How many cells ahead in a batch to prefetch.
 const AHEAD: usize = 4;
-/// Of the nine cells around and at a cell, those one straight step away.
-const STRAIGHT: u32 = 0b010_101_010;
+/// The cells around a cell are three rows of four lanes, of which the last is spare. These lanes
+/// are one straight step away.
+const STRAIGHT: u32 = 0b0010_0101_0010;
+const HALF_LENGTHS: [[f64; 4]; 3] = {
+    let beside = [FRAC_1_SQRT_2, 0.5, FRAC_1_SQRT_2, 0.0];
+    [beside, [0.5, 0.0, 0.5, 0.0], beside]
+};
 
 /// Hands out batches of cells whose totals are final.
-pub(super) trait Queue {
-    /// Queues a cell whose total fell from `before` to `total`.
-    fn lower(&mut self, index: u32, before: f64, total: f64) -> Result<(), Error>;
-    fn next(&mut self, batch: &mut Vec<u32>, totals: &[f64], words: &[u8]) -> Result<bool, Error>;
+pub(super) enum Queue {
+    /// Buckets a little narrower than the cheapest step, so that no cell in one can improve another.
+    Bands { ring: Ring, per_unit: f64 },
+    /// Its entries hold no key, which keeps a wide frontier small.
+    Heap(Radix<u32>),
 }
 
-/// Buckets a little narrower than the cheapest step: no cell in one can improve another.
-pub(super) struct Bands {
-    ring: Ring,
-    per_unit: f64,
-}
-
-impl Bands {
-    /// `None` if the costs span too many buckets.
-    pub fn new(cheapest: f64, dearest: f64) -> Option<Self> {
+impl Queue {
+    pub fn new(cheapest: f64, dearest: f64) -> Self {
         let per_unit = 1.0 / (0.99 * cheapest);
         let span = dearest * std::f64::consts::SQRT_2 * per_unit + 2.0;
-        (cheapest > 0.0 && span < Ring::MAX_SPAN as f64)
-            .then(|| Self { ring: Ring::new(span as usize), per_unit })
-    }
-}
-
-impl Queue for Bands {
-    #[inline(always)]
-    fn lower(&mut self, index: u32, _: f64, total: f64) -> Result<(), Error> {
-        self.ring.push((total * self.per_unit) as i64 as u64, index)
+        if cheapest > 0.0 && span < Ring::MAX_SPAN as f64 {
+            Self::Bands { ring: Ring::new(span as usize), per_unit }
+        } else {
+            Self::Heap(Radix::new())
+        }
     }
 
-    #[inline(always)]
-    fn next(&mut self, batch: &mut Vec<u32>, _: &[f64], _: &[u8]) -> Result<bool, Error> {
-        Ok(self.ring.pop(batch).is_some())
-    }
-}
-
-/// The entries hold no key, which keeps a wide frontier small.
-impl Queue for Radix<u32> {
+    /// Queues a cell whose total fell from `before` to `total`.
     #[inline(always)]
     fn lower(&mut self, index: u32, before: f64, total: f64) -> Result<(), Error> {
-        let waits_there = before.is_finite() && self.slot(before.to_bits()) == self.slot(total.to_bits());
-        if waits_there { Ok(()) } else { self.push(total.to_bits(), index) }
+        match self {
+            Self::Bands { ring, per_unit } => ring.push((total * *per_unit) as i64 as u64, index),
+            Self::Heap(heap)
+                if before.is_finite() && heap.slot(before.to_bits()) == heap.slot(total.to_bits()) =>
+            {
+                Ok(())
+            }
+            Self::Heap(heap) => heap.push(total.to_bits(), index),
+        }
     }
 
-    #[inline(always)]
     fn next(&mut self, batch: &mut Vec<u32>, totals: &[f64], words: &[u8]) -> Result<bool, Error> {
         let key = |index: u32| {
             (u16::from(words[index as usize]) & FRESH != 0).then(|| totals[index as usize].to_bits())
         };
-        Ok(self.pop(batch, key)?.is_some())
+        Ok(match self {
+            Self::Bands { ring, .. } => ring.pop(batch).is_some(),
+            Self::Heap(heap) => heap.pop(batch, key)?.is_some(),
+        })
     }
 }
 
-pub(super) fn search<S: Sample>(
+#[inline(always)]
+pub(super) fn search<V: Simd, S: Sample>(
+    simd: V,
     board: &mut Board<u8>,
     values: &[S],
-    mut queue: impl Queue,
+    mut queue: Queue,
     watch: &mut Watch,
 ) -> Result<Reached, Error> {
     let (steps, layout, width) = (board.steps::<8>(), board.task.grid.layout, board.width);
     // A wall's total is 0, which nothing improves.
-    let mut totals = memory::zeroed::<f64>(board.words.len())?;
+    let mut totals = memory::zeroed::<f64>(board.words.len() + 1)?;
     for (total, &word) in totals.iter_mut().zip(&board.words) {
         *total = if u16::from(word) & OPEN == 0 { 0.0 } else { f64::INFINITY };
     }
@@ -86,11 +88,11 @@ pub(super) fn search<S: Sample>(
         totals[index] = 0.0;
         queue.lower(index as u32, f64::INFINITY, 0.0)
     })?;
-    // For each of the nine cells around and at a cell, the number of the move that leads there.
+    // For each lane, the number of the move that leads there.
     let mut numbers = [0; 16];
     let mut movable = 0;
     for (i, (down, right)) in board.task.rules.moves.offsets().enumerate() {
-        let place = (3 * down + right + 4) as usize;
+        let place = (4 * down + right + 5) as usize;
         (numbers[place], movable) = (i, movable | 1 << place);
     }
 
@@ -109,6 +111,7 @@ pub(super) fn search<S: Sample>(
             if let Some(&soon) = batch.get(position + AHEAD) {
                 let (soon, there) = (soon as usize, layout.index(board.cell(soon as usize)));
                 for down in [-1, 0, 1] {
+                    prefetch(&board.words, soon.wrapping_add_signed(down * width as isize));
                     prefetch(&totals, soon.wrapping_add_signed(down * width as isize));
                     prefetch(values, there.wrapping_add_signed(down * layout.row_stride));
                 }
@@ -121,18 +124,16 @@ pub(super) fn search<S: Sample>(
             {
                 end = Some(index);
             }
-            let costs = costs_around(values, layout, layout.index(board.cell(index)));
+            let here = layout.index(board.cell(index));
+            let own = values[here].as_f64().abs();
             let (mut offers, mut better) = ([0.0; 16], 0u32);
             for row in 0..3 {
-                let known = &totals[index + row * width - width - 1..][..3];
-                for (col, &known) in known.iter().enumerate() {
-                    let (place, diagonal) = (3 * row + col, (row + col) % 2 == 0);
-                    if place != 4 {
-                        offers[place] =
-                            total + if diagonal { FRAC_1_SQRT_2 } else { 0.5 } * (costs[4] + costs[place]);
-                        better |= u32::from(offers[place] < known) << place;
-                    }
-                }
+                let costs =
+                    f64x4::simd_from(simd, costs_beside(values, layout, here, row as isize - 1)).abs();
+                let offer = (costs + own) * f64x4::simd_from(simd, HALF_LENGTHS[row]) + total;
+                let known = f64x4::from_slice(simd, &totals[index + row * width - width - 1..][..4]);
+                offer.store_slice(&mut offers[4 * row..][..4]);
+                better |= (offer.simd_lt(known).to_bitmask() as u32) << (4 * row);
             }
             // Straight moves go first.
             let (allowed, better) = (steps.allowed(&board.words, index), better & movable);
@@ -156,24 +157,18 @@ pub(super) fn search<S: Sample>(
     Ok(None)
 }
 
-/// The costs of the nine cells around and at `here`. Off the grid this reads some other cell or
-/// nothing, but the border's total discards it.
+/// The values in the row `down` from `here`, from one column before it on. Off the grid this reads
+/// some other cell or nothing, but the border's total discards it.
 #[inline(always)]
-fn costs_around<S: Sample>(values: &[S], layout: Layout, here: usize) -> [f64; 9] {
-    let mut costs = [0.0; 9];
-    for (down, costs) in (-1..).zip(costs.as_chunks_mut::<3>().0) {
-        let first = here.wrapping_add_signed(down * layout.row_stride - layout.col_stride);
-        if layout.col_stride == 1
-            && let Some([a, b, c]) = values.get(first..).and_then(|rest| rest.first_chunk())
-        {
-            *costs = [a.as_f64().abs(), b.as_f64().abs(), c.as_f64().abs()];
-        } else {
-            for (right, cost) in (0..).zip(costs) {
-                *cost = values
-                    .get(first.wrapping_add_signed(right * layout.col_stride))
-                    .map_or(0.0, |value| value.as_f64().abs());
-            }
-        }
+fn costs_beside<S: Sample>(values: &[S], layout: Layout, here: usize, down: isize) -> [f64; 4] {
+    let first = here.wrapping_add_signed(down * layout.row_stride - layout.col_stride);
+    if layout.col_stride == 1
+        && let Some([a, b, c, d]) = values.get(first..).and_then(|rest| rest.first_chunk())
+    {
+        return [a.as_f64(), b.as_f64(), c.as_f64(), d.as_f64()];
     }
-    costs
+    let at = |right: isize| {
+        values.get(first.wrapping_add_signed(right * layout.col_stride)).map_or(0.0, |value| value.as_f64())
+    };
+    [at(0), at(1), at(2), 0.0]
 }

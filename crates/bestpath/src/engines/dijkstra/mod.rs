@@ -12,13 +12,14 @@ mod queue;
 
 use board::{Board, Word};
 use cells::Reached;
-use distance::Bands;
-use queue::{Radix, Ring};
+use distance::Queue;
+use queue::Ring;
 
 use crate::element::with_slice;
 use crate::load::Spread;
+use crate::simd::Isa;
 use crate::task::{Found, Task};
-use crate::{Cost, Error, Options, memory};
+use crate::{Cost, Error, Options, memory, vectorized};
 
 /// Cells between two looks at the cancel flag.
 const CHECK_EVERY: usize = 1 << 16;
@@ -35,30 +36,24 @@ pub(crate) fn surface(task: &Task, spread: Spread, options: &Options) -> Result<
 }
 
 fn run(task: &Task, spread: Spread, watch: &mut Watch) -> Result<Option<Found>, Error> {
-    if task.rules.moves.offsets().count() <= 4 {
-        run_with::<4>(task, spread, watch)
-    } else {
-        run_with::<8>(task, spread, watch)
-    }
-}
-
-fn run_with<const N: usize>(task: &Task, spread: Spread, watch: &mut Watch) -> Result<Option<Found>, Error> {
     fn found<W: Word>(board: &Board<W>, reached: Reached) -> Option<Found> {
         reached.map(|(end, cost)| Found { path: board.path_to(end), gain: cost.negate_if(true) })
     }
-    let dearest = spread.magnitude();
+    let (dearest, few_moves) = (spread.magnitude(), task.rules.moves.offsets().count() <= 4);
     if task.is_exact() && dearest <= Ring::MAX_SPAN as f64 {
         let mut board = Board::new(task)?;
-        let reached = cells::small_integers::<N>(&mut board, dearest as usize, watch)?;
+        let search = if few_moves { cells::small_integers::<4> } else { cells::small_integers::<8> };
+        let reached = search(&mut board, dearest as usize, watch)?;
         return Ok(found(&board, reached));
     }
     let mut board = Board::new(task)?;
     let reached = with_slice!(task.grid.data, values => match task.rules.cost {
-        Cost::Cells => cells::any_costs::<_, N>(&mut board, values, watch),
-        Cost::Distance => match Bands::new(-spread.highest, dearest) {
-            Some(bands) => distance::search(&mut board, values, bands, watch),
-            None => distance::search(&mut board, values, Radix::new(), watch),
-        },
+        Cost::Cells if few_moves => cells::any_costs::<_, 4>(&mut board, values, watch),
+        Cost::Cells => cells::any_costs::<_, 8>(&mut board, values, watch),
+        Cost::Distance => {
+            let queue = Queue::new(-spread.highest, dearest);
+            vectorized!(Isa::current(), simd => distance::search(simd, &mut board, values, queue, watch))
+        }
     })?;
     Ok(found(&board, reached))
 }

@@ -37,7 +37,7 @@ pub(crate) struct Outcome {
 
 /// Runs `methods` in turn until one proves a path or time is up.
 pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Result<Option<Outcome>, Error> {
-    let clock = Clock::start(options);
+    let clock = Clock::start(options, task.grid.len());
     let mut terrain = Terrain::new(task)?;
     let Some(first) = first_path::least_loss(task, &terrain, options)? else { return Ok(None) };
     let path = first.path.cells().map(|cell| terrain.index(cell) as u32).collect();

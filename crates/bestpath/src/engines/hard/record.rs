@@ -7,22 +7,28 @@ use crate::{Method, Number, Options, Progress};
 
 /// A float total this close to its bound, relative to its size, differs only by rounding.
 pub(super) const ROUNDING: f64 = 1e-13;
+/// About the seconds that it takes, for each cell, to hand over a path.
+const CLOSING: f64 = 40e-9;
 const REPORT_EVERY: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy)]
 pub(super) struct Clock<'a> {
     pub options: &'a Options<'a>,
     started: Instant,
+    /// The seconds there are for searching.
+    limit: f64,
 }
 
 impl<'a> Clock<'a> {
-    pub fn start(options: &'a Options<'a>) -> Self {
-        Self { options, started: Instant::now() }
+    /// Some of the limit is kept back for building and verifying a path over so many `cells`.
+    pub fn start(options: &'a Options<'a>, cells: usize) -> Self {
+        let limit = options.time_limit.as_secs_f64();
+        Self { options, started: Instant::now(), limit: limit - (cells as f64 * CLOSING).min(limit / 4.0) }
     }
 
     /// The share of the time limit that is used.
     pub fn used(&self) -> f64 {
-        let limit = self.options.time_limit.as_secs_f64();
+        let limit = self.limit;
         if self.options.is_cancelled() || limit == 0.0 {
             1.0
         } else {

@@ -1,0 +1,40 @@
+"""The README's commands and Python run as shown. Its Rust runs as a doctest."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[3]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def blocks(language: str) -> str:
+    found = re.findall(rf"```{language}\n(.*?)```", README, re.DOTALL)
+    assert found
+    return "".join(found)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the examples are for a Unix shell")
+def test_commands(command: str, tmp_path: Path) -> None:
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    environment = {**os.environ, "PATH": f"{Path(command).parent}:{os.environ['PATH']}"}
+
+    def run(line: str) -> str:
+        return subprocess.check_output(line, shell=True, cwd=tmp_path, env=environment, encoding="utf-8")
+
+    for example in blocks("console").split("$ ")[1:]:
+        line, expected = example.split("\n", 1)
+        assert run(line) == expected
+    assert (tmp_path / "route.png").read_bytes().startswith(b"\x89PNG")
+    first = blocks("sh").splitlines()[0].replace("cargo run --release --", "bestpath")
+    assert re.search(r"→.*total +2815\nstatus +optimal", run(first), re.DOTALL)
+
+
+def test_python() -> None:
+    names: dict[str, object] = {}
+    exec(blocks("python"), names)
+    assert "seam" in names
