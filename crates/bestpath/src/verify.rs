@@ -91,9 +91,7 @@ impl<'a, S: Sample> Walk<'a, S> {
             return Err(ViolationKind::OffGrid);
         }
         let value = self.values[self.grid.layout.index(cell)];
-        let wall = value.as_f64().is_nan()
-            || self.walls.iter().any(|&wall| wall == value)
-            || self.grid.is_masked(cell);
+        let wall = value.as_f64().is_nan() || self.walls.contains(&value) || self.grid.is_masked(cell);
         if wall { Err(ViolationKind::Wall) } else { Ok(value) }
     }
 
