@@ -184,3 +184,19 @@ fn moving_ai_scenarios() {
         assert!((case.total().unwrap() - field[4]).abs() < 0.001, "{line}");
     }
 }
+
+#[test]
+fn a_route_over_a_wide_range_of_costs_is_as_long_both_ways() {
+    let mut rng = Rng::with_seed(7);
+    let values: Vec<f32> = (0..700 * 700).map(|_| 10f32.powf(12.0 * rng.f32() - 6.0)).collect();
+    let [there, back] =
+        [[Place::TopLeft, Place::BottomRight], [Place::BottomRight, Place::TopLeft]].map(|[start, end]| {
+            let rules = bestpath::Rules::new(Goal::Min).with_moves(Moves::EIGHT).with_cost(Cost::Distance);
+            let total = common::total_of(
+                Grid::new(&values, 700, 700).unwrap(),
+                &rules.with_start(start).with_end(end),
+            );
+            total.unwrap().map(|total| total.to_f64())
+        });
+    assert!(there.is_some() && close(there, back), "{there:?} and {back:?}");
+}

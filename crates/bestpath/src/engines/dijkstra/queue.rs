@@ -4,7 +4,7 @@
 use crate::{Error, memory};
 
 /// A bucket larger than this gives its memory back once it is emptied.
-const KEEP: usize = 1 << 12;
+pub(super) const KEEP: usize = 1 << 12;
 
 #[inline(always)]
 fn append<E>(bucket: &mut Vec<E>, entry: E) -> Result<(), Error> {
@@ -105,6 +105,18 @@ impl<E: Copy> Radix<E> {
         self.filled[slot / 64] |= 1 << (slot % 64);
         self.levels |= 1 << (slot / 64);
         append(&mut self.buckets[slot], entry)
+    }
+
+    /// Drops the entries that are no longer wanted or whose key has moved on, and frees their memory.
+    pub fn purge(&mut self, key_of: impl Fn(E) -> Option<u64>) {
+        for slot in 0..self.buckets.len() {
+            let mut bucket = std::mem::take(&mut self.buckets[slot]);
+            if bucket.len() > KEEP {
+                bucket.retain(|&entry| key_of(entry).is_some_and(|key| self.slot(key) == slot));
+                bucket.shrink_to_fit();
+            }
+            self.buckets[slot] = bucket;
+        }
     }
 
     /// Replaces `batch` with the entries of the lowest key, and returns that key. `key_of` gives
