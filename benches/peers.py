@@ -80,7 +80,7 @@ RACES: list[tuple[str, str, int, str, Solver | None]] = [
 ]
 
 
-def timed(work: Callable[[], Any], budget: float = 1.0) -> tuple[float, Any]:
+def timed(work: Callable[[], Any], budget: float = 2.0) -> tuple[float, Any]:
     """The median time and the result. Only work that is slower than the budget runs just once."""
     times: list[float] = []
     while sum(times) < budget:

@@ -7,12 +7,14 @@
  * A function that is missed here costs memory and nothing else; the contest benchmark shows it.
  */
 SECTIONS {
+  /* Unwinding fails in code that lies before its index. */
+  .eh_frame_hdr : { *(.eh_frame_hdr) }
   .init : { KEEP(*(SORT_NONE(.init))) }
   .fini : { KEEP(*(SORT_NONE(.fini))) }
   .plt : { *(.plt) *(.iplt) }
   .text.answer : {
     /* Start-up. */
-    *crt*.o(.text) *(.text.main .text.__floatti* .text.*___rustc* .text.*std_detect* .text.*9core_arch*)
+    *crt*.o(.text .text.startup) *(.text.main .text.__floatti* .text.*___rustc* .text.*std_detect* .text.*9core_arch*)
     /* The command, the reader and the row engines. */
     *(.text.*8bestpath4main* .text.*8bestpath3cli3run* .text.*8bestpath6output* .text.*9ValueEnum*)
     *(.text.*7contest7Command* .text.*7contest6answer* .text.*contest*reset* .text.*bestpath_io*plain*)

@@ -1,28 +1,39 @@
-//! Links the program with `answer.ld` on Linux, if the linker takes it.
+//! Links the program so that `answer` starts fast and stays within 4 MB on Linux.
 
 use std::env;
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::Command;
+
+/// The unwinder, so that it is not one more library to load.
+const UNWINDER: &str = "static:-bundle=gcc_eh";
 
 fn main() {
     println!("cargo::rerun-if-changed=answer.ld");
-    let variable = |name| env::var(name).unwrap_or_default();
-    let script = format!("-T{}/answer.ld", variable("CARGO_MANIFEST_DIR"));
     if variable("CARGO_CFG_TARGET_OS") != "linux" || variable("HOST") != variable("TARGET") {
         return;
     }
-    // Some linkers, such as mold, do not know the script's INSERT. So try it on a small program.
-    let (source, program) =
-        (Path::new(&variable("OUT_DIR")).join("probe.rs"), Path::new(&variable("OUT_DIR")).join("probe"));
+    let script = format!("-T{}/answer.ld", variable("CARGO_MANIFEST_DIR"));
+    if works(&format!("-Clink-arg={script}")) {
+        println!("cargo::rustc-link-arg-bins={script}");
+    }
+    if variable("CARGO_CFG_TARGET_ENV") == "gnu" && works(&format!("-l{UNWINDER}")) {
+        println!("cargo::rustc-link-lib={UNWINDER}");
+    }
+}
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
+/// Whether a small program links with `flag`, and unwinds. Not every linker knows the script's INSERT.
+fn works(flag: &str) -> bool {
+    const PROBE: &str = "fn main() { assert!(std::panic::catch_unwind(|| panic!()).is_err()) }";
+    let program = PathBuf::from(variable("OUT_DIR")).join("probe");
+    let source = program.with_extension("rs");
     let mut rustc = Command::new(variable("RUSTC"));
-    rustc.arg(&source).arg("-o").arg(&program).arg(format!("-Clink-arg={script}"));
+    rustc.arg(&source).arg("-o").arg(&program).arg(flag);
     rustc.args(variable("CARGO_ENCODED_RUSTFLAGS").split('\x1f').filter(|flag| !flag.is_empty()));
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
     let succeeds = |command: &mut Command| command.output().is_ok_and(|output| output.status.success());
-    if std::fs::write(&source, "fn main() {}").is_ok()
-        && succeeds(&mut rustc)
-        && succeeds(&mut Command::new(&program))
-    {
-        println!("cargo::rustc-link-arg-bins={script}");
-    }
+    std::fs::write(&source, PROBE).is_ok() && succeeds(&mut rustc) && succeeds(&mut Command::new(&program))
 }

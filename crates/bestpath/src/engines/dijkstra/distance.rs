@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use super::Watch;
 use super::board::{Board, END, FLAGS, FRESH, OPEN, PAYLOAD};
 use super::cells::Reached;
-use super::queue::{KEEP, Radix, Ring};
+use super::queue::{Radix, Ring};
 use crate::element::Sample;
 use crate::grid::Layout;
 use crate::simd::prefetch;
@@ -31,8 +31,7 @@ pub(super) enum Queue {
     /// Buckets a little narrower than the cheapest step, so that no cell in one can improve another.
     Bands { ring: Ring, per_unit: f64 },
     /// Its entries hold no key, which keeps a wide frontier small.
-    /// Stale ones can wait long, so they are purged after every so many batches.
-    Heap { heap: Radix<u32>, batches: usize },
+    Heap(Radix<u32>),
 }
 
 impl Queue {
@@ -42,7 +41,7 @@ impl Queue {
         if cheapest > 0.0 && span < Ring::MAX_SPAN as f64 {
             Self::Bands { ring: Ring::new(span as usize), per_unit }
         } else {
-            Self::Heap { heap: Radix::new(), batches: 0 }
+            Self::Heap(Radix::new())
         }
     }
 
@@ -51,12 +50,12 @@ impl Queue {
     fn lower(&mut self, index: u32, before: f64, total: f64) -> Result<(), Error> {
         match self {
             Self::Bands { ring, per_unit } => ring.push((total * *per_unit) as i64 as u64, index),
-            Self::Heap { heap, .. }
+            Self::Heap(heap)
                 if before.is_finite() && heap.slot(before.to_bits()) == heap.slot(total.to_bits()) =>
             {
                 Ok(())
             }
-            Self::Heap { heap, .. } => heap.push(total.to_bits(), index),
+            Self::Heap(heap) => heap.push(total.to_bits(), index),
         }
     }
 
@@ -66,14 +65,7 @@ impl Queue {
         };
         Ok(match self {
             Self::Bands { ring, .. } => ring.pop(batch).is_some(),
-            Self::Heap { heap, batches } => {
-                *batches += 1;
-                if *batches > KEEP.max(words.len() / 8) {
-                    *batches = 0;
-                    heap.purge(key);
-                }
-                heap.pop(batch, key)?.is_some()
-            }
+            Self::Heap(heap) => heap.pop(batch, key)?.is_some(),
         })
     }
 }

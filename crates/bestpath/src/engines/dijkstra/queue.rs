@@ -4,7 +4,7 @@
 use crate::{Error, memory};
 
 /// A bucket larger than this gives its memory back once it is emptied.
-pub(super) const KEEP: usize = 1 << 12;
+const KEEP: usize = 1 << 10;
 
 #[inline(always)]
 fn append<E>(bucket: &mut Vec<E>, entry: E) -> Result<(), Error> {
@@ -79,6 +79,10 @@ pub(super) struct Radix<E> {
     levels: u32,
     key: u64,
     moving: Vec<E>,
+    /// The earlier entries of large buckets, in blocks with their slots, and a bit for each such bucket.
+    /// Blocks of one size are reused as they are freed, which keeps a wide frontier's memory tight.
+    blocks: Vec<(usize, Vec<E>)>,
+    has_blocks: [u64; LEVELS],
 }
 
 impl<E: Copy> Radix<E> {
@@ -89,6 +93,8 @@ impl<E: Copy> Radix<E> {
             levels: 0,
             key: 0,
             moving: Vec::new(),
+            blocks: Vec::new(),
+            has_blocks: [0; LEVELS],
         }
     }
 
@@ -104,19 +110,12 @@ impl<E: Copy> Radix<E> {
         let slot = self.slot(key);
         self.filled[slot / 64] |= 1 << (slot % 64);
         self.levels |= 1 << (slot / 64);
-        append(&mut self.buckets[slot], entry)
-    }
-
-    /// Drops the entries that are no longer wanted or whose key has moved on, and frees their memory.
-    pub fn purge(&mut self, key_of: impl Fn(E) -> Option<u64>) {
-        for slot in 0..self.buckets.len() {
-            let mut bucket = std::mem::take(&mut self.buckets[slot]);
-            if bucket.len() > KEEP {
-                bucket.retain(|&entry| key_of(entry).is_some_and(|key| self.slot(key) == slot));
-                bucket.shrink_to_fit();
-            }
-            self.buckets[slot] = bucket;
+        if self.buckets[slot].len() == KEEP {
+            self.has_blocks[slot / 64] |= 1 << (slot % 64);
+            append(&mut self.blocks, (slot, std::mem::take(&mut self.buckets[slot])))?;
+            memory::reserve(&mut self.buckets[slot], KEEP)?;
         }
+        append(&mut self.buckets[slot], entry)
     }
 
     /// Replaces `batch` with the entries of the lowest key, and returns that key. `key_of` gives
@@ -132,23 +131,70 @@ impl<E: Copy> Radix<E> {
             let digit = self.filled[level].trailing_zeros() as usize;
             self.filled[level] &= self.filled[level] - 1;
             self.levels &= !(u32::from(self.filled[level] == 0) << level);
-            take(&mut self.buckets[level * 64 + digit], batch);
-            let Some(lowest) = batch.iter().filter_map(|&entry| key_of(entry)).min() else { continue };
+            let slot = level * 64 + digit;
+            take(&mut self.buckets[slot], batch);
+            let mut earlier = Vec::new();
+            if self.has_blocks[level] >> digit & 1 == 1 {
+                self.has_blocks[level] &= !(1 << digit);
+                earlier.extend(self.blocks.extract_if(.., |block| block.0 == slot).map(|block| block.1));
+            }
+            let lowest_of = |entries: &[E]| entries.iter().filter_map(|&entry| key_of(entry)).min();
+            let Some(lowest) =
+                earlier.iter().filter_map(|block| lowest_of(block)).chain(lowest_of(batch)).min()
+            else {
+                continue;
+            };
             self.key = lowest;
-            if level > 0 && batch.len() > 1 {
+            if !earlier.is_empty() || (level > 0 && batch.len() > 1) {
                 let moving = std::mem::replace(batch, std::mem::take(&mut self.moving));
                 batch.clear();
-                for &entry in &moving {
-                    match key_of(entry) {
-                        Some(key) if key == lowest => append(batch, entry)?,
-                        Some(key) => self.push(key, entry)?,
-                        None => {}
-                    }
+                for block in earlier {
+                    self.move_down(&block, batch, &key_of)?;
                 }
-                self.moving = if moving.capacity() > KEEP { Vec::new() } else { moving };
+                self.move_down(&moving, batch, &key_of)?;
+                self.moving = moving;
             }
             return Ok(Some(lowest));
         }
         Ok(None)
+    }
+
+    /// Puts the entries of the current key into `batch`, and the others into their new buckets.
+    #[inline(always)]
+    fn move_down(
+        &mut self,
+        entries: &[E],
+        batch: &mut Vec<E>,
+        key_of: impl Fn(E) -> Option<u64>,
+    ) -> Result<(), Error> {
+        for &entry in entries {
+            match key_of(entry) {
+                Some(key) if key == self.key => append(batch, entry)?,
+                Some(key) => self.push(key, entry)?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_heap_is_a_stable_sort_even_with_large_buckets() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for bits in [2, 14, 40, 64] {
+            let mut entries: Vec<(u64, usize)> =
+                (0..100_000).map(|i| (rng.u64(..) >> (64 - bits) >> rng.u32(..bits), i)).collect();
+            let (mut heap, mut batch, mut popped) = (Radix::new(), Vec::new(), Vec::new());
+            entries.iter().for_each(|&entry| heap.push(entry.0, entry).unwrap());
+            while heap.pop(&mut batch, |entry| Some(entry.0)).unwrap().is_some() {
+                popped.extend_from_slice(&batch);
+            }
+            entries.sort_unstable();
+            assert!(popped == entries, "{bits} bits");
+        }
     }
 }
