@@ -142,14 +142,18 @@ def small_call_and_csv() -> None:
 
 
 def main() -> None:
-    factor = math.sqrt(10) if "--ten-times" in sys.argv else 1
+    ten_times = "--ten-times" in sys.argv
     print(
         "| Work | bestpath | Memory | Rival | Its time | Its memory | Ratio |\n|---|---|---|---|---|---|---|"
     )
     for work, data, side, rival, reference in RACES:
-        race(work, data, round(side * factor), rival, reference)
-    print()
-    small_call_and_csv()
+        if not ten_times:
+            race(work, data, side, rival, reference)
+        elif data not in ("zeros", "1e-6..1e6"):
+            race(work, data, round(side * math.sqrt(10)), rival, reference)
+    if not ten_times:
+        print()
+        small_call_and_csv()
     freeze = subprocess.run(
         [sys.executable, "-m", "pip", "freeze"], capture_output=True, text=True, check=True
     )
