@@ -5,7 +5,7 @@
 //! Nothing in the schedule depends on the clock or the threads, so a longer run only goes further.
 //!
 //! Applies to: any values, walls and endpoints. Time: until the limit, or until the path meets the
-//! bound. Memory: about 70 bytes a cell.
+//! bound. Memory: O(cells).
 
 mod beam;
 mod rewrite;
