@@ -1,0 +1,167 @@
+"""What release 0.1.0 promised of the package and the command.
+
+A failure here is a broken promise: mend the product, and only ever add to this file.
+"""
+
+import inspect
+import json
+import os
+import pickle
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import bestpath
+
+RULES = (
+    "goal, moves='4', *, start=None, end=None, cost='cells', walls=None, cut_corners=True, "
+    "reach=1, jump_cost=0, jump_power=1"
+)
+SIGNATURES = {
+    "solve": f"grid, {RULES}, time_limit=10.0, threads=None, surface=False",
+    "solve_many": f"grids, {RULES}, time_limit=10.0, threads=None, surface=False",
+    "stream_total": f"blocks, {RULES}",
+    "read": "file, *, format='auto', header='auto', labels='auto', decimal='auto', band=None",
+    "route_through_array": "array, start, end, fully_connected=True, geometric=True",
+    "Solution.draw": "self, file, grid=None",
+}
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_a_function_takes_what_it_took(name: str) -> None:
+    assert name.split(".")[0] in bestpath.__all__
+    old = inspect.signature(eval(f"lambda {SIGNATURES[name]}: None")).parameters
+    new = inspect.signature(eval(f"bestpath.{name}")).parameters
+    assert [(new[key].kind, new[key].default) for key in old] == [(p.kind, p.default) for p in old.values()]
+    positional = [key for key in old if old[key].kind != inspect.Parameter.KEYWORD_ONLY]
+    assert list(new)[: len(positional)] == positional
+    added = [new[key] for key in new if key not in old]
+    assert all(p.default is not p.empty or p.kind == p.VAR_KEYWORD for p in added)
+
+
+def test_a_solution_keeps_its_members_and_an_old_pickle_opens() -> None:
+    class Old:
+        def __reduce__(self) -> tuple[object, ...]:
+            surface = np.array([[1.0, 3.0], [5.0, 8.0]])
+            path = np.array([[0, 0], [1, 0], [1, 1]])
+            return bestpath.Solution, (8, 8, True, "scans", "DR", path, surface, (2, 2))
+
+    new = bestpath.solve([[1, 2], [4, 3]], "max", "monotone", surface=True)
+    for s in [new, pickle.loads(pickle.dumps(Old()))]:
+        assert (s.total, s.bound, s.optimal, s.moves) == (8, 8, True, "DR")
+        assert (type(s.total), type(s.method), s.path.dtype.kind) == (int, str, "i")
+        assert (s.path.tolist(), s.surface.tolist()) == ([[0, 0], [1, 0], [1, 1]], [[1, 3], [5, 8]])
+    assert issubclass(bestpath.NoPathError, ValueError)
+    assert {"NoPathError", "Solution"} <= set(bestpath.__all__)
+    assert isinstance(bestpath.__version__, str)
+
+
+FILES = {
+    "g": "3 1 4\n1 5 9\n2 6 5\n",
+    "walled": "1 # 1\n",
+    "signed": "\n".join(" ".join(map(str, row)) for row in np.arange(1600).reshape(40, 40) ** 2 % 199 - 99),
+    "labelled": "7;8;9\n7;1,5;2\n",
+    "digits": "12\n34\n",
+    "g.asc": "ncols 2\nnrows 1\nxllcorner 5\nyllcorner 6\ncellsize 2\nNODATA_value 9\n1 9\n",
+    "in": "2 2\n1 2\n4 3\n",
+    "three": "1\n1 2 3\n",
+}
+SEAM = {"status": "optimal", "total": 4, "bound": 4, "shape": [3, 3], "path": [[0, 1], [1, 0], [2, 0]]}
+SCORE = {"valid": True, "optimal": False, "total": 22, "best": 36, "bound": 36, "fault": None, "step": None}
+INFO = {"format": "asc", "shape": [1, 2], "walls": 1, "infinite": 0, "min": 1, "max": 1, "sum": 1}
+PLACE = {"no_data": 9, "cell_size": [2, 2], "corner": [5, 6], "notes": [], "warnings": []}
+PLACES = "0,1 top bottom left right top-left top-right bottom-left bottom-right any"
+KINDS = (
+    "random smallest largest one-row one-column odd-odd odd-even even-odd even-even equal lowest highest low "
+    "extremes ties snake cheap-black cheap-white cheap-top cheap-bottom cheap-left cheap-right"
+)
+# A line for the shell and its exit code; then what it prints, or keys and values that its JSON has.
+COMMANDS = [
+    ("bestpath --version && bestpath --help", 0, None),
+    ("bestpath solve g --min --moves seam --format json", 0, SEAM | {"method": str}),
+    ("bestpath solve - --max --format summary --show --threads 1 < g", 0, None),
+    ("bestpath solve --max --moves sweep --format total < g", 0, "36\n"),
+    ("bestpath solve g --min --moves monotone --end 2,1 --format moves", 0, "DDR\n"),
+    ("bestpath solve g --min --moves seam --format moves", 0, "0,1 DL D\n"),
+    ("bestpath solve g --min --moves R --end 0,1 --format csv", 0, "row,col,value\n0,0,3\n0,1,1\n"),
+    ("bestpath solve g --min --moves 4 --cost distance --wall 1 --end 0,0 --format total", 0, "0\n"),
+    ("bestpath solve g --min --moves 8 --cost cells --wall 1 --no-corner-cutting --format total", 1, ""),
+    ("bestpath solve g --max --moves ridge --reach all --jump-cost 1 --format total", 0, "16\n"),
+    (
+        "bestpath solve g --max --moves seam --reach 2 --jump-cost 0.5 --jump-power 2 --format total",
+        0,
+        "18.5\n",
+    ),
+    (f"for p in {PLACES}; do bestpath solve g --min --start $p --end $p --end 1,1 || exit; done", 0, None),
+    ("bestpath solve g --min --moves seam --surface s.csv >log && cat s.csv", 0, "3,1,4\n2,6,10\n4,8,11\n"),
+    ("bestpath solve g --min --surface s.npy --draw p.png && test -s s.npy -a -s p.png", 0, None),
+    ("bestpath solve g --min --surface s.asc --draw p.svg && test -s s.asc -a -s p.svg", 0, None),
+    ("bestpath solve walled --min --format json", 1, {"status": "no-path", "total": None, "path": None}),
+    ("bestpath solve g --min --start 9,9", 2, ""),
+    ("bestpath solve g", 2, ""),
+    ("bestpath solve signed --max --time-limit 0 --format json", 3, {"status": "bounded", "bound": int}),
+    ("echo RRDD | bestpath score g - --max --format json --time-limit inf --threads 1", 0, SCORE),
+    ("echo RL | bestpath score g --max --format json", 1, {"valid": False, "fault": str, "step": 2}),
+    (
+        "echo 0,0 DR DR > p && bestpath score g p --min --moves 8 --format summary --show --draw p.svg",
+        0,
+        None,
+    ),
+    ("bestpath score g missing --max", 2, ""),
+    ("bestpath info g.asc --read asc --band 1 --format json", 0, INFO | PLACE | {"type": str}),
+    ("bestpath info labelled --header yes --labels yes --decimal comma --format json", 0, {"sum": 3.5}),
+    (
+        "bestpath info g --read text --header no --labels no --decimal point --wall 5 --format json",
+        0,
+        {"sum": 26},
+    ),
+    ("bestpath info g --read auto --header auto --labels auto --decimal auto --format summary", 0, None),
+    ("bestpath info --read digits --format json < digits", 0, {"format": "digits", "sum": 10}),
+    ("for f in npy png tiff; do bestpath info g --read $f 2>&1 | grep -q 'not '$f || exit; done", 0, None),
+    ("bestpath info missing", 2, ""),
+    ("bestpath answer coaster in && bestpath answer 2873 - < in", 0, "DR\nDR\n"),
+    ("bestpath answer robot in && bestpath answer 2169 < in", 0, "8\n8\n"),
+    ("bestpath answer descent three && bestpath answer 2096 three", 0, "3 1\n3 1\n"),
+    ("bestpath answer robot three", 2, ""),
+    (
+        f"for k in {KINDS}; do bestpath gen robot --kind $k --size 3x4 --seed 7; done | cksum",
+        0,
+        "878164046 1068\n",
+    ),
+    ("bestpath gen descent --suite s && test -s s/001-*.in -a -s s/001-*.ans", 0, None),
+    ("echo 8 > a && bestpath check robot in a a --protocol testlib", 0, None),
+    ("echo 7 | bestpath check robot in -", 1, None),
+    ("echo x | bestpath check robot in -", 2, None),
+    ("bestpath check robot missing in", 3, None),
+    ("echo 8 > a && bestpath check robot --protocol kattis in a . < a", 42, None),
+    ("echo 8 > a && echo 7 | bestpath check robot --protocol kattis in a .", 43, None),
+    (
+        "bestpath judge descent --seed 1 --time-limit 60 --memory-limit 999 -- bestpath answer descent",
+        0,
+        None,
+    ),
+    ("bestpath judge robot --save f -- true; test $? = 1 -a -s f", 0, None),
+    ("bestpath judge robot -- ./missing", 2, None),
+    ("bestpath explain robot in --draw p.svg && test -s p.svg", 0, None),
+    ("for s in bash zsh fish powershell elvish; do bestpath completions $s || exit; done", 0, None),
+]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the lines are for a Unix shell")
+@pytest.mark.parametrize(("line", "code", "expected"), COMMANDS, ids=[line[:60] for line, *_ in COMMANDS])
+def test_a_command_does_what_it_did(
+    command: str, tmp_path: Path, line: str, code: int, expected: str | dict[str, object] | None
+) -> None:
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
+    environment = {**os.environ, "PATH": f"{Path(command).parent}:{os.environ['PATH']}"}
+    done = subprocess.run(line, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == code, done.stderr
+    if isinstance(expected, dict):
+        printed = json.loads(done.stdout)
+        found = {k: type(printed[k]) if isinstance(v, type) else printed[k] for k, v in expected.items()}
+        assert found == expected
+    elif expected is not None:
+        assert done.stdout == expected

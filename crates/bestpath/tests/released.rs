@@ -1,0 +1,220 @@
+//! A program written against release 0.1.0 that uses every public item. If it stops compiling or
+//! passing, the library has broken a promise: mend the library, and only ever add to this file.
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::ops::BitOr;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::str::FromStr;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use bestpath::{
+    Cell, Cost, Element, Error, Goal, Grid, JumpPower, Method, Moves, Number, Options, Path, Place, Plan,
+    Problem, Progress, Role, Rules, Solution, Stream, Violation, ViolationKind,
+};
+
+type Shape = (usize, usize);
+type Offset = (isize, isize);
+type Solved = Result<Option<Solution>, Error>;
+
+/// Compiles only if each type has all the traits.
+macro_rules! have {
+    ([$($traits:tt)*] $($type:ty),*) => {{
+        fn check<T: $($traits)*>() {}
+        $(check::<$type>();)*
+    }};
+}
+
+#[test]
+fn types_keep_their_traits() {
+    have!([Send + Sync + Unpin + Debug] Options<'_>, Stream);
+    have!([UnwindSafe + RefUnwindSafe] Stream);
+    have!([Clone + Debug + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe]
+        Cost, Error, Goal, Grid<'_>, JumpPower, Method, Moves, Number, Path, Place, Plan, Problem<'_>, Progress,
+        Role, Rules, Solution, Violation, ViolationKind);
+    have!([Copy] Cost, Goal, Grid<'_>, JumpPower, Method, Moves, Number, Options<'_>, Plan, Progress, Role, ViolationKind);
+    have!([PartialEq + 'static] Error, Number, Progress, Rules, Solution);
+    have!([Eq] Path, Place, Role, Violation, ViolationKind);
+    have!([Eq + Hash] Cost, Goal, JumpPower, Method, Moves);
+    have!([Default] Cost, JumpPower, Options<'_>);
+    have!([Display] Method, Moves, Number, Role);
+    have!([std::error::Error] Error, Violation);
+    have!([FromStr<Err = Error>] Cost, Goal, Moves, Number, Place);
+    have!([PartialOrd] Number);
+    have!([BitOr<Output = Moves>] Moves);
+    have!([From<Cell>] Place);
+    have!([Element] i8, i16, i32, i64, u8, u16, u32, u64, f32, f64);
+    have!([Into<Number>] i128);
+
+    fn implied<T: Element>() {
+        have!([Copy + PartialOrd + Into<Number> + Send + Sync + 'static] T);
+    }
+    implied::<u8>();
+}
+
+#[test]
+#[allow(clippy::type_complexity, reason = "the signatures are spelled out in order to pin them")]
+fn functions_keep_their_signatures() {
+    fn borrowing<'a>(_: &'a ()) {
+        let _: fn(&'a [u8], usize, usize) -> Result<Grid<'a>, Error> = Grid::new::<u8>;
+        let _: fn(&'a [f32], usize, usize) -> Result<Grid<'a>, Error> = Grid::column_major::<f32>;
+        let _: fn(&'a [i64], Shape, usize, Offset) -> Result<Grid<'a>, Error> = Grid::strided::<i64>;
+        let _: fn(Grid<'a>, &'a [bool]) -> Result<Grid<'a>, Error> = Grid::with_wall_mask;
+        let _: fn(Grid<'a>, &'a [Number]) -> Grid<'a> = Grid::with_wall_values;
+        let _: fn(&Grid<'a>) -> Shape = Grid::shape;
+        let _: fn(&Grid<'a>) -> bool = Grid::is_integer;
+        let _: fn(&Grid<'a>, Cell) -> Option<Number> = Grid::get;
+        let _: fn(&Grid<'a>, Cell) -> bool = Grid::is_wall;
+
+        let _: fn() -> Options<'a> = Options::new;
+        let _: fn(Options<'a>, Duration) -> Options<'a> = Options::with_time_limit;
+        let _: fn(Options<'a>, usize) -> Options<'a> = Options::with_threads;
+        let _: fn(Options<'a>, &'a AtomicBool) -> Options<'a> = Options::with_cancel;
+        let _: fn(Options<'a>, &'a (dyn Fn(Progress) + Sync)) -> Options<'a> = Options::with_progress;
+
+        let _: fn(Grid<'a>, &'a Rules) -> Result<Problem<'a>, Error> = Problem::new;
+        let _: fn(&Problem<'a>) -> Grid<'a> = Problem::grid;
+        let _: fn(&Problem<'a>) -> &'a Rules = Problem::rules;
+        let _: fn(&Problem<'a>) -> Plan = Problem::plan;
+        let _: fn(&Problem<'a>) -> Option<Cell> = Problem::sole_start;
+        let _: fn(&Problem<'a>) -> Solved = Problem::solve;
+        let _: fn(&Problem<'a>, &Options) -> Solved = Problem::solve_with;
+        let _: fn(&Problem<'a>, &Options) -> Result<Vec<f64>, Error> = Problem::surface;
+        let _: fn(&Problem<'a>, Vec<Cell>) -> Result<Number, Violation> = Problem::verify;
+    }
+    borrowing(&());
+    // A longer borrow serves where a shorter one is asked for.
+    fn _covariant<'long: 'short, 'short>(
+        all: (Grid<'long>, Problem<'long>, Options<'long>),
+    ) -> (Grid<'short>, Problem<'short>, Options<'short>) {
+        all
+    }
+
+    let _: fn(Moves, Moves) -> bool = Moves::contains;
+    let _: fn(Moves) -> bool = Moves::is_fan;
+    let _: fn(Offset) -> Option<Moves> = Moves::toward;
+    let _: fn(Number) -> f64 = Number::to_f64;
+    let _: fn(Number) -> Option<i64> = Number::as_i64;
+    let _: fn(&[bool], usize, usize) -> Result<Place, Error> = Place::mask;
+    let _: [fn(&Path) -> Cell; 2] = [Path::start, Path::end];
+    let _: fn(&Path) -> usize = Path::cell_count;
+
+    let _: fn(&Plan) -> Method = Plan::method;
+    let _: fn(&Plan) -> &'static str = Plan::reason;
+    let _: [fn(&Plan) -> bool; 2] = [Plan::is_hard, Plan::has_surface];
+    let _: fn(&Plan) -> Option<Cell> = Plan::stray;
+
+    let _: fn(Goal) -> Rules = Rules::new;
+    let _: fn(Rules, Moves) -> Rules = Rules::with_moves;
+    let _: [fn(Rules, Place) -> Rules; 2] = [Rules::with_start, Rules::with_end];
+    let _: [fn(Rules, Cell) -> Rules; 2] = [Rules::with_start, Rules::with_end];
+    let _: fn(Rules, Cost) -> Rules = Rules::with_cost;
+    let _: fn(Rules, bool) -> Rules = Rules::with_corner_cutting;
+    let _: fn(Rules, usize) -> Rules = Rules::with_reach;
+    let _: fn(Rules, f32, JumpPower) -> Rules = Rules::with_jump_cost;
+    let _: fn(&Rules) -> Goal = Rules::goal;
+    let _: fn(&Rules) -> Moves = Rules::moves;
+    let _: fn(&Rules) -> Cost = Rules::cost;
+    let _: [fn(&Rules) -> &[Place]; 2] = [Rules::starts, Rules::ends];
+    let _: fn(&Rules) -> Result<(), Error> = Rules::check;
+
+    let _: fn(&Solution) -> &Path = Solution::path;
+    let _: [fn(&Solution) -> Number; 2] = [Solution::total, Solution::bound];
+    let _: fn(&Solution) -> bool = Solution::is_optimal;
+    let _: fn(&Solution) -> Method = Solution::method;
+
+    let _: fn(&Rules) -> bool = Stream::supports;
+    let _: fn(&Rules, usize) -> Result<Stream, Error> = Stream::new;
+    let _: fn(&mut Stream, Grid) -> Result<(), Error> = Stream::push;
+    let _: fn(Stream) -> Result<Option<Number>, Error> = Stream::finish;
+}
+
+#[test]
+fn enums_keep_their_variants_and_closed_ones_gain_none() {
+    let _ = |goal| match goal {
+        Goal::Max | Goal::Min => {}
+    };
+    let _ = |role| match role {
+        Role::Start | Role::End => {}
+    };
+    let _ = |number| match number {
+        Number::Int(n) => drop::<Box<i128>>(n.into()),
+        Number::Float(x) => drop::<Box<f64>>(x.into()),
+    };
+    let _ = |Progress { fraction, total, bound, .. }| -> (f64, [Option<Number>; 2]) {
+        (fraction, [total, bound])
+    };
+    let _ = |Violation { step, cell, kind, .. }| -> (usize, Cell, ViolationKind) { (step, cell, kind) };
+    let _ = |error| {
+        let _: (Role, [i64; 2], Cell, Option<Number>, f64, u128, usize, &'static str) = match error {
+            Error::OffGrid { role, row, col, last, .. } => (role, [row, col], last, None, 0.0, 0, 0, ""),
+            Error::OnWall { role, cell, value, .. } => (role, [0; 2], cell, value, 0.0, 0, 0, ""),
+            Error::Infinite { cell, value, .. } => (Role::End, [0; 2], cell, None, value, 0, 0, ""),
+            Error::OutOfMemory { bytes, .. } => (Role::End, [0; 2], (0, 0), None, 0.0, bytes, 0, ""),
+            Error::TooLarge { limit, unit, .. } => (Role::End, [0; 2], (0, 0), None, 0.0, 0, limit, unit),
+            _ => return,
+        };
+    };
+    let _: [fn(String) -> Error; 3] = [Error::Shape, Error::Rules, Error::Internal];
+    let _ = [Error::Overflow, Error::NoSurface, Error::NotStreamable, Error::Cancelled];
+    let _: fn(i64, i64) -> Place = Place::Cell;
+
+    // A cast pins each variant's number too.
+    use {Method::*, ViolationKind::*};
+    assert_eq!(
+        [Rows, Scans, Dijkstra, Parity, Frontier, Windows, Search].map(|m| m as u8),
+        [0, 1, 2, 3, 4, 5, 6]
+    );
+    let kinds = [Empty, BadStart, BadEnd, OffGrid, Wall, Revisit, BadMove, CutCorner];
+    assert_eq!(kinds.map(|kind| kind as u8), [0, 1, 2, 3, 4, 5, 6, 7]);
+    assert_eq!([Cost::Cells as u8, Cost::Distance as u8], [0, 1]);
+    assert_eq!([JumpPower::Linear as u8, JumpPower::Squared as u8], [0, 1]);
+}
+
+#[test]
+fn words_keep_their_meaning() {
+    use Place::*;
+    let directions = [Moves::U, Moves::D, Moves::L, Moves::R, Moves::UL, Moves::UR, Moves::DL, Moves::DR];
+    let sets = [Moves::FOUR, Moves::EIGHT, Moves::SEAM, Moves::RIDGE, Moves::SWEEP, Moves::MONOTONE];
+    assert_eq!(
+        ["U", "D", "L", "R", "UL", "UR", "DL", "dr"].map(|word| word.parse::<Moves>().unwrap()),
+        directions
+    );
+    assert_eq!(
+        ["4", "8", "seam", "ridge", "sweep", "monotone"].map(|word| word.parse::<Moves>().unwrap()),
+        sets
+    );
+    assert_eq!(Moves::SEAM.offsets().collect::<Vec<Offset>>(), [(1, 0), (1, -1), (1, 1)]);
+    assert_eq!(Moves::SWEEP.to_string(), "D,L,R");
+    assert!(matches!(Moves::L | Moves::R | Moves::D, Moves::SWEEP));
+
+    let words = "2,3 top bottom left right top-left top-right bottom-left bottom-right any".split(' ');
+    let places = [Cell(2, 3), Top, Bottom, Left, Right, TopLeft, TopRight, BottomLeft, BottomRight, Any];
+    assert_eq!(words.map(|word| word.parse().unwrap()).collect::<Vec<Place>>(), places);
+    let Ok(Mask { shape, cells, .. }) = Place::mask(&[false, true], 1, 2) else { panic!("no mask") };
+    assert_eq!((shape, cells), ((1usize, 2usize), Arc::<[(usize, usize)]>::from([(0, 1)])));
+
+    assert_eq!(["max".parse(), "min".parse()], [Ok(Goal::Max), Ok(Goal::Min)]);
+    assert_eq!(["cells".parse(), "distance".parse()], [Ok(Cost::default()), Ok(Cost::Distance)]);
+    assert_eq!(["7".parse(), "0.5".parse()], [Ok(Number::Int(7)), Ok(Number::Float(0.5))]);
+}
+
+#[test]
+fn a_solve_keeps_its_result() -> Result<(), Box<dyn std::error::Error>> {
+    let grid = Grid::new(&[3, 1, 4, 1, 5, 9, 2, 6, 5], 3, 3)?;
+    let rules = Rules::new(Goal::Min).with_moves("seam".parse()?).with_jump_cost(1, JumpPower::default());
+    let problem = Problem::new(grid, &rules)?;
+    let seam = problem.solve()?.ok_or("no path")?;
+    let (cells, runs): (Vec<Cell>, Vec<(Offset, usize)>) =
+        (seam.path().cells().collect(), seam.path().runs().collect());
+    assert_eq!((cells, runs), (vec![(0, 1), (1, 0), (2, 0)], vec![((1, -1), 1), ((1, 0), 1)]));
+    assert_eq!((seam.total(), problem.verify(seam.path().cells())?), (5.into(), 5.into()));
+    assert_eq!(problem.surface(&Options::default())?, [3.0, 1.0, 4.0, 3.0, 6.0, 11.0, 5.0, 10.0, 12.0]);
+
+    let mut stream = Stream::new(&rules, 3)?;
+    stream.push(grid)?;
+    assert_eq!(stream.finish()?, Some(seam.total()));
+    Ok(())
+}
