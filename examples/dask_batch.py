@@ -18,7 +18,9 @@ def main() -> None:
         routes = client.gather(client.map(bestpath.solve, grids, goal="min", moves="8", threads=1))
 
     seed = min(range(len(routes)), key=lambda index: routes[index].total)
-    print(f"grids solved: {len(routes)}")
+    alone = [bestpath.solve(make_grid(seed), "min", "8").total for seed in range(16)]
+    wrong = sum(route.total != total for route, total in zip(routes, alone, strict=True))
+    print(f"totals that differ from one machine's: {wrong}")
     print(f"the cheapest is grid {seed}: {routes[seed]}")
     # A solution travels without its grid.
     routes[seed].draw("dask_batch.png", make_grid(seed))

@@ -4,7 +4,9 @@
  * counts all of that as the process's memory. Scattered over the whole program, the 200 kB of code that run
  * would count as 3 MB, and `descent` has 4 MB in all. The rest of the program can grow freely.
  *
- * A function that is missed here costs memory and nothing else; the contest benchmark shows it.
+ * Only names can choose the code: no linker orders by reachability, and fencing the pieces at run time
+ * takes a third of a contest-sized run. So .ci/answer_memory.py fails when one of the project's own
+ * patterns matches nothing, and when a function that is missed here takes the peak to 4 MB.
  */
 SECTIONS {
   /* Unwinding fails in code that lies before its index. */
@@ -15,13 +17,14 @@ SECTIONS {
   .text.answer : {
     /* Start-up. */
     *crt*.o(.text .text.startup) *(.text.main .text.__floatti* .text.*___rustc* .text.*std_detect* .text.*9core_arch*)
-    /* The command, the reader and the row engines. */
-    *(.text.*8bestpath4main* .text.*8bestpath3cli3run* .text.*8bestpath6output* .text.*9ValueEnum*)
-    *(.text.*7contest7Command* .text.*7contest6answer* .text.*contest*reset* .text.*bestpath_io*plain*)
-    *(.text.*8bestpath6stream6Stream* .text.*8bestpath4grid* .text.*8bestpath9endpoints* .text.*8bestpath5rules5Rules*)
-    *(.text.*8bestpath4simd* .text.*8bestpath6memory* .text.*8bestpath5moves* .text.*bestpath*number*Number*)
-    *(.text.*8bestpath4load* .text.*engines*rows* .text.*fearless_simd* .text.*memchr*)
-    /* What those use of the standard library. */
+    /* The project's own. */
+    *(.text.*8bestpath4main* .text.*8bestpath3cli3run* .text.*8bestpath6output* .text.*bestpath*input*Source*)
+    *(.text.*8bestpath5input4name* .text.*7contest7Command* .text.*contest6answer* .text.*contest*reset*)
+    *(.text.*bestpath_io*ints* .text.*8bestpath6stream6Stream* .text.*8bestpath5model* .text.*bestpath..model..number*)
+    *(.text.*8bestpath3sys4simd* .text.*8bestpath3sys6memory* .text.*4task9endpoints* .text.*4task4load*)
+    *(.text.*4task8rounding* .text.*4task7options* .text.*engines*rows*)
+    /* The libraries'. */
+    *(.text.*9ValueEnum* .text.*fearless_simd* .text.*memchr*)
     *(.text.*3std2rt* .text.*3std2io* .text.*std..io..* .text.*3std3env* .text.*3std2fs* .text.*3std4path*)
     *(.text.*3std4sync*once* .text.*3std3sys*stack_overflow* .text.*3std3sys*short_backtrace*)
     *(.text.*3std3sys4args* .text.*3std3sys3env* .text.*3std3sys2fs* .text.*3std3sys4sync*)

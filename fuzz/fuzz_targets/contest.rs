@@ -1,7 +1,7 @@
 //! The vector scanner against the standard library's parser, and the contest reader above it.
 #![no_main]
 
-use bestpath_io::plain::{ContestReader, Header, Ints, scan};
+use bestpath_io::ints::{ContestReader, Header, Ints, scan};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let tokens = text.split(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).filter(|token| !token.is_empty());

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use bestpath_io::read::{Census, Raster};
+use bestpath_io::write::json;
 
 use crate::input::ReadArgs;
-use crate::json;
 use crate::output::{self, Report, entry};
 
 pub const EXAMPLES: &str = "\

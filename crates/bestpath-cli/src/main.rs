@@ -1,11 +1,11 @@
 //! The `bestpath` command.
 
+mod allocator;
 mod cli;
 mod contest;
 mod hint;
 mod info;
 mod input;
-mod json;
 mod output;
 mod picture;
 mod progress;

@@ -6,17 +6,18 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use bestpath::{Goal, Number, Problem, Solution, Violation};
+use bestpath::{Goal, Number, Problem, Violation};
 use bestpath_io::draw::Picture;
 use bestpath_io::read::{parse_path, read_text};
+use bestpath_io::write::report::{Comparison, write_score};
 
 use crate::hint::hinted;
 use crate::input::{self, ReadArgs, Source};
 use crate::output::{self, Report, entry};
 use crate::picture::PictureArgs;
+use crate::progress;
 use crate::rules::RuleArgs;
 use crate::search::{self, LimitArgs};
-use crate::{json, progress};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -89,47 +90,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     args.picture.show(picture, in_summary)?;
     output::print(|out| match args.format {
         Report::Summary => write_summary(out, &verdict).and_then(|()| input::summarise(out, &raster, &walls)),
-        Report::Json => write_json(out, &verdict),
+        Report::Json => write_score(out, &verdict),
     })?;
     Ok(if verdict.is_ok() { ExitCode::SUCCESS } else { ExitCode::from(INVALID) })
-}
-
-/// A valid path beside the best that is known, which may be that path itself.
-struct Comparison {
-    total: Number,
-    best: Number,
-    bound: Number,
-    /// How far `total` is behind `best`, where it is.
-    shortfall: Option<Number>,
-}
-
-impl Comparison {
-    fn new(total: Number, found: &Solution, goal: Goal) -> Self {
-        let behind = if goal == Goal::Max { total < found.total() } else { total > found.total() };
-        let best = if behind { found.total() } else { total };
-        let proven = found.is_optimal() || difference(best, found.bound()).is_none();
-        Self {
-            total,
-            best,
-            bound: if proven { best } else { found.bound() },
-            shortfall: difference(total, best),
-        }
-    }
-
-    /// `None` where the path is neither beaten nor proven to be the best.
-    fn is_optimal(&self) -> Option<bool> {
-        (self.shortfall.is_some() || self.best == self.bound).then_some(self.shortfall.is_none())
-    }
-}
-
-/// How far apart two totals are, unless that is nothing or only rounding.
-fn difference(a: Number, b: Number) -> Option<Number> {
-    if let (Number::Int(a), Number::Int(b)) = (a, b) {
-        return (a != b).then(|| Number::Int(a.saturating_sub(b).saturating_abs()));
-    }
-    let (a, b) = (a.to_f64(), b.to_f64());
-    let is_rounding = (a - b).abs() <= 1e-12 * a.abs().min(b.abs());
-    (!is_rounding).then(|| Number::Float((a - b).abs()))
 }
 
 fn write_summary(out: &mut dyn Write, verdict: &Result<Comparison, Violation>) -> io::Result<()> {
@@ -147,19 +110,4 @@ fn write_summary(out: &mut dyn Write, verdict: &Result<Comparison, Violation>) -
     entry(out, "total", total)?;
     let status = if best == bound { "optimal".into() } else { search::bounded(best, bound) };
     entry(out, "best", format_args!("{best} ({status})"))
-}
-
-fn write_json(out: &mut dyn Write, verdict: &Result<Comparison, Violation>) -> io::Result<()> {
-    let (valid, fault) = (verdict.as_ref().ok(), verdict.as_ref().err());
-    let or_null = |text: Option<String>| text.unwrap_or("null".into());
-    let object = json::Object(&[
-        ("valid", &valid.is_some()),
-        ("optimal", &or_null(valid.and_then(Comparison::is_optimal).map(|optimal| optimal.to_string()))),
-        ("total", &json::number(valid.map(|valid| valid.total))),
-        ("best", &json::number(valid.map(|valid| valid.best))),
-        ("bound", &json::number(valid.map(|valid| valid.bound))),
-        ("fault", &or_null(fault.map(json::string))),
-        ("step", &or_null(fault.map(|fault| fault.step.to_string()))),
-    ]);
-    writeln!(out, "{object}")
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use bestpath::{Number, Options, Problem, Solution};
+use bestpath_io::write::report;
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
@@ -50,17 +51,25 @@ impl LimitArgs {
             tell_stray(problem);
         }
         let progress = Progress::share(if hard { "searching" } else { "solving" });
-        let report = |now| progress.report(now);
+        let show = |now| progress.report(now);
         let left = self.time_limit.saturating_sub(began.elapsed()).max(self.time_limit / 10);
-        let options = self.options().with_time_limit(left).with_cancel(&interrupted).with_progress(&report);
+        let options = self.options().with_time_limit(left).with_cancel(&interrupted).with_progress(&show);
         let solution = problem.solve_with(&options);
         finished.store(true, Ordering::SeqCst);
-        solution.map_err(hinted)
+        let solution = solution.map_err(hinted)?;
+        solution.iter().for_each(|solution| tell_rounding(solution.total(), solution.rounding()));
+        Ok(solution)
     }
 
     pub fn surface(&self, problem: &Problem) -> Result<Vec<f64>> {
         let progress = Progress::share("surface");
         problem.surface(&self.options().with_progress(&|now| progress.report(now))).map_err(hinted)
+    }
+}
+
+pub fn tell_rounding(total: Number, rounding: f64) {
+    if let Some(warning) = report::rounding_warning(total, rounding) {
+        output::tell(format_args!("warning: {warning}"));
     }
 }
 
@@ -72,15 +81,6 @@ fn tell_stray(problem: &Problem) {
             "note: the value {value} at {row},{col} makes this problem NP-hard; \
              if it marks missing data, use --wall={value}"
         ));
-    }
-}
-
-/// The word for how good a result is.
-pub fn status(solution: Option<&Solution>) -> &'static str {
-    match solution {
-        Some(solution) if solution.is_optimal() => "optimal",
-        Some(_) => "bounded",
-        None => "no-path",
     }
 }
 

@@ -4,7 +4,7 @@
 
 pub mod draw;
 mod error;
-pub mod plain;
+pub mod ints;
 pub mod read;
 pub mod write;
 

@@ -1,8 +1,9 @@
 //! `bestpath._native`. The Python package checks and converts what users pass, and documents it.
 
 mod arrays;
+mod draw;
 mod errors;
-mod files;
+mod read;
 mod rules;
 mod solve;
 mod stream;
@@ -11,7 +12,9 @@ mod work;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::files::{picture, read, save_picture};
+    use crate::draw::{picture, save_picture};
+    #[pymodule_export]
+    use crate::read::read;
     #[pymodule_export]
     use crate::rules::Rules;
     #[pymodule_export]

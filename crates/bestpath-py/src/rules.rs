@@ -1,9 +1,11 @@
 //! A problem's rules, parsed once for any number of grids.
 
+use bestpath::internal::memory;
 use bestpath::{JumpPower, Number, Place};
 use numpy::PyUntypedArrayMethods;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyString, PyTuple};
+use pyo3::types::{PyDict, PyInt, PyString, PyTuple};
 
 use crate::arrays::{Array, flags};
 use crate::errors::raise;
@@ -14,34 +16,46 @@ pub struct Rules(pub bestpath::Rules);
 #[pymethods]
 impl Rules {
     #[new]
-    fn new(
-        goal: &str,
-        moves: &str,
-        places: (Vec<Bound<PyAny>>, Vec<Bound<PyAny>>),
-        cost: &str,
-        cut_corners: bool,
-        jumps: (usize, Bound<PyAny>, bool),
-    ) -> PyResult<Self> {
-        let ((starts, ends), (reach, jump_cost, squared)) = (places, jumps);
-        let jump_cost = match jump_cost.is_instance_of::<PyInt>() {
-            true => Number::Int(jump_cost.extract()?),
-            false => Number::Float(jump_cost.extract()?),
-        };
-        let mut rules = bestpath::Rules::new(goal.parse().map_err(raise)?)
-            .with_moves(moves.parse().map_err(raise)?)
-            .with_cost(cost.parse().map_err(raise)?)
-            .with_corner_cutting(cut_corners)
-            .with_reach(reach)
-            .with_jump_cost(jump_cost, if squared { JumpPower::Squared } else { JumpPower::Linear });
-        for start in &starts {
-            rules = rules.with_start(place(start)?);
-        }
-        for end in &ends {
-            rules = rules.with_end(place(end)?);
+    fn new(goal: &str, moves: &str, options: &Bound<PyDict>) -> PyResult<Self> {
+        let mut rules =
+            bestpath::Rules::new(goal.parse().map_err(raise)?).with_moves(moves.parse().map_err(raise)?);
+        for (name, value) in options {
+            rules = match name.extract()? {
+                "start" => places(&value)?.into_iter().fold(rules, bestpath::Rules::with_start),
+                "end" => places(&value)?.into_iter().fold(rules, bestpath::Rules::with_end),
+                "cost" => rules.with_cost(value.extract::<&str>()?.parse().map_err(raise)?),
+                "cut_corners" => rules.with_corner_cutting(value.extract()?),
+                "reach" => rules.with_reach(value.extract()?),
+                "jump_cost" => {
+                    let squared = options.get_item("jump_power")?.map_or(Ok(false), |power| power.eq(2))?;
+                    rules.with_jump_cost(
+                        number(&value)?,
+                        if squared { JumpPower::Squared } else { JumpPower::Linear },
+                    )
+                }
+                "jump_power" => rules,
+                other => {
+                    return Err(PyTypeError::new_err(format!("the native module has no option {other}")));
+                }
+            };
         }
         rules.check().map_err(raise)?;
         Ok(Self(rules))
     }
+}
+
+fn number(value: &Bound<PyAny>) -> PyResult<Number> {
+    if value.is_instance_of::<PyInt>() {
+        value.extract().map(Number::Int)
+    } else {
+        value.extract().map(Number::Float)
+    }
+}
+
+fn places(list: &Bound<PyAny>) -> PyResult<Vec<Place>> {
+    // They are copied into the rules, whose list doubles as it grows.
+    memory::check(5 * size_of::<Place>() as u128 * list.len()? as u128).map_err(raise)?;
+    list.try_iter()?.map(|each| place(&each?)).collect()
 }
 
 /// From a name, a row and a column, or a mask.

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use bestpath::Error;
+use bestpath_io::write::report::rounding_warning;
 use pyo3::prelude::*;
 
 use crate::arrays::{Arrays, grid, to_number};
@@ -36,11 +37,15 @@ impl Stream {
         detached(py, push)?.map_err(raise)
     }
 
-    fn finish<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    /// The total, and perhaps a warning.
+    fn finish<'py>(&self, py: Python<'py>) -> PyResult<Option<(Bound<'py, PyAny>, Option<String>)>> {
         let finish = || match self.begun.lock().unwrap_or_else(PoisonError::into_inner).take() {
-            Some(stream) => stream.finish(),
+            Some(stream) => stream.finish_with_rounding(),
             None => Err(Error::Shape("the grid needs at least one row".into())),
         };
-        detached(py, finish)?.map_err(raise)?.map(|total| to_number(py, total)).transpose()
+        detached(py, finish)?
+            .map_err(raise)?
+            .map(|(total, rounding)| Ok((to_number(py, total)?, rounding_warning(total, rounding))))
+            .transpose()
     }
 }

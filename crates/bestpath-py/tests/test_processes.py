@@ -61,7 +61,7 @@ def test_ctrl_c_stops_a_solve_that_would_take_an_hour(call: str) -> None:
         ("seam", "pixels lost from the discs", 0),
         ("ridge", "mean error of the ridge, in Hz", 30),
         ("lake", "cells of the route in the lake", 0),
-        ("dask_batch", "grids solved", 16),
+        ("dask_batch", "totals that differ from one machine's", 0),
     ],
 )
 def test_the_examples_run(tmp_path: Path, name: str, claim: str, most: int) -> None:

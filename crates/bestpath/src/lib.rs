@@ -23,42 +23,31 @@
 
 #![warn(missing_docs)]
 
-mod element;
-mod endpoints;
 mod engines;
-mod error;
-mod grid;
-mod load;
-mod memory;
-mod moves;
-mod number;
-mod options;
-mod path;
-mod place;
+mod model;
 mod plan;
 mod problem;
-mod rules;
-mod simd;
-mod solution;
+mod result;
 mod stream;
+mod sys;
 mod task;
+mod teaching;
 mod verify;
-mod violation;
 
-pub use element::Element;
-pub use error::{Error, Role};
-pub use grid::{Cell, Grid};
-pub use moves::Moves;
-pub use number::Number;
-pub use options::{Options, Progress};
-pub use path::Path;
-pub use place::Place;
+pub use model::element::Element;
+pub use model::error::{Error, Role};
+pub use model::grid::{Cell, Grid};
+pub use model::moves::Moves;
+pub use model::number::Number;
+pub use model::place::Place;
+pub use model::rules::{Cost, Goal, JumpPower, Rules};
 pub use plan::Plan;
 pub use problem::Problem;
-pub use rules::{Cost, Goal, JumpPower, Rules};
-pub use solution::{Method, Solution};
+pub use result::path::Path;
+pub use result::solution::{Method, Solution};
+pub use result::violation::{Violation, ViolationKind};
 pub use stream::Stream;
-pub use violation::{Violation, ViolationKind};
+pub use task::options::{Options, Progress};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
@@ -67,12 +56,8 @@ struct Readme;
 /// Shared with this project's other crates. It is not part of the API and can change at any time.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::problem::{ScanTables, scan_tables};
-
-    pub mod memory {
-        pub use crate::memory::*;
-    }
-    pub mod simd {
-        pub use crate::simd::*;
-    }
+    pub use crate::model::sum::Sum;
+    pub use crate::model::walls::Walls;
+    pub use crate::sys::{memory, simd, threads};
+    pub use crate::teaching::{ScanTables, scan_tables};
 }

@@ -2,9 +2,13 @@
 
 use crate::engines::hard;
 use crate::engines::rows::Frame;
-use crate::load::{Lane, Spread};
+use crate::model::error::Error;
+use crate::model::grid::Cell;
+use crate::model::moves::Moves;
+use crate::model::rules::Cost;
+use crate::result::solution::Method;
 use crate::task::Task;
-use crate::{Cell, Cost, Error, Method, Moves};
+use crate::task::load::{Lane, Spread};
 
 /// Which method a problem will get, and why.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +32,7 @@ pub(crate) enum Engine {
         start: Cell,
     },
     /// The methods to try, in order.
-    Hard(&'static [Method]),
+    Hard(&'static [Method], Spread),
 }
 
 impl Plan {
@@ -60,7 +64,7 @@ impl Plan {
             {
                 return Ok(Self { engine: Engine::Parity { spread, start }, stray: None, narrow });
             }
-            Some((start, end)) if start != end => &[Method::Parity, Method::Frontier, Method::Windows],
+            Some((start, end)) if start != end => &[Method::Cover, Method::Frontier, Method::Windows],
             _ if four => &[Method::Frontier, Method::Windows],
             _ => &[Method::Search],
         };
@@ -68,7 +72,7 @@ impl Plan {
         if task.is_exact() && spread.magnitude() * task.grid.len() as f64 > 2f64.powi(62) * 1.001 {
             return Err(Error::Overflow);
         }
-        Ok(Self { engine: Engine::Hard(methods), stray: find_stray(task), narrow })
+        Ok(Self { engine: Engine::Hard(methods, spread), stray: find_stray(task), narrow })
     }
 
     /// The method that will run first. On an NP-hard problem another may finish the work, and the
@@ -81,8 +85,8 @@ impl Plan {
             Engine::Rows { .. } => Method::Rows,
             Engine::Dijkstra(_) => Method::Dijkstra,
             Engine::Parity { .. } => Method::Parity,
-            Engine::Hard([Method::Frontier, ..]) if !self.narrow => Method::Windows,
-            Engine::Hard(methods) => methods[0],
+            Engine::Hard([Method::Frontier, ..], _) if !self.narrow => Method::Windows,
+            Engine::Hard(methods, _) => methods[0],
         }
     }
 
@@ -92,7 +96,7 @@ impl Plan {
             Method::Rows => "every move advances one row or column",
             Method::Scans => "the moves never go one of the four ways",
             Method::Dijkstra => "no cell gains, so a detour never pays",
-            Method::Parity => "every cell gains and there are no walls",
+            Method::Parity | Method::Cover => "every cell gains and there are no walls",
             Method::Frontier => "NP-hard, but the grid is narrow",
             Method::Windows => "NP-hard: detours can pay, and the grid is wide",
             Method::Search => "NP-hard: detours can pay, and the moves go every way",

@@ -1,11 +1,19 @@
 //! A grid with its rules: plans, solves and verifies.
 
-use crate::engines::rows::Rows;
+use crate::engines::rows::RowEngine;
 use crate::engines::{dijkstra, hard, parity};
-use crate::plan::Engine;
+use crate::model::error::Error;
+use crate::model::grid::{Cell, Grid};
+use crate::model::number::Number;
+use crate::model::rules::Rules;
+use crate::plan::{Engine, Plan};
+use crate::result::solution::Solution;
+use crate::result::violation::Violation;
+use crate::sys::memory;
+use crate::task::options::Options;
+use crate::task::rounding::rounding;
 use crate::task::{Found, Task};
-use crate::verify::{verify, verify_cells};
-use crate::{Cell, Error, Grid, Number, Options, Plan, Rules, Solution, Violation};
+use crate::verify::{self, verify, verify_cells};
 
 /// A grid and its rules, checked and planned.
 ///
@@ -28,7 +36,7 @@ use crate::{Cell, Error, Grid, Number, Options, Plan, Rules, Solution, Violation
 /// ```
 #[derive(Clone, Debug)]
 pub struct Problem<'a> {
-    task: Task<'a>,
+    pub(crate) task: Task<'a>,
     plan: Plan,
 }
 
@@ -74,30 +82,29 @@ impl<'a> Problem<'a> {
         let task = &self.task;
         let (mut method, mut bound) = (self.plan.method(), None);
         let found = match self.plan.engine {
-            Engine::Rows { moves, frame } => Rows::new(task, moves, frame).solve(options)?,
-            Engine::Dijkstra(spread) => dijkstra::solve(task, spread, options)?,
-            Engine::Parity { spread, start } => Some(parity::solve(task, spread, start)?),
-            Engine::Hard(methods) => hard::solve(task, methods, options)?.map(|outcome| {
+            Engine::Rows { moves, frame } => RowEngine::new(task, moves, frame)?.solve(options)?,
+            Engine::Dijkstra(spread) => dijkstra::solve(task, spread, options)?.zip(Some(spread)),
+            Engine::Parity { spread, start } => Some((parity::solve(task, spread, start, options)?, spread)),
+            Engine::Hard(methods, spread) => hard::solve(task, methods, options)?.map(|outcome| {
                 (method, bound) = (outcome.method, outcome.bound);
-                outcome.found
+                (outcome.found, spread)
             }),
         };
-        let Some(found) = found else { return Ok(None) };
+        let Some((found, spread)) = found else { return Ok(None) };
         let total = self.checked_total(&found)?;
         let bound = bound.map_or(total, |gain| gain.negate_if(task.rules.minimises()));
-        Ok(Some(Solution { path: found.path, total, bound, method }))
+        let rounding = rounding(task.rules, task.grid.shape(), spread, total);
+        Ok(Some(Solution { path: found.path, total, bound, method, rounding }))
     }
 
     /// Re-walks an engine's path. A float total is the verifier's, so it does not depend on the engine.
     fn checked_total(&self, found: &Found) -> Result<Number, Error> {
         let claimed = found.gain.negate_if(self.task.rules.minimises()).checked()?;
         // The snake is a fixed pattern, and walking it can take longer than reading the grid did.
-        if self.task.is_exact()
-            && matches!(self.plan.engine, Engine::Parity { .. })
-            && !cfg!(debug_assertions)
-        {
+        if self.task.is_exact() && matches!(self.plan.engine, Engine::Parity { .. }) {
             return Ok(claimed);
         }
+        memory::check(verify::memory_for(&self.task.grid, self.task.rules, found.path.cell_count()))?;
         let total = verify(&self.task.grid, self.task.rules, found.path.start(), &mut found.path.runs());
         let total = total.map_err(|violation| Error::Internal(violation.to_string()))?;
         if self.task.is_exact() && total != claimed {
@@ -120,7 +127,7 @@ impl<'a> Problem<'a> {
     pub fn surface(&self, options: &Options) -> Result<Vec<f64>, Error> {
         match self.plan.engine {
             Engine::Rows { moves, frame } => {
-                Rows::new(&self.task, moves, frame).tables([3], options).map(|[best]| best)
+                RowEngine::new(&self.task, moves, frame)?.tables([3], options).map(|[best]| best)
             }
             Engine::Dijkstra(spread) => dijkstra::surface(&self.task, spread, options),
             Engine::Parity { .. } | Engine::Hard(..) => Err(Error::NoSurface),
@@ -131,26 +138,4 @@ impl<'a> Problem<'a> {
     pub fn verify(&self, path: impl IntoIterator<Item = Cell>) -> Result<Number, Violation> {
         verify_cells(&self.task.grid, self.task.rules, &mut path.into_iter())
     }
-}
-
-/// The working of a rule that never moves up, for teaching. Each table goes row after row, with
-/// NaN where no path leads.
-#[derive(Clone, Debug)]
-pub struct ScanTables {
-    /// The best total on entering each cell from the row above, or starting there.
-    pub entry: Vec<f64>,
-    /// The best total after running right.
-    pub from_left: Vec<f64>,
-    /// The best total after running left.
-    pub from_right: Vec<f64>,
-    /// The better of the two.
-    pub best: Vec<f64>,
-}
-
-/// The tables that the row engines compute for a problem.
-pub fn scan_tables(problem: &Problem) -> Result<ScanTables, Error> {
-    let Engine::Rows { moves, frame } = problem.plan.engine else { return Err(Error::NoSurface) };
-    let [entry, from_left, from_right, best] =
-        Rows::new(&problem.task, moves, frame).tables([0, 1, 2, 3], &Options::new())?;
-    Ok(ScanTables { entry, from_left, from_right, best })
 }

@@ -1,10 +1,15 @@
 //! The best total of a grid that arrives a block of rows at a time.
 
-use crate::endpoints::{Endpoints, check_shape, find_wall};
-use crate::engines::rows::{Frame, Pass, Rule};
-use crate::grid::MAX_SIDE;
-use crate::simd::Isa;
-use crate::{Error, Grid, Number, Options, Place, Rules};
+use crate::engines::rows::{Frame, Pass, Recurrence};
+use crate::model::error::Error;
+use crate::model::grid::{Grid, MAX_SIDE};
+use crate::model::number::Number;
+use crate::model::place::Place;
+use crate::model::rules::Rules;
+use crate::sys::simd::Isa;
+use crate::task::endpoints::{Endpoints, check_shape, find_wall};
+use crate::task::options::Options;
+use crate::task::rounding::rounding;
 
 /// Stands for the number of rows until the last one has come.
 const UNKNOWN: usize = i64::MAX as usize;
@@ -51,8 +56,13 @@ impl Stream {
         }
         let [starts, ends] =
             [rules.starts(), rules.ends()].map(|places| Endpoints::new(places, (UNKNOWN, cols)));
-        let pass =
-            Pass::new(Rule::new(rules, rules.moves, cols), Isa::current(), (None, cols), starts, ends)?;
+        let pass = Pass::new(
+            Recurrence::new(rules, rules.moves, cols),
+            Isa::current(),
+            (None, cols),
+            starts?,
+            ends?,
+        )?;
         Ok(Self { rules: rules.clone(), cols, pass, if_last: None, failure: None })
     }
 
@@ -76,13 +86,18 @@ impl Stream {
         }
         self.if_last = find_wall(&self.rules, &block, first, first + block.rows - 1);
         if !self.rules.is_exact_on(&block) {
-            self.pass.use_floats()?;
+            self.pass.use_floats(true)?;
         }
         self.pass.push(block, &Options::new())
     }
 
     /// The best total, or `None` if no path exists.
-    pub fn finish(mut self) -> Result<Option<Number>, Error> {
+    pub fn finish(self) -> Result<Option<Number>, Error> {
+        Ok(self.finish_with_rounding()?.map(|(total, _)| total))
+    }
+
+    /// The best total, and its [rounding](crate::Solution::rounding).
+    pub fn finish_with_rounding(mut self) -> Result<Option<(Number, f64)>, Error> {
         if let Some(error) = self.failure.or(self.if_last) {
             return Err(error);
         } else if self.pass.rows() == 0 {
@@ -90,8 +105,10 @@ impl Stream {
         }
         let shape = (self.pass.rows(), self.cols);
         check_shape(&self.rules, shape)?;
-        self.pass.end_in_last_row(Endpoints::new(self.rules.ends(), shape));
-        self.pass.best().map(|(gain, _)| gain.negate_if(self.rules.minimises()).checked()).transpose()
+        self.pass.end_in_last_row(Endpoints::new(self.rules.ends(), shape)?);
+        let Some((gain, _)) = self.pass.best() else { return Ok(None) };
+        let total = gain.negate_if(self.rules.minimises()).checked()?;
+        Ok(Some((total, rounding(&self.rules, shape, self.pass.spread(), total))))
     }
 }
 

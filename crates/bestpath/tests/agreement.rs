@@ -4,7 +4,7 @@ mod common;
 
 use std::collections::VecDeque;
 
-use bestpath::{Cost, Element, Goal, Grid, JumpPower, Moves, Options, Place, Problem, Solution};
+use bestpath::{Cost, Element, Goal, Grid, JumpPower, Moves, Options, Place, Problem, Rules, Solution};
 use common::{Case, all_move_sets, close};
 use fastrand::Rng;
 
@@ -199,4 +199,41 @@ fn a_route_over_a_wide_range_of_costs_is_as_long_both_ways() {
             total.unwrap().map(|total| total.to_f64())
         });
     assert!(there.is_some() && close(there, back), "{there:?} and {back:?}");
+}
+
+/// The library does not re-walk this one path, so this does.
+#[test]
+fn the_snake_between_corners_has_the_total_that_is_claimed() {
+    use Place::*;
+    let mut rng = Rng::with_seed(9);
+    for (rows, cols) in (2..=13).flat_map(|rows| (2..=13).map(move |cols| (rows, cols))) {
+        for (start, end) in
+            [(TopLeft, BottomRight), (BottomRight, TopLeft), (TopRight, BottomLeft), (BottomLeft, TopRight)]
+        {
+            for (goal, values) in [(Goal::Max, (1, 999)), (Goal::Min, (-1 << 40, -1))] {
+                let mut case = Case::plain(&mut rng, (rows, cols), values, goal, Moves::FOUR);
+                (case.starts, case.ends) = (vec![start.clone()], vec![end.clone()]);
+                let rules = case.rules();
+                let problem = Problem::new(case.grid(), &rules).unwrap();
+                let snake = problem.solve().unwrap().unwrap();
+                assert_eq!(snake.method(), bestpath::Method::Parity);
+                assert_eq!(problem.verify(snake.path().cells()), Ok(snake.total()), "{case:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_exact_method_can_be_cancelled() {
+    let (values, stop) = (vec![1u8; 1 << 22], true.into());
+    for (goal, moves) in [
+        (Goal::Max, Moves::FOUR),
+        (Goal::Min, Moves::FOUR),
+        (Goal::Max, Moves::SEAM),
+        (Goal::Max, Moves::SWEEP),
+    ] {
+        let rules = Rules::new(goal).with_moves(moves);
+        let problem = Problem::new(Grid::new(&values, 2048, 2048).unwrap(), &rules).unwrap();
+        assert_eq!(problem.solve_with(&Options::new().with_cancel(&stop)), Err(bestpath::Error::Cancelled));
+    }
 }

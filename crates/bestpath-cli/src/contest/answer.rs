@@ -1,20 +1,16 @@
 //! `bestpath answer`.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use bestpath::{Goal, Moves, Number, Problem, Solution, Stream};
-use bestpath_io::plain::{ContestReader, Ints};
-use bestpath_io::write::write_moves;
+use bestpath_contest::answer::{Answer, solve};
+use bestpath_contest::preset::{Preset, Size};
+use bestpath_io::ints::{ContestReader, Ints};
 
-use super::preset::{Preset, Size};
+use crate::input::{self, Source};
 use crate::output;
-
-pub const NO_WALLS: &str = "a grid without walls has a path";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,13 +38,6 @@ impl Args {
     }
 }
 
-/// What a contest problem asks for.
-pub enum Answer {
-    Path(Solution),
-    /// The maximum, then for `descent` the minimum.
-    Totals(Vec<Number>),
-}
-
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (name, input) = open(args.input.as_deref())?;
     let answer = solve(args.problem, input).context(name)?;
@@ -68,12 +57,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 /// An input's name for messages, and its bytes.
-pub fn open(path: Option<&Path>) -> Result<(String, Box<dyn Read>)> {
-    let Some(path) = path.filter(|&path| path != "-") else {
-        return Ok(("standard input".into(), Box::new(io::stdin().lock())));
-    };
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok((path.display().to_string(), Box::new(file)))
+pub fn open(path: Option<&Path>) -> Result<(String, Source)> {
+    let path = path.unwrap_or(Path::new("-"));
+    Ok((input::name(path), Source::open(path)?.0))
 }
 
 /// A whole input, for the commands that need its paths as well as its totals.
@@ -84,42 +70,4 @@ pub fn read(preset: Preset, path: Option<&Path>) -> Result<(Ints, Size)> {
         Ok((reader.read_all()?, size))
     });
     read.context(name)
-}
-
-fn solve(preset: Preset, input: impl Read) -> Result<Answer> {
-    let mut reader = ContestReader::new(input, preset.header())?;
-    let (rows, cols) = reader.shape();
-    if preset == Preset::Coaster {
-        let (values, rules) = (reader.read_all()?, preset.rules(Goal::Max));
-        let solution = Problem::new(values.as_grid(rows, cols)?, &rules)?.solve()?;
-        return solution.map(Answer::Path).context(NO_WALLS);
-    }
-    let mut streams = Vec::new();
-    while let Some(block) = reader.next_block()? {
-        // Only a whole row proves that the declared width is worth its memory.
-        if streams.is_empty() {
-            streams = preset
-                .goals()
-                .iter()
-                .map(|&goal| Stream::new(&preset.rules(goal), cols))
-                .collect::<Result<_, _>>()?;
-        }
-        streams.iter_mut().try_for_each(|stream| stream.push(block))?;
-    }
-    streams
-        .into_iter()
-        .map(|stream| stream.finish()?.context(NO_WALLS))
-        .collect::<Result<_>>()
-        .map(Answer::Totals)
-}
-
-impl Answer {
-    pub fn write(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        match self {
-            Self::Path(solution) => write_moves(out, solution.path(), Moves::FOUR, false),
-            Self::Totals(totals) => {
-                writeln!(out, "{}", totals.iter().map(Number::to_string).collect::<Vec<_>>().join(" "))
-            }
-        }
-    }
 }

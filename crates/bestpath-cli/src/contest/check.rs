@@ -3,13 +3,14 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
+use bestpath_contest::grade::{Grade, Mark, Reference};
+use bestpath_contest::preset::Preset;
 use bestpath_io::write::OutputFile;
 
 use super::answer;
-use super::grade::{Grade, Mark, Reference, compare};
-use super::preset::Preset;
 use crate::output;
 
 /// The exit code when the fault is not the output's, usage errors included.
@@ -45,18 +46,26 @@ enum Protocol {
 }
 
 pub fn run(args: &Args) -> ExitCode {
+    CHECKING.store(true, Ordering::Relaxed);
     ExitCode::from(follow_protocol(args).unwrap_or_else(|error| {
         output::tell(format_args!("error: {error:#}"));
         FAILURE
     }))
 }
 
-/// Ends the process as clap would, except that to the callers of `check` a 2 would blame the output.
+static CHECKING: AtomicBool = AtomicBool::new(false);
+
+/// The exit code of a failure that has no caller to go to. To those of `check`, a 2 would blame the output.
+pub fn failure_code() -> u8 {
+    if CHECKING.load(Ordering::Relaxed) { FAILURE } else { output::BAD_INPUT }
+}
+
+/// Ends the process as clap would, but with the [`failure_code`].
 pub fn exit_on_usage(error: &clap::Error) -> ! {
-    let checking = error.use_stderr() && std::env::args_os().nth(1).is_some_and(|word| word == "check");
+    CHECKING.store(std::env::args_os().nth(1).is_some_and(|word| word == "check"), Ordering::Relaxed);
     // A closed pipe keeps the exit code.
     let _ = error.print();
-    std::process::exit(if checking { FAILURE.into() } else { error.exit_code() })
+    std::process::exit(if error.use_stderr() { failure_code().into() } else { 0 })
 }
 
 fn follow_protocol(args: &Args) -> Result<u8> {
@@ -98,15 +107,7 @@ fn check(preset: Preset, input: &Path, output: &Path, answer: Option<&Path>) -> 
     };
     let Some(answer) = answer else { return Ok(grade) };
     let mut expected = reference.grade(&read(answer, longest)?)?;
-    if let (Some(own), Some(theirs)) = (grade.total, expected.total) {
-        // Where the optimum is not proven, either path may be what shows the other to be short.
-        let bound = reference.best[0].bound();
-        for (grade, total, other) in [(&mut grade, own, theirs), (&mut expected, theirs, own)] {
-            if grade.mark == Mark::Undecided {
-                (grade.mark, grade.reason) = compare(total, other, bound);
-            }
-        }
-    }
+    reference.weigh(&mut grade, &mut expected);
     if matches!(expected.mark, Mark::Wrong | Mark::Unreadable) {
         bail!("the answer file {} is wrong: {}", answer.display(), expected.reason);
     }

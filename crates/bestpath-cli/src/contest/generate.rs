@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use bestpath_contest::grade::Reference;
+use bestpath_contest::preset::{Preset, Size};
+use bestpath_contest::recipe::{Kind, Recipe};
+use bestpath_contest::suite::suite;
+use bestpath_contest::table::write_input;
 use bestpath_io::write::OutputFile;
 
-use super::grade::Reference;
-use super::preset::{Preset, Size};
-use super::recipe::{Kind, Recipe};
-use super::suite::suite;
-use super::table::write_input;
 use crate::output;
 
 pub const HELP: &str = "\

@@ -4,18 +4,11 @@ mod answer;
 mod check;
 mod explain;
 mod generate;
-mod grade;
 mod judge;
-mod page;
-mod preset;
-mod random;
-mod recipe;
-mod suite;
-mod table;
 
 use std::process::ExitCode;
 
-pub use check::exit_on_usage;
+pub use check::{exit_on_usage, failure_code};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

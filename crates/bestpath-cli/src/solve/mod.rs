@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use bestpath::{Goal, Problem, Rules, Solution, Stream};
 use bestpath_io::draw::Picture;
 use bestpath_io::read::Opened;
+use bestpath_io::write::report::status;
 use bestpath_io::write::{OutputFile, SurfaceFormat};
 
 use crate::hint::hinted;
@@ -80,10 +81,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         Outcome::Whole(raster) => raster,
         Outcome::Streamed { total, about } => {
             input::tell_about(&about, &rules, false);
-            let Some(total) = total.map_err(hinted)? else {
+            let Some((total, rounding)) = total.map_err(hinted)? else {
                 output::tell(NO_PATH);
                 return Ok(output::exit_code(None));
             };
+            search::tell_rounding(total, rounding);
             return output::print(|out| writeln!(out, "{total}")).map(|()| ExitCode::SUCCESS);
         }
     };
@@ -118,5 +120,5 @@ fn caption(rules: &Rules, solution: Option<&Solution>) -> String {
     let Some(solution) = solution else { return "no path".into() };
     let goal = if rules.goal() == Goal::Max { "max" } else { "min" };
     let total = crate::progress::brief(solution.total());
-    format!("{goal} total {total}, {}", search::status(Some(solution)))
+    format!("{goal} total {total}, {}", status(Some(solution)))
 }

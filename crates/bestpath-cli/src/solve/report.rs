@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use bestpath::{Problem, Solution};
+use bestpath_io::write::report::write_solution;
 use bestpath_io::write::write_moves;
 
 use super::NO_PATH;
 use crate::output::{self, counted, entry};
-use crate::{json, search};
+use crate::search;
 
 /// A summary spells out a path of up to this many cells.
 const SHORT_PATH: usize = 100;
@@ -40,7 +41,7 @@ pub fn print(
     }
     output::print(|out| match (format, solution) {
         (Format::Summary, _) => write_summary(out, problem, solution).and_then(|()| describe_grid(out)),
-        (Format::Json, _) => write_json(out, problem, solution),
+        (Format::Json, _) => write_solution(out, problem, solution),
         (_, None) => Ok(()),
         (Format::Total, Some(solution)) => writeln!(out, "{}", solution.total()),
         (Format::Moves, Some(solution)) => {
@@ -79,16 +80,4 @@ fn write_summary(out: &mut dyn Write, problem: &Problem, solution: Option<&Solut
         Some(method) => entry(out, "method", method),
         None => entry(out, "method", format_args!("{} ({})", plan.method(), plan.reason())),
     }
-}
-
-fn write_json(out: &mut dyn Write, problem: &Problem, solution: Option<&Solution>) -> io::Result<()> {
-    let object = json::Object(&[
-        ("status", &json::string(search::status(solution))),
-        ("total", &json::number(solution.map(Solution::total))),
-        ("bound", &json::number(solution.map(Solution::bound))),
-        ("method", &json::string(solution.map_or(problem.plan().method(), Solution::method))),
-        ("shape", &json::pair(problem.grid().shape())),
-        ("path", &json::Cells(solution.map(Solution::path))),
-    ]);
-    writeln!(out, "{object}")
 }

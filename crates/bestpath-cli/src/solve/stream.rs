@@ -9,7 +9,7 @@ const MOST_STREAMS: usize = 16;
 
 pub enum Outcome {
     Whole(Raster),
-    Streamed { total: Result<Option<Number>, bestpath::Error>, about: About },
+    Streamed { total: Result<Option<(Number, f64)>, bestpath::Error>, about: About },
 }
 
 /// Empty columns at the right are skipped only if they stay empty to the end. So one stream runs for
@@ -39,7 +39,7 @@ pub fn run(mut reader: TextReader, rules: &Rules, walls: &[Number]) -> Result<Ou
     }
     let ((_, cols), about) = reader.finish()?;
     let total = match streams.into_iter().find(|&(width, _)| width == cols) {
-        Some((_, stream)) => stream.finish(),
+        Some((_, stream)) => stream.finish_with_rounding(),
         None => Err(bestpath::Error::Internal(format!("no stream has the grid's {cols} columns"))),
     };
     Ok(Outcome::Streamed { total, about })

@@ -1,11 +1,14 @@
 //! Several pictures in one file.
 
+use bestpath::internal::memory;
+
 use super::scene::{Point, Scene, Shape, WHITE};
 use super::{ImageFormat, Picture, layout, raster, svg};
 use crate::Error;
 
 /// The content of a picture file that shows `pictures` from left to right.
 pub fn render_beside(pictures: &[Picture], format: ImageFormat) -> Result<Vec<u8>, Error> {
+    memory::check(pictures.iter().map(|picture| layout::memory_for(&picture.grid)).sum())?;
     let mut page = Scene { size: (0, 0), shapes: Vec::new() };
     for Scene { size, mut shapes } in pictures.iter().map(layout::compose) {
         shapes.iter_mut().flat_map(points).for_each(|point| point.0 += page.size.0 as f32);

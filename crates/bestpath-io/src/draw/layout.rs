@@ -104,6 +104,12 @@ impl Map {
     }
 }
 
+/// The most bytes that laying out and rendering a grid takes, the libraries' own included.
+pub fn memory_for(grid: &Grid) -> u128 {
+    let blocks = grid.shape().0.min(MAP) * grid.shape().1.min(MAP);
+    (48 << 20) + 16 * blocks as u128
+}
+
 pub fn compose(picture: &Picture) -> Scene {
     const CAPTION: f32 = 16.0;
     let caption: String = picture.clean_caption().chars().take(160).collect();

@@ -18,6 +18,7 @@ mod scene;
 mod svg;
 mod terminal;
 
+use bestpath::internal::memory;
 use bestpath::{Cell, Grid, Path};
 
 use crate::Error;
@@ -81,6 +82,7 @@ impl<'a> Picture<'a> {
 
     /// The content of a picture file.
     pub fn render(&self, format: ImageFormat) -> Result<Vec<u8>, Error> {
+        memory::check(layout::memory_for(&self.grid))?;
         let scene = layout::compose(self);
         Ok(match format {
             ImageFormat::Svg => svg::render(&scene)?,

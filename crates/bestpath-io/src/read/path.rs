@@ -23,10 +23,12 @@ pub fn parse_path(text: &str, moves: Moves, start: Option<Cell>) -> Result<Vec<C
             .zip(text.lines())
             .skip(usize::from(is_header(first)))
             .filter(|(_, line)| !line.trim().is_empty());
-        rows.map(|(number, line)| {
-            cell(line).ok_or_else(|| Error::invalid(format!("line {number} does not begin with ROW,COL")))
-        })
-        .collect()
+        let mut cells = Vec::new();
+        for (number, line) in rows {
+            let fault = || Error::invalid(format!("line {number} does not begin with ROW,COL"));
+            memory::push(&mut cells, cell(line).ok_or_else(fault)?)?;
+        }
+        Ok(cells)
     } else if text.starts_with("total ") {
         Err(Error::invalid("this is a summary; write the path with --format moves, csv or json"))
     } else {
@@ -56,6 +58,8 @@ fn parse_json(text: &str) -> Result<Vec<Cell>, Error> {
         let object: HashMap<String, &RawValue> = serde_json::from_str(text).map_err(fault)?;
         list = object.get("path").ok_or_else(|| Error::invalid(EXPECTED))?.get();
     }
+    // The parser doubles its list by itself.
+    memory::check(3 * size_of::<Cell>() as u128 * list.matches('[').count() as u128)?;
     let cells: Option<Vec<(isize, isize)>> = serde_json::from_str(list).map_err(fault)?;
     Ok(cells.unwrap_or_default().into_iter().map(wrapped).collect())
 }
@@ -94,8 +98,7 @@ pub fn parse_moves(text: &str, moves: Moves, start: Option<Cell>) -> Result<Vec<
             ))
         })?;
         cell = (cell.0.wrapping_add_signed(down), cell.1.wrapping_add_signed(right));
-        memory::reserve(&mut cells, 1)?;
-        cells.push(cell);
+        memory::push(&mut cells, cell)?;
     }
     Ok(cells)
 }

@@ -1,19 +1,18 @@
 //! An output file that appears whole or not at all.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::Error;
 
 /// A file that is checked before the work and written after it.
 ///
-/// The content goes to a temporary file that is then renamed. That file exists only during
-/// [`commit`](Self::commit), so a process that is killed while it works leaves nothing behind.
-/// Devices and pipes, such as `/dev/stdout`, are written in place.
+/// The content goes to a file that has no name until it is whole, so a process that is stopped in any
+/// way leaves nothing behind. Devices and pipes, such as `/dev/stdout`, are written in place.
 #[derive(Debug)]
 pub struct OutputFile {
     name: PathBuf,
@@ -54,14 +53,16 @@ impl OutputFile {
                 Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
                 result => result,
             },
-            Target::Regular(path) => temporary_beside(&path).and_then(|temporary| {
-                if let Ok(old) = fs::metadata(&path) {
-                    temporary.as_file().set_permissions(old.permissions())?;
-                }
-                fill(temporary.as_file())?;
-                temporary.persist(&path)?;
-                Ok(())
-            }),
+            Target::Regular(path) => {
+                tempfile::tempfile_in(path.parent().unwrap_or(&path)).and_then(|content| {
+                    fill(&content)?;
+                    let temporary = name_beside(&path, content)?;
+                    if let Ok(old) = fs::metadata(&path) {
+                        fs::set_permissions(&temporary, old.permissions())?;
+                    }
+                    Ok(temporary.persist(&path)?)
+                })
+            }
         };
         result.map_err(|cause| refused(&self.name, cause))
     }
@@ -71,9 +72,12 @@ impl Target {
     fn probe(path: &Path) -> io::Result<Self> {
         let resolved = match fs::metadata(path) {
             Ok(old) => {
+                if let Some(stream) = own_output(path) {
+                    return Ok(Self::Device(stream));
+                }
                 // Opening it also turns away folders and read-only files, which a rename would not.
                 let file = OpenOptions::new().append(true).open(path)?;
-                if !old.is_file() || is_own_output(path) {
+                if !old.is_file() {
                     return Ok(Self::Device(file));
                 }
                 fs::canonicalize(path)?
@@ -88,15 +92,32 @@ impl Target {
             }
             Err(error) => return Err(error),
         };
-        temporary_beside(&resolved)?;
+        hidden_beside(&resolved, |name| File::create_new(name))?;
         Ok(Self::Regular(resolved))
     }
 }
 
-/// Made as any other new file is, since a temporary one would be private to its owner.
-fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    tempfile::Builder::new().prefix(".bestpath-").make_in(folder, |path| File::create_new(path))
+fn hidden_beside<T>(path: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {
+    tempfile::Builder::new().prefix(".bestpath-").make_in(path.parent().unwrap_or(path), make)
+}
+
+/// Gives a file a hidden name, since only a rename replaces an old file in one step. Where the system
+/// cannot name an open file, a copy takes its place.
+fn name_beside(path: &Path, mut content: File) -> io::Result<TempPath> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, linkat};
+        let open = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&content));
+        if let Ok(linked) =
+            hidden_beside(path, |name| Ok(linkat(CWD, &open, CWD, name, AtFlags::SYMLINK_FOLLOW)?))
+        {
+            return Ok(linked.into_temp_path());
+        }
+    }
+    let mut copy = hidden_beside(path, |name| File::create_new(name))?;
+    content.rewind()?;
+    io::copy(&mut content, copy.as_file_mut())?;
+    Ok(copy.into_temp_path())
 }
 
 fn is_same_file(output: &Path, input: &Path) -> bool {
@@ -107,10 +128,12 @@ fn is_same_file(output: &Path, input: &Path) -> bool {
     })
 }
 
-/// A redirected `/dev/stdout` is a regular file, but a rename would cut it off from the shell.
-fn is_own_output(path: &Path) -> bool {
-    let file = Handle::from_path(path).ok();
-    file.is_some() && (file == Handle::stdout().ok() || file == Handle::stderr().ok())
+/// Standard output or error, if `path` is the file that it was redirected to. A rename would cut that
+/// off from the shell, and opening it anew would write over what the stream writes.
+fn own_output(path: &Path) -> Option<File> {
+    let file = path.is_file().then(|| Handle::from_path(path).ok())??;
+    let stream = [Handle::stdout(), Handle::stderr()].into_iter().flatten().find(|stream| *stream == file)?;
+    stream.as_file().try_clone().ok()
 }
 
 fn refused(path: &Path, cause: io::Error) -> Error {
@@ -133,6 +156,18 @@ mod tests {
         assert!(OutputFile::create(&path, &[]).unwrap().commit(fail).is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn nothing_has_a_name_while_it_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let look = |out: &mut dyn Write| {
+            out.write_all(&[0; 1 << 17])?;
+            write!(out, "{}", fs::read_dir(&folder)?.count())
+        };
+        OutputFile::create(&folder.path().join("out"), &[]).unwrap().commit(look).unwrap();
+        let expected = if cfg!(unix) { b"\x000" } else { b"\x001" };
+        assert!(fs::read(folder.path().join("out")).unwrap().ends_with(expected));
     }
 
     #[test]

@@ -1,7 +1,9 @@
-//! Output files, the text of a path, and surfaces.
+//! Output files, the text of a path, reports and surfaces.
 
 mod file;
+pub mod json;
 mod moves;
+pub mod report;
 mod surface;
 
 pub use file::OutputFile;

@@ -5,31 +5,21 @@ from numpy.typing import NDArray
 
 _Mask: TypeAlias = NDArray[np.bool_]
 _Arrays: TypeAlias = tuple[NDArray[Any], _Mask | None]
-_Places: TypeAlias = list[str | tuple[int, int] | _Mask]
 _Fields: TypeAlias = tuple[float, float, bool, str, str, NDArray[np.intp], NDArray[np.float64] | None]
-_Result: TypeAlias = tuple[_Fields, tuple[int, int] | None]
+_Result: TypeAlias = tuple[_Fields, tuple[int, int] | None, str | None]
 _Subject: TypeAlias = tuple[_Arrays, NDArray[np.intp], str]
 
 VERSION: str
 
 @final
 class Rules:
-    def __new__(
-        cls,
-        goal: str,
-        moves: str,
-        places: tuple[_Places, _Places],
-        cost: str,
-        cut_corners: bool,
-        jumps: tuple[int, float, bool],
-        /,
-    ) -> Rules: ...
+    def __new__(cls, goal: str, moves: str, options: dict[str, object], /) -> Rules: ...
 
 @final
 class Stream:
     def __new__(cls, rules: Rules) -> Stream: ...
     def push(self, block: _Arrays) -> None: ...
-    def finish(self) -> float | None: ...
+    def finish(self) -> tuple[float, str | None] | None: ...
 
 def solve(
     arrays: list[_Arrays], rules: Rules, limits: tuple[float, int], surface: bool, numbered: bool, /

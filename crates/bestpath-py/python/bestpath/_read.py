@@ -11,7 +11,7 @@ from typing import IO, Any, Literal
 import numpy as np
 
 from . import _native
-from ._rules import count
+from ._checks import count
 
 
 def read(

@@ -4,37 +4,34 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Arrays, as_arrays, as_mask
-from ._rules import DEFAULT_REACH, Place, make_limits, make_rules
+from ._rules import RuleOptions, make_limits, make_rules, takes_rules
 from ._solution import NoPathError, Solution
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _NO_PATH = "no path leads from a start to an end with these moves and walls"
 # A stream takes this many cells at a time, so that Ctrl-C is seen within a huge block.
 _STREAM_CELLS = 1 << 22
 
 
+@takes_rules
 def solve(
     grid: ArrayLike,
     goal: Literal["max", "min"],
     moves: str | int = "4",
     *,
-    start: Place | None = None,
-    end: Place | None = None,
-    cost: Literal["cells", "distance"] = "cells",
-    walls: ArrayLike | None = None,
-    cut_corners: bool = True,
-    reach: int | Literal["all"] = DEFAULT_REACH,
-    jump_cost: float = 0,
-    jump_power: int = 1,
     time_limit: float = 10.0,
     threads: int | None = None,
     surface: bool = False,
+    **options: Unpack[RuleOptions],
 ) -> Solution:
     """Finds the best path that follows the moves, stays off walls and visits no cell twice.
 
@@ -71,7 +68,8 @@ def solve(
         OverflowError: A total may not fit in 64 bits.
         MemoryError: The grid is too large.
     """
-    rules = make_rules(goal, moves, start, end, cost, cut_corners, reach, jump_cost, jump_power)
+    rules = make_rules(goal, moves, options)
+    walls = options.get("walls")
     arrays = as_arrays(grid, None if walls is None else as_mask(walls, "walls"))
     [result] = _native.solve([arrays], rules, make_limits(time_limit, threads), surface, False)
     if result is None:
@@ -79,29 +77,24 @@ def solve(
     return _solution(result, arrays)
 
 
+@takes_rules
 def solve_many(
     grids: Iterable[ArrayLike],
     goal: Literal["max", "min"],
     moves: str | int = "4",
     *,
-    start: Place | None = None,
-    end: Place | None = None,
-    cost: Literal["cells", "distance"] = "cells",
-    walls: ArrayLike | None = None,
-    cut_corners: bool = True,
-    reach: int | Literal["all"] = DEFAULT_REACH,
-    jump_cost: float = 0,
-    jump_power: int = 1,
     time_limit: float = 10.0,
     threads: int | None = None,
     surface: bool = False,
+    **options: Unpack[RuleOptions],
 ) -> list[Solution | None]:
     """Solves a 3-D array or a sequence of grids in parallel, with `None` where a grid has no path.
 
     The options are those of `solve`. Masks and the time limit apply to each grid. An error names
     the index of the first grid that has one.
     """
-    rules = make_rules(goal, moves, start, end, cost, cut_corners, reach, jump_cost, jump_power)
+    rules = make_rules(goal, moves, options)
+    walls = options.get("walls")
     limits = make_limits(time_limit, threads)
     mask = None if walls is None else as_mask(walls, "walls")
     batch = []
@@ -115,19 +108,12 @@ def solve_many(
     return [result and _solution(result, arrays) for result, arrays in zip(results, batch, strict=True)]
 
 
+@takes_rules
 def stream_total(
     blocks: Iterable[ArrayLike],
     goal: Literal["max", "min"],
     moves: str | int = "4",
-    *,
-    start: Place | None = None,
-    end: Place | None = None,
-    cost: Literal["cells", "distance"] = "cells",
-    walls: ArrayLike | None = None,
-    cut_corners: bool = True,
-    reach: int | Literal["all"] = DEFAULT_REACH,
-    jump_cost: float = 0,
-    jump_power: int = 1,
+    **options: Unpack[RuleOptions],
 ) -> int | float:
     """The best total of one grid that comes as 2-D blocks of rows, from the top, in constant memory.
 
@@ -140,7 +126,8 @@ def stream_total(
     """
     if hasattr(blocks, "__array__"):
         raise TypeError("stream_total takes an iterable of row blocks; for one array, pass [array]")
-    rules = make_rules(goal, moves, start, end, cost, cut_corners, reach, jump_cost, jump_power)
+    rules = make_rules(goal, moves, options)
+    walls = options.get("walls")
     stream = _native.Stream(rules)
     all_walls = None if walls is None else np.atleast_1d(np.asarray(walls))
     rows = 0
@@ -161,14 +148,19 @@ def stream_total(
             rows += len(part)
     if all_walls is not None and len(all_walls) != rows:
         raise ValueError(f"walls has {len(all_walls)} rows, but the grid has {rows}")
-    total = stream.finish()
-    if total is None:
+    result = stream.finish()
+    if result is None:
         raise NoPathError(_NO_PATH)
+    total, warning = result
+    if warning:
+        warnings.warn(warning, stacklevel=2)
     return total
 
 
 def _solution(result: _native._Result, arrays: Arrays) -> Solution:
-    fields, stray = result
+    fields, stray, warning = result
+    if warning:
+        warnings.warn(warning, stacklevel=3)
     if stray is not None:
         value = arrays[0][stray]
         warnings.warn(

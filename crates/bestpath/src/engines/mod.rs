@@ -4,4 +4,3 @@ pub(crate) mod dijkstra;
 pub(crate) mod hard;
 pub(crate) mod parity;
 pub(crate) mod rows;
-mod threads;

@@ -6,13 +6,17 @@
 //!
 //! Applies to: two or more rows and columns. Time: O(cells). Memory: the path.
 
-use crate::load::{Lane, Loader, Spread};
-use crate::simd::Isa;
+use crate::model::error::Error;
+use crate::model::grid::{Cell, Grid};
+use crate::model::number::Number;
+use crate::result::path::Path;
+use crate::sys::simd::{Isa, vectorized};
+use crate::task::load::{Lane, Loader, Spread};
+use crate::task::options::Options;
 use crate::task::{Found, Task};
-use crate::{Cell, Error, Grid, Number, Path, vectorized};
 
 /// `start` is a corner, and the path ends at the opposite one.
-pub(crate) fn solve(task: &Task, spread: Spread, start: Cell) -> Result<Found, Error> {
+pub(crate) fn solve(task: &Task, spread: Spread, start: Cell, options: &Options) -> Result<Found, Error> {
     let (rows, cols) = task.grid.shape();
     let white = (start.0 + start.1 + 1) % 2;
     let row_sum = spread.magnitude() * cols as f64;
@@ -22,24 +26,29 @@ pub(crate) fn solve(task: &Task, spread: Spread, start: Cell) -> Result<Found, E
         true => tally::<i128>,
         false => tally::<f64>,
     };
-    let (sum, cheapest) = tally(task.grid, task.rules.minimises(), white)?;
+    let (sum, cheapest) = tally(task.grid, task.rules.minimises(), white, options)?;
 
     let mut snake = Snake { path: Path::new(start), mirror: (start.0 > 0, start.1 > 0) };
     let mut gain = sum;
     if rows % 2 == 1 {
-        snake.lines(rows, (0, 1), cols - 1, (1, 0));
+        snake.lines(rows, (0, 1), cols - 1, (1, 0))?;
     } else if cols % 2 == 1 {
-        snake.lines(cols, (1, 0), rows - 1, (0, 1));
+        snake.lines(cols, (1, 0), rows - 1, (0, 1))?;
     } else {
-        snake.around((cheapest.0.abs_diff(start.0), cheapest.1.abs_diff(start.1)), (rows, cols));
+        snake.around((cheapest.0.abs_diff(start.0), cheapest.1.abs_diff(start.1)), (rows, cols))?;
         gain = Number::sum(task.gain(cheapest).map(|lost| lost.negate_if(true)).into_iter().chain([sum]));
     }
     Ok(Found { path: snake.path, gain })
 }
 
 /// The sum of all gains, and the first of the cheapest cells whose row and column add up to `white` modulo 2.
-fn tally<T: Lane>(grid: Grid, negate: bool, white: usize) -> Result<(Number, Cell), Error> {
-    let isa = Isa::current();
+fn tally<T: Lane>(
+    grid: Grid,
+    negate: bool,
+    white: usize,
+    options: &Options,
+) -> Result<(Number, Cell), Error> {
+    let (isa, mut pace) = (Isa::current(), options.pace(grid.len(), 1 << 20));
     let (mut sum, mut cheapest, mut cell) = (Number::Int(0), T::NONE.negated(), (0, 0));
     Loader::new(grid, negate, isa).each_block::<T>(|first, gains, _| {
         for (row, gains) in (first..).zip(gains.chunks_exact(grid.cols)) {
@@ -51,6 +60,7 @@ fn tally<T: Lane>(grid: Grid, negate: bool, white: usize) -> Result<(Number, Cel
                 (cheapest, cell) = (lowest, (row, col.unwrap_or(offset)));
             }
         }
+        pace.tick(gains.len())
     })?;
     Ok((sum, cell))
 }
@@ -74,35 +84,42 @@ struct Snake {
 }
 
 impl Snake {
-    fn go(&mut self, (down, right): (isize, isize), count: usize) {
+    fn go(&mut self, (down, right): (isize, isize), count: usize) -> Result<(), Error> {
         let (flip_rows, flip_cols) = self.mirror;
-        self.path.go((if flip_rows { -down } else { down }, if flip_cols { -right } else { right }), count);
+        self.path.go((if flip_rows { -down } else { down }, if flip_cols { -right } else { right }), count)
     }
 
     /// Runs `count` lines of `length` steps, first `along` and then back, with a step `across` between them.
-    fn lines(&mut self, count: usize, mut along: (isize, isize), length: usize, across: (isize, isize)) {
+    fn lines(
+        &mut self,
+        count: usize,
+        mut along: (isize, isize),
+        length: usize,
+        across: (isize, isize),
+    ) -> Result<(), Error> {
         for line in 0..count {
-            self.go(across, usize::from(line > 0));
-            self.go(along, length);
+            self.go(across, usize::from(line > 0))?;
+            self.go(along, length)?;
             along = (-along.0, -along.1);
         }
+        Ok(())
     }
 
     /// Snakes down to the pair of rows that holds `skipped`, zigzags through it, and snakes on.
-    fn around(&mut self, skipped: Cell, (rows, cols): (usize, usize)) {
+    fn around(&mut self, skipped: Cell, (rows, cols): (usize, usize)) -> Result<(), Error> {
         let above = skipped.0 / 2 * 2;
-        self.lines(above, (0, 1), cols - 1, (1, 0));
-        self.go((1, 0), usize::from(above > 0));
+        self.lines(above, (0, 1), cols - 1, (1, 0))?;
+        self.go((1, 0), usize::from(above > 0))?;
         let mut down = 1;
         for col in 0..cols {
-            self.go((0, 1), usize::from(col > 0));
+            self.go((0, 1), usize::from(col > 0))?;
             if col != skipped.1 {
-                self.go((down, 0), 1);
+                self.go((down, 0), 1)?;
                 down = -down;
             }
         }
         let below = rows - above - 2;
-        self.go((1, 0), usize::from(below > 0));
-        self.lines(below, (0, -1), cols - 1, (1, 0));
+        self.go((1, 0), usize::from(below > 0))?;
+        self.lines(below, (0, -1), cols - 1, (1, 0))
     }
 }

@@ -14,11 +14,11 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
+use bestpath_contest::preset::Preset;
+use bestpath_contest::table::Table;
 use serde_json::{Value, json};
 
 use super::system::{self, Process};
-use crate::contest::preset::Preset;
-use crate::contest::table::Table;
 use crate::output;
 
 /// Set in the environment of a launcher.

@@ -2,7 +2,6 @@
 
 mod launch;
 mod report;
-mod shrink;
 mod system;
 mod trial;
 
@@ -12,14 +11,15 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use bestpath_contest::preset::Preset;
+use bestpath_contest::shrink;
+use bestpath_contest::suite::suite;
 use bestpath_io::write::OutputFile;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::launch::Program;
 use self::report::{Failure, Usage};
 use self::trial::{Trial, Verdict};
-use super::preset::Preset;
-use super::suite::suite;
 use crate::output;
 
 const REJECTED: u8 = 1;

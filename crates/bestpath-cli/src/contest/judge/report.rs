@@ -4,13 +4,13 @@ use std::fmt::{self, Write};
 use std::time::Duration;
 
 use anyhow::Result;
+use bestpath_contest::grade::Reference;
+use bestpath_contest::page::{arrows, best_paths};
+use bestpath_contest::recipe::Recipe;
 use bestpath_io::draw::Picture;
 
 use super::launch::{Program, Run};
 use super::trial::Trial;
-use crate::contest::grade::Reference;
-use crate::contest::page::{arrows, best_paths};
-use crate::contest::recipe::Recipe;
 
 /// How much of an input, and of what a program printed, is shown: lines, and characters of each.
 const INPUT_ROOM: (usize, usize) = (41, 200);

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use anyhow::Result;
+use bestpath_contest::grade::{Grade, Mark, Reference};
+use bestpath_contest::table::Table;
 
 use super::launch::{MOST_OUTPUT, Program, Run};
-use crate::contest::grade::{Grade, Mark, Reference};
-use crate::contest::table::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {

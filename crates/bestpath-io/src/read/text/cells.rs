@@ -4,7 +4,7 @@ use bestpath::Grid;
 use bestpath::internal::memory;
 
 use super::number::Value;
-use crate::plain::Ints;
+use crate::ints::Ints;
 use crate::read::values::converted;
 use crate::read::{ReadOptions, Values};
 use crate::{Error, with_values};

@@ -8,7 +8,7 @@ use super::fields::{Fields, Separator, normalise};
 use super::number::{Notation, Value};
 use crate::Error;
 use crate::error::quote;
-use crate::plain::scan;
+use crate::ints::scan;
 use crate::read::DecimalMark;
 
 /// How many fields a line had, and how many up to the last that is not empty.

@@ -1,9 +1,12 @@
 //! The state of every cell in a search, with a border of walls so that no step needs a range check.
 
-use crate::load::{Lane, Loader};
-use crate::simd::Isa;
+use crate::model::error::Error;
+use crate::result::path::Path;
+use crate::sys::memory;
+use crate::sys::simd::{Isa, vectorized};
 use crate::task::Task;
-use crate::{Cell, Error, Path, memory, vectorized};
+use crate::task::load::{Lane, Loader};
+use crate::task::padding::Padding;
 
 /// Not a wall.
 pub(super) const OPEN: u16 = 1;
@@ -58,26 +61,21 @@ impl<const N: usize> Steps<N> {
 
 pub(super) struct Board<'a, W> {
     pub task: &'a Task<'a>,
-    /// One more than the columns: each row's right border is the next one's left.
-    pub width: usize,
+    pub padding: Padding,
     pub words: Vec<W>,
 }
 
 impl<'a, W: Word> Board<'a, W> {
     pub fn new(task: &'a Task<'a>) -> Result<Self, Error> {
-        let (rows, cols) = task.grid.shape();
-        let len = (rows + 2) * (cols + 1) + 1;
-        if len > u32::MAX as usize {
-            return Err(Error::TooLarge { limit: u32::MAX as usize, unit: "cells with their border" });
-        }
-        let mut board = Self { task, width: cols + 1, words: memory::zeroed(len)? };
+        let padding = Padding::new(task.grid.shape(), u32::MAX)?;
+        let mut board = Self { task, padding, words: memory::zeroed(padding.len())? };
         // Only grids of small integers use the cost, so a large one may wrap.
         match (task.grid.is_integer(), size_of::<W>()) {
             (true, 2) => board.fill::<i32>(|gain| gain.wrapping_neg() as u16)?,
             _ => board.fill::<f64>(|_| 0)?,
         }
         for cell in task.ends.cells() {
-            board.set(board.index(cell), |word| if word == 0 { 0 } else { word | END });
+            board.set(board.padding.index(cell), |word| if word == 0 { 0 } else { word | END });
         }
         Ok(board)
     }
@@ -86,23 +84,13 @@ impl<'a, W: Word> Board<'a, W> {
         let (grid, isa) = (self.task.grid, Isa::current());
         Loader::new(grid, self.task.rules.minimises(), isa).each_block::<T>(|first, gains, _| {
             for (row, gains) in (first..).zip(gains.chunks_exact(grid.cols)) {
-                let start = self.index((row, 0));
+                let start = self.padding.index((row, 0));
                 vectorized!(isa, _ => for (word, &gain) in self.words[start..].iter_mut().zip(gains) {
                     *word = W::narrow(if gain.is_real() { cost(gain) << PAYLOAD | OPEN | FRESH } else { 0 });
                 });
             }
+            Ok(())
         })
-    }
-
-    #[inline(always)]
-    pub fn index(&self, (row, col): Cell) -> usize {
-        (row + 1) * self.width + col + 1
-    }
-
-    #[inline(always)]
-    pub fn cell(&self, index: usize) -> Cell {
-        let (index, width) = (index as u32, self.width as u32);
-        ((index / width - 1) as usize, (index % width - 1) as usize)
     }
 
     #[inline(always)]
@@ -121,7 +109,7 @@ impl<'a, W: Word> Board<'a, W> {
         mut visit: impl FnMut(&mut Self, usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
         for cell in self.task.starts.cells() {
-            let index = self.index(cell);
+            let index = self.padding.index(cell);
             if self.get(index) & (OPEN | START) == OPEN {
                 self.set(index, |word| word | START);
                 visit(self, index)?;
@@ -134,24 +122,24 @@ impl<'a, W: Word> Board<'a, W> {
     pub fn steps<const N: usize>(&self) -> Steps<N> {
         let mut offsets = self.task.rules.moves.offsets();
         let offsets: [_; N] = std::array::from_fn(|_| offsets.next().unwrap_or((0, 0)));
-        let (width, layout) = (self.width as isize, self.task.grid.layout);
+        let (padding, layout) = (self.padding, self.task.grid.layout);
         Steps {
-            on_board: offsets.map(|(down, right)| down * width + right),
+            on_board: offsets.map(|step| padding.offset(step)),
             on_grid: offsets.map(|(down, right)| down * layout.row_stride + right * layout.col_stride),
-            beside: offsets.map(|(down, right)| [down * width, right]),
+            beside: offsets.map(|(down, right)| [padding.offset((down, 0)), right]),
             cut_corners: self.task.rules.cut_corners,
         }
     }
 
     /// The path that the search took to `index`.
-    pub fn path_to(&self, mut index: usize) -> Path {
+    pub fn path_to(&self, mut index: usize) -> Result<Path, Error> {
         let offsets: Vec<_> = self.task.rules.moves.offsets().collect();
-        let mut path = Path::new(self.cell(index));
+        let mut path = Path::new(self.padding.cell(index));
         while self.get(index) & START == 0 {
             let (down, right) = offsets[usize::from(self.get(index) >> PAYLOAD)];
-            path.go((-down, -right), 1);
-            index = self.index(path.end());
+            path.go((-down, -right), 1)?;
+            index = self.padding.index(path.end());
         }
-        path.reversed()
+        Ok(path.reversed())
     }
 }

@@ -6,9 +6,10 @@
 use super::Watch;
 use super::board::{Board, END, FLAGS, FRESH, PAYLOAD};
 use super::queue::{Radix, Ring};
-use crate::element::Sample;
-use crate::simd::prefetch;
-use crate::{Error, Number};
+use crate::model::element::Sample;
+use crate::model::error::Error;
+use crate::model::number::Number;
+use crate::sys::simd::prefetch;
 
 /// The end that a search reached, and the cost of getting there.
 pub(super) type Reached = Option<(usize, Number)>;
@@ -32,9 +33,9 @@ pub(super) fn small_integers<const N: usize>(
     while let Some(total) = queue.pop(&mut batch) {
         for part in batch.chunks(touched.len() / N) {
             for &index in part {
-                prefetch(&board.words, index as usize - board.width);
+                prefetch(&board.words, index as usize - board.padding.width);
                 prefetch(&board.words, index as usize);
-                prefetch(&board.words, index as usize + board.width);
+                prefetch(&board.words, index as usize + board.padding.width);
             }
             let mut count = 0;
             for &index in part {
@@ -56,7 +57,7 @@ pub(super) fn small_integers<const N: usize>(
             for &(next, cost) in &touched[..count] {
                 queue.push(total + u64::from(cost), next)?;
             }
-            watch.tick(part.len())?;
+            watch.pace.tick(part.len())?;
         }
     }
     Ok(None)
@@ -85,7 +86,7 @@ pub(super) fn any_costs<S: Sample, const N: usize>(
     let mut queue = Radix::new();
     board.each_start(|board, index| {
         board.set(index, |word| word & !FRESH);
-        let key = add(0, values[layout.index(board.cell(index))]);
+        let key = add(0, values[layout.index(board.padding.cell(index))]);
         queue.push(key, Entry { key, index: index as u32 })
     })?;
     let mut batch = Vec::new();
@@ -100,7 +101,7 @@ pub(super) fn any_costs<S: Sample, const N: usize>(
             if watch.settle(board, index, cost) && board.get(index) & END != 0 {
                 return Ok(Some((index, total)));
             }
-            let here = layout.index(board.cell(index));
+            let here = layout.index(board.padding.cell(index));
             let fresh =
                 |i: usize| u32::from((board.get(index.wrapping_add_signed(steps.on_board[i])) / FRESH) & 1);
             let mut moves = (0..N).map(|i| fresh(i) << i).sum::<u32>() & steps.allowed(&board.words, index);
@@ -114,7 +115,7 @@ pub(super) fn any_costs<S: Sample, const N: usize>(
                 let key = add(key, values[there]);
                 queue.push(key, Entry { key, index: next as u32 })?;
             }
-            watch.tick(1)?;
+            watch.pace.tick(1)?;
         }
     }
     Ok(None)

@@ -11,10 +11,11 @@ use super::Watch;
 use super::board::{Board, END, FLAGS, FRESH, OPEN, PAYLOAD};
 use super::cells::Reached;
 use super::queue::{Radix, Ring};
-use crate::element::Sample;
-use crate::grid::Layout;
-use crate::simd::prefetch;
-use crate::{Error, memory};
+use crate::model::element::Sample;
+use crate::model::error::Error;
+use crate::model::grid::Layout;
+use crate::sys::memory;
+use crate::sys::simd::prefetch;
 
 /// How many cells ahead in a batch to prefetch.
 const AHEAD: usize = 4;
@@ -78,7 +79,7 @@ pub(super) fn search<V: Simd, S: Sample>(
     mut queue: Queue,
     watch: &mut Watch,
 ) -> Result<Reached, Error> {
-    let (steps, layout, width) = (board.steps::<8>(), board.task.grid.layout, board.width);
+    let (steps, layout, width) = (board.steps::<8>(), board.task.grid.layout, board.padding.width);
     // A wall's total is 0, which nothing improves.
     let mut totals = memory::zeroed::<f64>(board.words.len() + 1)?;
     for (total, &word) in totals.iter_mut().zip(&board.words) {
@@ -109,7 +110,7 @@ pub(super) fn search<V: Simd, S: Sample>(
         let (batch, mut end) = (&batch[..count], None::<usize>);
         for (position, &index) in batch.iter().enumerate() {
             if let Some(&soon) = batch.get(position + AHEAD) {
-                let (soon, there) = (soon as usize, layout.index(board.cell(soon as usize)));
+                let (soon, there) = (soon as usize, layout.index(board.padding.cell(soon as usize)));
                 for down in [-1, 0, 1] {
                     prefetch(&board.words, soon.wrapping_add_signed(down * width as isize));
                     prefetch(&totals, soon.wrapping_add_signed(down * width as isize));
@@ -124,7 +125,7 @@ pub(super) fn search<V: Simd, S: Sample>(
             {
                 end = Some(index);
             }
-            let here = layout.index(board.cell(index));
+            let here = layout.index(board.padding.cell(index));
             let own = values[here].as_f64().abs();
             let (mut offers, mut better) = ([0.0; 16], 0u32);
             for row in 0..3 {
@@ -148,7 +149,7 @@ pub(super) fn search<V: Simd, S: Sample>(
                     board.set(next, |word| (word & FLAGS) | (i as u16) << PAYLOAD);
                 }
             }
-            watch.tick(1)?;
+            watch.pace.tick(1)?;
         }
         if let Some(end) = end {
             return Ok(Some((end, totals[end].into())));

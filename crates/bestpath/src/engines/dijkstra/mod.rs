@@ -15,11 +15,14 @@ use cells::Reached;
 use distance::Queue;
 use queue::Ring;
 
-use crate::element::with_slice;
-use crate::load::Spread;
-use crate::simd::Isa;
+use crate::model::element::with_slice;
+use crate::model::error::Error;
+use crate::model::rules::Cost;
+use crate::sys::memory;
+use crate::sys::simd::{Isa, vectorized};
+use crate::task::load::Spread;
+use crate::task::options::{Options, Pace};
 use crate::task::{Found, Task};
-use crate::{Cost, Error, Options, memory, vectorized};
 
 /// Cells between two looks at the cancel flag.
 const CHECK_EVERY: usize = 1 << 16;
@@ -36,15 +39,17 @@ pub(crate) fn surface(task: &Task, spread: Spread, options: &Options) -> Result<
 }
 
 fn run(task: &Task, spread: Spread, watch: &mut Watch) -> Result<Option<Found>, Error> {
-    fn found<W: Word>(board: &Board<W>, reached: Reached) -> Option<Found> {
-        reached.map(|(end, cost)| Found { path: board.path_to(end), gain: cost.negate_if(true) })
+    fn found<W: Word>(board: &Board<W>, reached: Reached) -> Result<Option<Found>, Error> {
+        reached
+            .map(|(end, cost)| Ok(Found { path: board.path_to(end)?, gain: cost.negate_if(true) }))
+            .transpose()
     }
     let (dearest, few_moves) = (spread.magnitude(), task.rules.moves.offsets().count() <= 4);
     if task.is_exact() && dearest <= Ring::MAX_SPAN as f64 {
         let mut board = Board::new(task)?;
         let search = if few_moves { cells::small_integers::<4> } else { cells::small_integers::<8> };
         let reached = search(&mut board, dearest as usize, watch)?;
-        return Ok(found(&board, reached));
+        return found(&board, reached);
     }
     let mut board = Board::new(task)?;
     let reached = with_slice!(task.grid.data, values => match task.rules.cost {
@@ -55,43 +60,30 @@ fn run(task: &Task, spread: Spread, watch: &mut Watch) -> Result<Option<Found>, 
             vectorized!(Isa::current(), simd => distance::search(simd, &mut board, values, queue, watch))
         }
     })?;
-    Ok(found(&board, reached))
+    found(&board, reached)
 }
 
 /// What a search does beside searching: it fills the surface, reports progress and can be cancelled.
 struct Watch<'a> {
-    options: &'a Options<'a>,
+    pace: Pace<'a>,
     /// Empty unless it is wanted.
     surface: Vec<f64>,
     sign: f64,
-    cells: usize,
-    settled: usize,
-    next_check: usize,
 }
 
 impl<'a> Watch<'a> {
     fn new(task: &Task, options: &'a Options<'a>, surface: Vec<f64>) -> Self {
         let sign = if task.rules.minimises() { 1.0 } else { -1.0 };
-        Self { options, surface, sign, cells: task.grid.len(), settled: 0, next_check: CHECK_EVERY }
+        Self { pace: options.pace(task.grid.len(), CHECK_EVERY), surface, sign }
     }
 
     /// Notes a cell's final cost, and says whether an end should stop the search.
     #[inline(always)]
     fn settle<W: Word>(&mut self, board: &Board<W>, index: usize, cost: f64) -> bool {
         if !self.surface.is_empty() {
-            let (row, col) = board.cell(index);
-            self.surface[row * (board.width - 1) + col] = cost * self.sign + 0.0;
+            let (row, col) = board.padding.cell(index);
+            self.surface[row * board.padding.cols + col] = cost * self.sign + 0.0;
         }
         self.surface.is_empty()
-    }
-
-    #[inline(always)]
-    fn tick(&mut self, cells: usize) -> Result<(), Error> {
-        self.settled += cells;
-        if self.settled < self.next_check {
-            return Ok(());
-        }
-        self.next_check += CHECK_EVERY;
-        self.options.checkpoint(self.settled, self.cells)
     }
 }

@@ -1,17 +1,11 @@
 //! Priority queues for keys that never fall. Both keep equal keys in the order they came, which
 //! makes the search breadth-first on flat ground, and its paths straight.
 
-use crate::{Error, memory};
+use crate::model::error::Error;
+use crate::sys::memory;
 
 /// A bucket larger than this gives its memory back once it is emptied.
 const KEEP: usize = 1 << 10;
-
-#[inline(always)]
-fn append<E>(bucket: &mut Vec<E>, entry: E) -> Result<(), Error> {
-    memory::reserve(bucket, 1)?;
-    bucket.push(entry);
-    Ok(())
-}
 
 /// Moves a bucket's entries into `batch`, and leaves it the batch's memory unless that is large.
 #[inline(always)]
@@ -45,7 +39,7 @@ impl Ring {
     pub fn push(&mut self, key: u64, index: u32) -> Result<(), Error> {
         let slot = key as usize & (self.buckets.len() - 1);
         self.filled[slot / 64] |= 1 << (slot % 64);
-        append(&mut self.buckets[slot], index)
+        memory::push(&mut self.buckets[slot], index)
     }
 
     /// Replaces `batch` with the entries of the lowest key, and returns that key.
@@ -112,10 +106,10 @@ impl<E: Copy> Radix<E> {
         self.levels |= 1 << (slot / 64);
         if self.buckets[slot].len() == KEEP {
             self.has_blocks[slot / 64] |= 1 << (slot % 64);
-            append(&mut self.blocks, (slot, std::mem::take(&mut self.buckets[slot])))?;
+            memory::push(&mut self.blocks, (slot, std::mem::take(&mut self.buckets[slot])))?;
             memory::reserve(&mut self.buckets[slot], KEEP)?;
         }
-        append(&mut self.buckets[slot], entry)
+        memory::push(&mut self.buckets[slot], entry)
     }
 
     /// Replaces `batch` with the entries of the lowest key, and returns that key. `key_of` gives
@@ -169,7 +163,7 @@ impl<E: Copy> Radix<E> {
     ) -> Result<(), Error> {
         for &entry in entries {
             match key_of(entry) {
-                Some(key) if key == self.key => append(batch, entry)?,
+                Some(key) if key == self.key => memory::push(batch, entry)?,
                 Some(key) => self.push(key, entry)?,
                 None => {}
             }

@@ -8,7 +8,8 @@
 use fastrand::Rng;
 
 use super::terrain::{DIRECTIONS, TERMINALS, Terrain};
-use crate::{Error, memory};
+use crate::model::error::Error;
+use crate::sys::memory;
 
 /// In a link: the path ends here. The border's first cell is never on a path.
 const NONE: u32 = 0;
@@ -47,7 +48,8 @@ struct Gap {
 impl<'a> Annealer<'a> {
     pub fn new(terrain: &'a Terrain, symmetric: bool, seed: u64) -> Result<Self, Error> {
         let table = || memory::zeroed(terrain.len());
-        let (members, cut, route, best_route) = Default::default();
+        let (mut members, cut, route, best_route) = <(Vec<u32>, _, _, _)>::default();
+        memory::reserve(&mut members, terrain.len())?;
         let (links, places, rng) = ([table()?, table()?], table()?, Rng::with_seed(seed));
         Ok(Self {
             terrain,
@@ -66,7 +68,13 @@ impl<'a> Annealer<'a> {
 
     /// Cools `path` from `heat`, in typical gains, to nothing over `steps`, and returns the result.
     /// If time is up first it returns the path as it stands.
-    pub fn cool(&mut self, path: &[u32], heat: f64, steps: usize, goes_on: impl Fn() -> bool) -> Vec<u32> {
+    pub fn cool(
+        &mut self,
+        path: &[u32],
+        heat: f64,
+        steps: usize,
+        goes_on: impl Fn() -> bool,
+    ) -> Result<Vec<u32>, Error> {
         self.members.drain(..).for_each(|index| self.places[index as usize] = 0);
         let cells = || path.iter().map(|&index| index as usize);
         cells().for_each(|index| self.occupy(index));
@@ -86,9 +94,8 @@ impl<'a> Annealer<'a> {
                 self.reroute(way, from, slack)
             }
         }
-        std::iter::successors(Some(self.terminals[0]), |&index| self.next(FORWARD, index))
-            .map(|index| index as u32)
-            .collect()
+        let cells = std::iter::successors(Some(self.terminals[0]), |&index| self.next(FORWARD, index));
+        memory::collect(cells.map(|index| index as u32))
     }
 
     fn next(&self, way: usize, index: usize) -> Option<usize> {

@@ -11,9 +11,12 @@
 use super::first_path;
 use super::record::Record;
 use super::terrain::{END, FORCED, OPEN, RIGHT, START, TERMINALS, Terrain};
-use crate::simd::Isa;
+use crate::model::error::Error;
+use crate::model::number::Number;
+use crate::model::rules::Cost;
+use crate::sys::memory;
+use crate::sys::simd::{Isa, vectorized};
 use crate::task::Task;
-use crate::{Cost, Error, Number, memory, vectorized};
 
 /// The worth of a choice that does not exist. It is finite so that differences are never NaN.
 const ABSENT: f32 = -1e9;
@@ -49,6 +52,7 @@ impl<'a> Prices<'a> {
             }
             Ok::<_, Error>(table)
         };
+        let candidates = |flag| memory::collect(terrain.with(flag).map(|index| index as u32));
         let side = |d| table(&|index| terrain.has_edge(index, d).then(|| terrain.side_gain(index, d)));
         Ok(Self {
             task,
@@ -58,7 +62,7 @@ impl<'a> Prices<'a> {
             visit: table(&|index| Some(terrain.visit_gain(index)))?,
             idle: table(&|index| (!terrain.has(index, FORCED)).then_some(0.0))?,
             terminal: table(&|_| None)?,
-            candidates: TERMINALS.map(|flag| terrain.with(flag).map(|index| index as u32).collect()),
+            candidates: [candidates(TERMINALS[0])?, candidates(TERMINALS[1])?],
         })
     }
 

@@ -11,7 +11,8 @@ use std::collections::HashMap;
 use super::bound::Prices;
 use super::record::{ROUNDING, Record};
 use super::terrain::{END, OPEN, START, Terrain, bits};
-use crate::Number;
+use crate::model::number::Number;
+use crate::sys::memory;
 
 /// The most futures to remember.
 const MEMORY: usize = 1 << 20;
@@ -117,8 +118,10 @@ impl Search<'_, '_> {
     fn is_new(&mut self, future: (Set, u8), gain: Number) -> bool {
         let known = self.futures.get(&future).copied();
         let better = known.is_none_or(|known| gain > known);
-        if better && (known.is_some() || (self.futures.len() < MEMORY && self.futures.try_reserve(1).is_ok()))
-        {
+        // A full table doubles.
+        let doubled = 2 * self.futures.capacity() as u128 * size_of::<((Set, u8), Number)>() as u128;
+        let has_room = || self.futures.len() < self.futures.capacity() || memory::check(2 * doubled).is_ok();
+        if better && (known.is_some() || (self.futures.len() < MEMORY && has_room())) {
             self.futures.insert(future, gain);
         }
         better

@@ -10,7 +10,8 @@ use super::cover::{Cover, cover};
 use super::first_path::all_gains;
 use super::record::Record;
 use super::terrain::{OPEN, Terrain};
-use crate::{Error, Number};
+use crate::model::error::Error;
+use crate::model::number::Number;
 
 /// How many of the cheapest cells the sets are drawn from.
 const CANDIDATES: usize = 12;

@@ -7,7 +7,8 @@
 use super::links::Links;
 use super::record::Clock;
 use super::terrain::{DOWN, LEFT, RIGHT, Terrain, UP};
-use crate::{Error, memory};
+use crate::model::error::Error;
+use crate::sys::memory;
 
 /// How often to shake a piece that will not join before giving up.
 const SHAKES: usize = 40;
@@ -36,7 +37,7 @@ pub(super) fn cover(
     let mut rng = fastrand::Rng::with_seed(0);
     for _ in 0..SHAKES {
         let Some(mut piece) = factor.join_pieces()? else {
-            return Ok(Cover::Found(factor.links.path(terrain)));
+            return Ok(Cover::Found(factor.links.path(terrain)?));
         };
         rng.shuffle(&mut piece);
         let mut links = piece.iter().flat_map(|&index| [DOWN, RIGHT].map(|direction| (index, direction)));
@@ -175,10 +176,12 @@ impl<'a> Factor<'a> {
                 }
             }
         }
-        let roots: Vec<usize> =
-            terrain.inner().filter(|&index| self.degrees[index] > 0 && pieces.0[index] < 0).collect();
+        let roots =
+            memory::collect(terrain.inner().filter(|&index| self.degrees[index] > 0 && pieces.0[index] < 0))?;
         let smallest = roots.iter().max_by_key(|&&root| pieces.0[root]).filter(|_| roots.len() > 1);
-        Ok(smallest.map(|&root| terrain.inner().filter(|&index| pieces.root(index) == root).collect()))
+        smallest
+            .map(|&root| memory::collect(terrain.inner().filter(|&index| pieces.root(index) == root)))
+            .transpose()
     }
 }
 

@@ -8,7 +8,8 @@ use fastrand::Rng;
 
 use super::record::Record;
 use super::terrain::Terrain;
-use crate::{Error, memory};
+use crate::model::error::Error;
+use crate::sys::memory;
 
 /// In `places`: a free cell that this round's searches have taken.
 const TAKEN: u32 = u32::MAX;
@@ -53,13 +54,13 @@ impl<'a> Detours<'a> {
     }
 
     /// Runs rounds on `path` for as long as they pay.
-    pub fn grow(&mut self, path: &mut Vec<u32>, record: &mut Record) {
+    pub fn grow(&mut self, path: &mut Vec<u32>, record: &mut Record) -> Result<(), Error> {
         let mut patience = 1;
         while patience > 0 && record.goes_on(1.0) {
-            let mut detours = self.find(path, record);
+            let mut detours = self.find(path, record)?;
             // The best go in first, and shut out those that would replace the same steps.
-            detours.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-            let mut replaced = vec![false; path.len()];
+            detours.sort_unstable_by(|a, b| b.gain.total_cmp(&a.gain).then(a.from.cmp(&b.from)));
+            let mut replaced = memory::zeroed::<bool>(path.len())?;
             detours.retain(|&Detour { from, to, .. }| {
                 let free = !replaced[from..to].contains(&true);
                 replaced[from..if free { to } else { from }].fill(true);
@@ -71,8 +72,12 @@ impl<'a> Detours<'a> {
             } else {
                 patience - 1
             };
-            detours.sort_by_key(|detour| detour.from);
-            let (mut grown, mut next) = (Vec::with_capacity(path.len()), 0);
+            detours.sort_unstable_by_key(|detour| detour.from);
+            let (mut grown, mut next) = (Vec::new(), 0);
+            memory::reserve(
+                &mut grown,
+                path.len() + detours.iter().map(|detour| detour.cells.len()).sum::<usize>(),
+            )?;
             for detour in detours {
                 grown.extend(path[next..=detour.from].iter().chain(&detour.cells));
                 next = detour.to;
@@ -80,33 +85,47 @@ impl<'a> Detours<'a> {
             grown.extend(&path[next..]);
             *path = grown;
         }
-        record.offer(self.terrain, path.clone());
+        record.offer(self.terrain, memory::copied(path)?);
+        Ok(())
     }
 
-    fn find(&mut self, path: &[u32], record: &mut Record) -> Vec<Detour> {
+    fn find(&mut self, path: &[u32], record: &mut Record) -> Result<Vec<Detour>, Error> {
         let terrain = self.terrain;
         self.places.fill(0);
         path.iter().zip(1..).for_each(|(&index, place)| self.places[index as usize] = place);
-        self.sums = vec![0.0];
+        self.sums.clear();
+        memory::reserve(&mut self.sums, path.len())?;
+        self.sums.push(0.0);
         for pair in path.windows(2) {
             let step = terrain
                 .rough_step_gain(pair[0] as usize, terrain.direction(pair[0] as usize, pair[1] as usize));
             self.sums.push(self.sums[self.sums.len() - 1] + step);
         }
-        let mut order: Vec<usize> = (0..path.len()).collect();
+        let mut order = memory::collect(0..path.len())?;
         self.rng.shuffle(&mut order);
-        let searches = order.into_iter().map_while(|from| self.search(path[from] as usize, from, record));
-        searches.flatten().collect()
+        let mut detours = Vec::new();
+        for from in order {
+            if !self.search(path[from] as usize, from, record, &mut detours)? {
+                break;
+            }
+        }
+        Ok(detours)
     }
 
-    /// The best detour from one place that gains anything. The outer `None` means that time is up.
-    fn search(&mut self, root: usize, from: usize, record: &mut Record) -> Option<Option<Detour>> {
+    /// Adds the best detour from one place, if one gains anything. Returns `false` once time is up.
+    fn search(
+        &mut self,
+        root: usize,
+        from: usize,
+        record: &mut Record,
+        detours: &mut Vec<Detour>,
+    ) -> Result<bool, Error> {
         let terrain = self.terrain;
         let (mut stack, mut best) = (vec![(root, 0.0)], (0.0, root, from));
         while let Some(&(index, gain)) = stack.last() {
             self.searched += 1;
             if self.searched.is_multiple_of(CHECK_EVERY) && !record.goes_on(1.0) {
-                return None;
+                return Ok(false);
             }
             let mut onward: Option<(f64, usize, f64)> = None;
             for direction in (0..terrain.directions).filter(|&direction| terrain.has_arc(index, direction)) {
@@ -127,15 +146,18 @@ impl<'a> Detours<'a> {
             }
             if let Some((_, next, step)) = onward {
                 (self.places[next], self.parents[next]) = (TAKEN, index as u32);
-                stack.push((next, gain + step));
+                memory::push(&mut stack, (next, gain + step))?;
             } else {
                 stack.pop();
             }
         }
         let (gain, last, to) = best;
         let back = std::iter::successors(Some(last as u32), |&index| Some(self.parents[index as usize]));
-        let mut cells: Vec<u32> = back.take_while(|&index| index as usize != root).collect();
-        cells.reverse();
-        Some((to > from).then_some(Detour { from, to, cells, gain }))
+        if to > from {
+            let mut cells = memory::collect(back.take_while(|&index| index as usize != root))?;
+            cells.reverse();
+            memory::push(detours, Detour { from, to, cells, gain })?;
+        }
+        Ok(true)
     }
 }

@@ -5,9 +5,15 @@
 
 use super::terrain::{OPEN, Terrain};
 use crate::engines::dijkstra;
-use crate::load::Spread;
+use crate::model::element::Element;
+use crate::model::error::Error;
+use crate::model::grid::Grid;
+use crate::model::number::Number;
+use crate::model::rules::{Cost, Goal, Rules};
+use crate::sys::memory;
+use crate::task::load::Spread;
+use crate::task::options::Options;
 use crate::task::{Found, Task};
-use crate::{Cost, Element, Error, Goal, Grid, Number, Options, Rules, memory};
 
 pub(super) fn least_loss(task: &Task, terrain: &Terrain, options: &Options) -> Result<Option<Found>, Error> {
     // Where nothing loses, the cheap integer search does for floats too.

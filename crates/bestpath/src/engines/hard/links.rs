@@ -1,7 +1,8 @@
 //! A path with four moves, stored as the sides by which it leaves each cell.
 
 use super::terrain::Terrain;
-use crate::{Error, memory};
+use crate::model::error::Error;
+use crate::sys::memory;
 
 pub(super) struct Links {
     /// One bit for each direction.
@@ -50,7 +51,7 @@ impl Links {
         std::iter::successors(Some((first, 4)), next).map(|(index, _)| index)
     }
 
-    pub fn path(&self, terrain: &Terrain) -> Vec<u32> {
-        self.walk(terrain, self.terminals[0]).map(|index| index as u32).collect()
+    pub fn path(&self, terrain: &Terrain) -> Result<Vec<u32>, Error> {
+        memory::collect(self.walk(terrain, self.terminals[0]).map(|index| index as u32))
     }
 }

@@ -25,8 +25,13 @@ pub(crate) use frontier::WIDE;
 use record::{Clock, Record};
 use terrain::Terrain;
 
+use crate::model::error::Error;
+use crate::model::number::Number;
+use crate::result::path::Path;
+use crate::result::solution::Method;
+use crate::sys::memory;
+use crate::task::options::Options;
 use crate::task::{Found, Task};
-use crate::{Error, Method, Number, Options, Path};
 
 /// A path, the method that had the last word, and unless it is proven best, a bound on the gain.
 pub(crate) struct Outcome {
@@ -40,7 +45,7 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
     let clock = Clock::start(options, task.grid.len());
     let mut terrain = Terrain::new(task)?;
     let Some(first) = first_path::least_loss(task, &terrain, options)? else { return Ok(None) };
-    let path = first.path.cells().map(|cell| terrain.index(cell) as u32).collect();
+    let path = memory::collect(first.path.cells().map(|cell| terrain.index(cell) as u32))?;
     let mut record =
         Record::new(clock, &terrain, path, first_path::bound(&terrain, first.gain), task.rules.minimises());
 
@@ -52,13 +57,13 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
         }
         record.method = method;
         let mut run = || {
-            if method != Method::Parity && !std::mem::replace(&mut pruned, true) {
+            if method != Method::Cover && !std::mem::replace(&mut pruned, true) {
                 prune::prune(&mut terrain, symmetric, clock)?;
                 record.limit(first_path::bound(&terrain, first.gain));
             }
             match method {
                 _ if !record.goes_on(1.0) => Ok(()),
-                Method::Parity => colours::solve(&terrain, &mut record),
+                Method::Cover => colours::solve(&terrain, &mut record),
                 Method::Frontier => frontier::solve(&terrain, &mut record),
                 Method::Windows => windows::solve(task, &terrain, &mut record),
                 _ => search::solve(task, &terrain, symmetric, &mut record),
@@ -76,11 +81,8 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
             record.gain, record.bound
         )));
     }
-    let cells = record.path.iter().map(|&index| terrain.cell(index as usize));
+    let cell = |&index: &u32| terrain.cell(index as usize);
+    let path = Path::from_cells(cell(&record.path[0]), record.path[1..].iter().map(cell))?;
     let bound = (!record.is_proven()).then_some(record.bound);
-    Ok(Path::from_cells(cells).map(|path| Outcome {
-        found: Found { path, gain: record.gain },
-        method: record.method,
-        bound,
-    }))
+    Ok(Some(Outcome { found: Found { path, gain: record.gain }, method: record.method, bound }))
 }

@@ -4,7 +4,8 @@
 
 use super::record::Clock;
 use super::terrain::{END, FORCED, OPEN, START, Terrain};
-use crate::{Error, memory};
+use crate::model::error::Error;
+use crate::sys::memory;
 
 /// Cells between two looks at the clock.
 const CHECK_EVERY: usize = 1 << 16;

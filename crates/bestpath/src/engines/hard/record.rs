@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::terrain::Terrain;
-use crate::{Method, Number, Options, Progress};
+use crate::model::number::Number;
+use crate::result::solution::Method;
+use crate::task::options::{Options, Progress};
 
 /// A float total this close to its bound, relative to its size, differs only by rounding.
 pub(super) const ROUNDING: f64 = 1e-13;

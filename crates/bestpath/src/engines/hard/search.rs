@@ -8,8 +8,8 @@ use super::branch;
 use super::detours::Detours;
 use super::record::Record;
 use super::terrain::{OPEN, Terrain};
-use crate::Error;
-use crate::engines::threads;
+use crate::model::error::Error;
+use crate::sys::{memory, threads};
 use crate::task::Task;
 
 /// The heat that each round starts from, in typical gains.
@@ -31,23 +31,25 @@ pub(super) fn solve(
         Mutex::new(Annealer::new(terrain, symmetric, 0)?),
         Mutex::new(Annealer::new(terrain, symmetric, 1)?),
     ];
-    let mut paths = vec![record.path.clone(); 2];
+    let mut paths = vec![memory::copied(&record.path)?, memory::copied(&record.path)?];
     for round in 0.. {
         prices.tighten(round, record)?;
-        detours.grow(&mut paths[1], record);
+        detours.grow(&mut paths[1], record)?;
         if !record.goes_on(1.0) {
             break;
         }
         let steps = cells.saturating_mul(4 << round.min(16));
-        let mut workers = vec![(); if steps < 4096 { 1 } else { record.clock.options.threads().min(2) }];
+        let threads = if steps < 4096 { 1 } else { record.clock.options.threads() };
         let shared = Mutex::new(&mut *record);
-        paths = threads::map(&mut workers, &[0, 1], |(), &chain| {
+        paths = threads::try_map(threads, 2, |chain| {
             let mut annealer = annealers[chain].lock().unwrap_or_else(PoisonError::into_inner);
             annealer.cool(&paths[chain], HEAT, steps, || {
                 shared.lock().is_ok_and(|mut record| record.goes_on(1.0))
             })
-        });
-        paths.iter().for_each(|path| record.offer(terrain, path.clone()));
+        })?;
+        for path in &paths {
+            record.offer(terrain, memory::copied(path)?);
+        }
         if round == 2 && !record.is_proven() {
             branch::solve(terrain, &prices, record, PROOF_SHARE);
         }

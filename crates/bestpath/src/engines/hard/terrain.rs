@@ -1,9 +1,14 @@
 //! The grid as a graph: gains, arcs and roles in flat arrays with a border of walls.
 
-use crate::load::{Lane, Loader};
-use crate::simd::Isa;
+use crate::model::error::Error;
+use crate::model::moves::Moves;
+use crate::model::number::Number;
+use crate::model::rules::Cost;
+use crate::sys::memory;
+use crate::sys::simd::Isa;
 use crate::task::Task;
-use crate::{Cell, Cost, Error, Moves, Number, memory};
+use crate::task::load::{Lane, Loader};
+use crate::task::padding::Padding;
 
 pub(super) const OPEN: u8 = 1;
 pub(super) const START: u8 = 2;
@@ -22,10 +27,7 @@ pub(super) const LEFT: usize = 2;
 pub(super) const RIGHT: usize = 3;
 
 pub(super) struct Terrain {
-    pub rows: usize,
-    pub cols: usize,
-    /// One more than the columns: each row's right border is the next one's left.
-    pub width: usize,
+    padding: Padding,
     pub flags: Vec<u8>,
     /// One bit for each direction in which a path may leave the cell.
     pub arcs: Vec<u8>,
@@ -39,24 +41,28 @@ pub(super) struct Terrain {
     offsets: [isize; 8],
 }
 
+impl std::ops::Deref for Terrain {
+    type Target = Padding;
+
+    #[inline]
+    fn deref(&self) -> &Padding {
+        &self.padding
+    }
+}
+
 impl Terrain {
     pub fn new(task: &Task) -> Result<Self, Error> {
-        let (rows, cols) = task.grid.shape();
-        let (width, len) = (cols + 1, (rows + 2) * (cols + 1) + 2);
-        if len > i32::MAX as usize {
-            return Err(Error::TooLarge { limit: i32::MAX as usize, unit: "cells with their border" });
-        }
+        let padding = Padding::new(task.grid.shape(), i32::MAX as u32)?;
+        let len = padding.len();
         let mut terrain = Self {
-            rows,
-            cols,
-            width,
+            padding,
             flags: memory::zeroed(len)?,
             arcs: memory::zeroed(len)?,
             gains: memory::zeroed(len)?,
             exact: memory::zeroed(if task.is_exact() { len } else { 0 })?,
             distance: task.rules.cost == Cost::Distance,
             directions: if Moves::FOUR.contains(task.rules.moves) { 4 } else { 8 },
-            offsets: DIRECTIONS.map(|(down, right)| down * width as isize + right),
+            offsets: DIRECTIONS.map(|step| padding.offset(step)),
         };
         if task.is_exact() {
             terrain.load::<i64>(task)?
@@ -64,13 +70,13 @@ impl Terrain {
             terrain.load::<f64>(task)?
         }
         for (set, flag) in [(&task.starts, START), (&task.ends, END)] {
-            for index in set.cells().map(|(row, col)| (row + 1) * width + col + 1) {
+            for index in set.cells().map(|cell| padding.index(cell)) {
                 terrain.flags[index] |= flag * (terrain.flags[index] & OPEN);
             }
         }
         for (direction, &(down, right)) in DIRECTIONS.iter().enumerate() {
             if Moves::toward((down, right)).is_some_and(|one| task.rules.moves.contains(one)) {
-                let beside = if task.rules.cut_corners { [0, 0] } else { [down * width as isize, right] };
+                let beside = if task.rules.cut_corners { [0, 0] } else { [padding.offset((down, 0)), right] };
                 terrain.add_arcs(direction, beside);
             }
         }
@@ -87,6 +93,7 @@ impl Terrain {
                     }
                 }
             }
+            Ok(())
         })
     }
 
@@ -111,15 +118,6 @@ impl Terrain {
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.flags.len()
-    }
-
-    /// The indexes from the first cell to the last. All their neighbours are in the arrays.
-    pub fn inner(&self) -> std::ops::Range<usize> {
-        self.index((0, 0))..self.index((self.rows - 1, self.cols))
-    }
-
     /// The cells that have `flag`.
     pub fn with(&self, flag: u8) -> impl Iterator<Item = usize> + '_ {
         self.inner().filter(move |&index| self.has(index, flag))
@@ -128,16 +126,6 @@ impl Terrain {
     #[inline]
     pub fn has(&self, index: usize, flag: u8) -> bool {
         self.flags[index] & flag != 0
-    }
-
-    #[inline]
-    pub fn index(&self, (row, col): Cell) -> usize {
-        (row + 1) * self.width + col + 1
-    }
-
-    #[inline]
-    pub fn cell(&self, index: usize) -> Cell {
-        (index / self.width - 1, index % self.width - 1)
     }
 
     #[inline]

@@ -1,10 +1,14 @@
 //! Each method forced onto small grids, against the frontier engine, which the integration tests
 //! check against brute force.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::*;
-use crate::{Cost, Goal, Grid, Place, Rules};
+use crate::model::grid::Grid;
+use crate::model::place::Place;
+use crate::model::rules::{Cost, Goal, Rules};
+use crate::task::options::Progress;
 
 /// The gain and the bound that `method` reaches alone. Its path is verified.
 fn run(task: &Task, method: Method, limit: Duration) -> Option<(f64, f64)> {
@@ -50,6 +54,28 @@ fn no_bound_is_beaten_by_the_optimum() {
 }
 
 #[test]
+fn the_anytime_methods_climb_from_the_first_path_to_the_optimum() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for (method, (rows, cols)) in [(Method::Windows, (9, 24)), (Method::Search, (5, 7))] {
+        for _ in 0..4 {
+            let values: Vec<i32> = (0..rows * cols).map(|_| rng.i32(-100..=100)).collect();
+            let rules = Rules::new(Goal::Max);
+            let task = Task::new(Grid::new(&values, rows, cols).unwrap(), &rules).unwrap();
+            let best = optimum(&task).unwrap();
+            assert!(run(&task, method, Duration::ZERO).unwrap().0 < best - 50.0);
+
+            // The limit only ends a run that fails.
+            let reached = AtomicBool::new(false);
+            let watch =
+                |now: Progress| reached.store(now.total.map(Number::to_f64) == Some(best), Ordering::Relaxed);
+            let options = Options::new().with_time_limit(Duration::from_secs(300)).with_threads(1);
+            let outcome = solve(&task, &[method], &options.with_cancel(&reached).with_progress(&watch));
+            assert_eq!(outcome.unwrap().unwrap().found.gain.to_f64(), best, "{method}");
+        }
+    }
+}
+
+#[test]
 fn colours_bound_every_pair_of_endpoints_and_mostly_meet_it() {
     let mut rng = fastrand::Rng::with_seed(2);
     let (mut tried, mut proven) = (0, 0);
@@ -61,7 +87,7 @@ fn colours_bound_every_pair_of_endpoints_and_mostly_meet_it() {
             let rules = Rules::new(Goal::Max).with_start(start).with_end(end);
             let task = Task::new(Grid::new(&values, rows, cols).unwrap(), &rules).unwrap();
             let (best, (gain, bound)) =
-                (optimum(&task).unwrap(), run(&task, Method::Parity, Duration::MAX).unwrap());
+                (optimum(&task).unwrap(), run(&task, Method::Cover, Duration::MAX).unwrap());
             assert!(gain <= best && best <= bound, "{gain}, {best}, {bound} on {task:?}");
             if rows.min(cols) >= 5 {
                 (tried, proven) = (tried + 1, proven + usize::from(gain == bound));

@@ -4,15 +4,16 @@
 //! right one takes over at one column and keeps the lead from there on, and the winners form an
 //! envelope that a stack builds in one pass, whatever the reach.
 
-use super::rule::Rule;
-use crate::load::Lane;
-use crate::{Number, simd::Isa, vectorized};
+use super::recurrence::Recurrence;
+use crate::model::number::Number;
+use crate::sys::simd::{Isa, vectorized};
+use crate::task::load::Lane;
 
 /// Up to this reach, trying every jump with vectors beats the envelope's branches.
 const SHORT_REACH: usize = 12;
 
 pub(super) struct Jump<'a, T> {
-    pub rule: &'a Rule,
+    pub recurrence: &'a Recurrence,
     /// The totals of the row above, exactly as long as a row.
     pub above: &'a [T],
     pub gains: &'a [T],
@@ -30,14 +31,14 @@ pub(super) struct Leader {
 }
 
 /// Ties go to the straight step.
-pub(super) fn enter<T: Lane>(isa: Isa, Jump { rule, above, gains, out, sources, stack }: Jump<T>) {
+pub(super) fn enter<T: Lane>(isa: Isa, Jump { recurrence, above, gains, out, sources, stack }: Jump<T>) {
     let out = &mut out[..above.len()];
     out.copy_from_slice(above);
     sources.iter_mut().zip(0..).for_each(|(source, col)| *source = col);
-    if rule.reach <= SHORT_REACH {
-        vectorized!(isa, _ => try_every_jump(rule, above, out, sources));
+    if recurrence.reach <= SHORT_REACH {
+        vectorized!(isa, _ => try_every_jump(recurrence, above, out, sources));
     } else {
-        follow_envelope(rule, above, out, sources, stack);
+        follow_envelope(recurrence, above, out, sources, stack);
     }
     for (total, &gain) in out.iter_mut().zip(gains) {
         *total = (*total + gain).larger(T::NONE);
@@ -45,16 +46,16 @@ pub(super) fn enter<T: Lane>(isa: Isa, Jump { rule, above, gains, out, sources, 
 }
 
 #[inline(always)]
-fn cost<T: Lane>(rule: &Rule, unit: T, width: i64) -> T {
+fn cost<T: Lane>(recurrence: &Recurrence, unit: T, width: i64) -> T {
     let width = T::from_sample(width);
-    if rule.squared { unit * width * width } else { unit * width }
+    if recurrence.squared { unit * width * width } else { unit * width }
 }
 
 #[inline(always)]
-fn try_every_jump<T: Lane>(rule: &Rule, above: &[T], best: &mut [T], sources: &mut [u32]) {
-    let unit = T::from_number(rule.jump_cost);
-    for width in 1..=rule.reach {
-        let cost = cost(rule, unit, width as i64);
+fn try_every_jump<T: Lane>(recurrence: &Recurrence, above: &[T], best: &mut [T], sources: &mut [u32]) {
+    let unit = T::from_number(recurrence.jump_cost);
+    for width in 1..=recurrence.reach {
+        let cost = cost(recurrence, unit, width as i64);
         for (from, to) in [(0, width), (width, 0)] {
             let targets = best[to..].iter_mut().zip(&mut sources[to..]);
             for (i, ((best, source), &total)) in targets.zip(&above[from..]).enumerate() {
@@ -67,19 +68,20 @@ fn try_every_jump<T: Lane>(rule: &Rule, above: &[T], best: &mut [T], sources: &m
 }
 
 fn follow_envelope<T: Lane>(
-    rule: &Rule,
+    recurrence: &Recurrence,
     above: &[T],
     best: &mut [T],
     sources: &mut [u32],
     stack: &mut Vec<Leader>,
 ) {
-    let (unit, reach, cols) = (T::from_number(rule.jump_cost), rule.reach as i64, above.len() as i64);
+    let (unit, reach, cols) =
+        (T::from_number(recurrence.jump_cost), recurrence.reach as i64, above.len() as i64);
     stack.clear();
     for (source, &total) in (0..).zip(above).filter(|(_, total)| total.is_real()) {
         let mut from = source - reach;
         while let Some(&last) = stack.last() {
-            from =
-                last.source + takeover(rule, unit, source - last.source, total - above[last.source as usize]);
+            from = last.source
+                + takeover(recurrence, unit, source - last.source, total - above[last.source as usize]);
             if from > last.from.max(0) {
                 break;
             }
@@ -93,7 +95,7 @@ fn follow_envelope<T: Lane>(
     for (i, &Leader { source, from }) in stack.iter().enumerate() {
         let until = stack.get(i + 1).map_or(cols, |next| next.from).min(source + reach + 1);
         for col in from.max(0)..until {
-            let total = above[source as usize] - cost(rule, unit, (col - source).abs());
+            let total = above[source as usize] - cost(recurrence, unit, (col - source).abs());
             if total > best[col as usize] {
                 (best[col as usize], sources[col as usize]) = (total, source as u32);
             }
@@ -105,13 +107,13 @@ fn follow_envelope<T: Lane>(
 /// right whose total is `lead` higher. Only differences of totals appear, so a huge total elsewhere
 /// in the row costs no precision.
 #[inline(always)]
-fn takeover<T: Lane>(rule: &Rule, unit: T, gap: i64, lead: T) -> i64 {
-    let (earliest, latest) = (gap - rule.reach as i64, rule.reach as i64 + 1);
+fn takeover<T: Lane>(recurrence: &Recurrence, unit: T, gap: i64, lead: T) -> i64 {
+    let (earliest, latest) = (gap - recurrence.reach as i64, recurrence.reach as i64 + 1);
     if earliest >= latest {
         return earliest;
     }
-    let (zero, whole_gap) = (T::zeroed(), cost(rule, unit, gap));
-    if unit == zero || !rule.squared {
+    let (zero, whole_gap) = (T::zeroed(), cost(recurrence, unit, gap));
+    if unit == zero || !recurrence.squared {
         if lead > whole_gap {
             return earliest;
         } else if lead <= whole_gap.negated() {
@@ -119,7 +121,7 @@ fn takeover<T: Lane>(rule: &Rule, unit: T, gap: i64, lead: T) -> i64 {
         }
     }
     // The costs from the two sources differ by `whole_gap - slope * column`.
-    let slope = if rule.squared { unit * T::from_sample(2 * gap) } else { unit + unit };
+    let slope = if recurrence.squared { unit * T::from_sample(2 * gap) } else { unit + unit };
     let excess = whole_gap - lead;
     let quotient = excess / slope;
     let tied = match quotient.into() {

@@ -2,12 +2,12 @@
 
 use fearless_simd::{f64x4, f64x8, i32x4, i32x8, i64x4, i64x8};
 
-use super::rule::Rule;
+use super::recurrence::Recurrence;
 use super::scan::{self, Merge, Scan};
 use super::step::{self, Step};
-use crate::load::Lane;
-use crate::simd::Isa;
-use crate::vectorized;
+use crate::model::sum::Sum;
+use crate::sys::simd::{Isa, vectorized};
+use crate::task::load::Lane;
 
 /// The kernels of one accumulator type. The defaults are the plain twins.
 pub(super) trait Kernels: Lane {
@@ -18,7 +18,7 @@ pub(super) trait Kernels: Lane {
     /// Runs [`step::narrow`], or returns `false` if this type has no such kernel.
     fn narrow(
         _: Isa,
-        _: &Rule,
+        _: &Recurrence,
         _: (usize, usize),
         _: &[Self],
         _: &mut [Self],
@@ -40,8 +40,8 @@ macro_rules! vector_kernels {
     ($type:ty, $four:ident, $eight:ident, { $($more:item)* }) => {
         impl Kernels for $type {
             fn step(isa: Isa, step: Step<Self>) {
-                let descends = step.rule.from_above || step.rule.diagonals();
-                if isa.is_plain() || step.rule.looks_back() || !descends {
+                let descends = step.recurrence.from_above || step.recurrence.diagonals();
+                if isa.is_plain() || step.recurrence.looks_back() || !descends {
                     return step::plain(step);
                 }
                 vectorized!(isa, simd => step::vector::<_, _, $eight<_>>(simd, step))
@@ -49,14 +49,14 @@ macro_rules! vector_kernels {
 
             fn narrow(
                 isa: Isa,
-                rule: &Rule,
+                recurrence: &Recurrence,
                 shape: (usize, usize),
                 gains: &[Self],
                 totals: &mut [Self],
                 trail: Option<[&mut [u8]; 2]>,
             ) -> bool {
                 if !isa.is_plain() {
-                    vectorized!(isa, simd => step::narrow::<_, _, $four<_>>(simd, rule, shape, gains, totals, trail));
+                    vectorized!(isa, simd => step::narrow::<_, _, $four<_>>(simd, recurrence, shape, gains, totals, trail));
                 }
                 !isa.is_plain()
             }
@@ -84,3 +84,15 @@ vector_kernels!(i32, i32x4, i32x8, {
 vector_kernels!(i64, i64x4, i64x8, {});
 vector_kernels!(f64, f64x4, f64x8, {});
 impl Kernels for i128 {}
+impl Kernels for Sum {
+    fn step(isa: Isa, step: Step<Self>) {
+        if isa.is_plain() || step.recurrence.looks_back() {
+            return step::plain(step);
+        }
+        vectorized!(isa, _ => step::compensated(step))
+    }
+
+    fn merge(isa: Isa, merge: Merge<Self>) {
+        vectorized!(isa, _ => scan::merge_plain(merge));
+    }
+}

@@ -4,13 +4,14 @@ use std::ops::{Deref, DerefMut, Range};
 
 use super::jump::{self, Jump, Leader};
 use super::kernels::Kernels;
-use super::rule::Rule;
+use super::recurrence::Recurrence;
 use super::scan::{Merge, Scan};
 use super::step::Step;
 use super::trail::Trail;
-use crate::load::{Lane, Loader, Spread};
-use crate::simd::Isa;
-use crate::{Error, memory};
+use crate::model::error::Error;
+use crate::sys::memory;
+use crate::sys::simd::Isa;
+use crate::task::load::{Lane, Loader, Spread};
 
 /// Lanes before a row of totals. The kernels need one; eight keep the rows' alignment.
 const LEAD: usize = 8;
@@ -51,7 +52,7 @@ impl<T> DerefMut for Row<T> {
 }
 
 pub(super) struct Lanes<T> {
-    rule: Rule,
+    recurrence: Recurrence,
     isa: Isa,
     cols: usize,
     /// The best total at each cell of the last row.
@@ -70,22 +71,22 @@ pub(super) struct Lanes<T> {
 }
 
 impl<T: Kernels> Lanes<T> {
-    pub fn new(rule: Rule, isa: Isa, cols: usize) -> Result<Self, Error> {
+    pub fn new(recurrence: Recurrence, isa: Isa, cols: usize) -> Result<Self, Error> {
         let row =
             |needed: bool, eighth| Row::new(if needed { LEAD + cols + SPARE } else { 0 }, T::NONE, eighth);
         let mut stack = Vec::new();
-        memory::reserve(&mut stack, if rule.reach > 1 { cols } else { 0 })?;
+        memory::reserve(&mut stack, if recurrence.reach > 1 { cols } else { 0 })?;
         Ok(Self {
-            rule,
+            recurrence,
             isa,
             cols,
             totals: row(true, 0)?,
             entry: row(true, 4)?,
-            from_left: row(rule.scans(), 2)?,
-            from_right: row(rule.scans(), 6)?,
+            from_left: row(recurrence.scans(), 2)?,
+            from_right: row(recurrence.scans(), 6)?,
             gains: row(false, 0)?,
             walls: false,
-            gains_above: row(rule.looks_back(), 1)?,
+            gains_above: row(recurrence.looks_back(), 1)?,
             stack,
             budget: 0.0,
         })
@@ -93,7 +94,7 @@ impl<T: Kernels> Lanes<T> {
 
     /// The same state in a type that holds more.
     pub fn widened<U: Kernels>(&self) -> Result<Lanes<U>, Error> {
-        let mut wide = Lanes { budget: self.budget, ..Lanes::new(self.rule, self.isa, self.cols)? };
+        let mut wide = Lanes { budget: self.budget, ..Lanes::new(self.recurrence, self.isa, self.cols)? };
         for (to, from) in [(&mut wide.totals, &self.totals), (&mut wide.gains_above, &self.gains_above)] {
             to.iter_mut()
                 .zip(from.iter())
@@ -108,9 +109,9 @@ impl<T: Kernels> Lanes<T> {
 
     /// The last row's totals before its scans, and after each of the two.
     pub fn scans(&self) -> [&[T]; 3] {
-        let entry = if self.rule.scans() { &self.entry[LEAD..][..self.cols] } else { self.totals() };
-        let left = if self.rule.from_left { &self.from_left[..self.cols] } else { entry };
-        [entry, left, if self.rule.from_right { &self.from_right[..self.cols] } else { entry }]
+        let entry = if self.recurrence.scans() { &self.entry[LEAD..][..self.cols] } else { self.totals() };
+        let left = if self.recurrence.from_left { &self.from_left[..self.cols] } else { entry };
+        [entry, left, if self.recurrence.from_right { &self.from_right[..self.cols] } else { entry }]
     }
 
     pub fn load(&mut self, loader: &mut Loader, rows: Range<usize>) -> Result<Spread, Error> {
@@ -146,7 +147,7 @@ impl<T: Kernels> Lanes<T> {
 
     /// Makes the loaded row worth nothing where another pass counts it.
     pub fn discount(&mut self) {
-        if !self.rule.distance {
+        if !self.recurrence.distance {
             self.gains.iter_mut().filter(|gain| gain.is_real()).for_each(|gain| *gain = T::zeroed());
         }
     }
@@ -154,32 +155,32 @@ impl<T: Kernels> Lanes<T> {
     /// Advances over `rows`, from row `offset` of the block on, if the narrow kernel can.
     /// None of them may hold a start or an end.
     pub fn advance_narrow(&mut self, offset: usize, rows: Range<usize>, trail: &mut Trail) -> bool {
-        let Self { rule, cols, .. } = *self;
-        let simple = rule.from_above && rule.reach <= 1 && rule.jump_cost.to_f64() == 0.0;
-        if cols > 4 || self.walls || !simple || rule.scans() || rule.looks_back() {
+        let Self { recurrence, cols, .. } = *self;
+        let simple = recurrence.from_above && recurrence.reach <= 1 && recurrence.jump_cost.to_f64() == 0.0;
+        if cols > 4 || self.walls || !simple || recurrence.scans() || recurrence.looks_back() {
             return false;
         }
         let (gains, totals) = (&self.gains[offset * cols..], &mut self.totals[LEAD..]);
-        T::narrow(self.isa, &rule, (rows.len(), cols), gains, totals, trail.narrow_entries(rows))
+        T::narrow(self.isa, &recurrence, (rows.len(), cols), gains, totals, trail.narrow_entries(rows))
     }
 
     /// Enters `row`, which is row `offset` of the block, from above.
     #[inline]
     pub fn enter(&mut self, offset: usize, row: usize, trail: &mut Trail, upcoming: &[u8]) {
-        let (rule, cols) = (&self.rule, self.cols);
+        let (recurrence, cols) = (&self.recurrence, self.cols);
         let (gains, out) = (&self.gains[offset * cols..], &mut self.entry[LEAD..]);
-        if rule.reach > 1 {
+        if recurrence.reach > 1 {
             let (above, sources) = (&self.totals[LEAD..][..cols], trail.sources(row));
-            jump::enter(self.isa, Jump { rule, above, gains, out, sources, stack: &mut self.stack });
+            jump::enter(self.isa, Jump { recurrence, above, gains, out, sources, stack: &mut self.stack });
         } else {
             let (above, gains_above) = (&self.totals[LEAD - 1..], &self.gains_above[..]);
             T::step(
                 self.isa,
-                Step { rule, cols, above, gains_above, gains, out, trail: trail.entry(row), upcoming },
+                Step { recurrence, cols, above, gains_above, gains, out, trail: trail.entry(row), upcoming },
             );
         }
         out[cols..cols + 8].fill(T::NONE);
-        if rule.looks_back() {
+        if recurrence.looks_back() {
             self.gains_above[..cols].copy_from_slice(&gains[..cols]);
         }
     }
@@ -188,7 +189,7 @@ impl<T: Kernels> Lanes<T> {
     pub fn start(&mut self, offset: usize, row: usize, cols: impl Iterator<Item = usize>, trail: &mut Trail) {
         let (gains, entry) = (&self.gains[offset * self.cols..], &mut self.entry[LEAD..]);
         cols.for_each(|col| {
-            let alone = if self.rule.distance { T::zeroed() } else { gains[col] };
+            let alone = if self.recurrence.distance { T::zeroed() } else { gains[col] };
             if gains[col].is_real() && alone >= entry[col] {
                 entry[col] = alone;
                 trail.mark_start((row, col));
@@ -205,12 +206,16 @@ impl<T: Kernels> Lanes<T> {
     /// Ends the row with its scans.
     #[inline]
     pub fn scan(&mut self, offset: usize, row: usize, trail: &mut Trail, upcoming: &[u8]) {
-        let (rule, cols) = (&self.rule, self.cols);
+        let (recurrence, cols) = (&self.recurrence, self.cols);
         let (gains, entry) = (&self.gains[offset * cols..], &self.entry[LEAD..]);
         let (from_left, from_right) = (&mut self.from_left[..], &mut self.from_right[..]);
-        T::scan(self.isa, Scan { rule, cols, gains, entry, from_left, from_right, upcoming }, self.walls);
-        let from_left = if rule.from_left { from_left } else { entry };
-        let from_right = if rule.from_right { from_right } else { entry };
+        T::scan(
+            self.isa,
+            Scan { recurrence, cols, gains, entry, from_left, from_right, upcoming },
+            self.walls,
+        );
+        let from_left = if recurrence.from_left { from_left } else { entry };
+        let from_right = if recurrence.from_right { from_right } else { entry };
         let out = &mut self.totals[LEAD..];
         T::merge(self.isa, Merge { cols, entry, from_left, from_right, out, trail: trail.scans(row) });
         out[cols..cols + 8].fill(T::NONE);

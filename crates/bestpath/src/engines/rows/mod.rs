@@ -10,7 +10,7 @@ mod jump;
 mod kernels;
 mod lanes;
 mod pass;
-mod rule;
+mod recurrence;
 mod scan;
 mod step;
 mod trail;
@@ -19,83 +19,102 @@ mod trail;
 mod tests;
 
 pub(crate) use pass::Pass;
-pub(crate) use rule::{Frame, Rule};
+pub(crate) use recurrence::{Frame, Recurrence};
 
-use super::threads;
-use crate::endpoints::Endpoints;
-use crate::load::infinite_cell;
-use crate::simd::Isa;
+use crate::model::error::Error;
+use crate::model::grid::{Cell, Grid};
+use crate::model::moves::Moves;
+use crate::result::path::Path;
+use crate::sys::simd::Isa;
+use crate::sys::{memory, threads};
+use crate::task::endpoints::Endpoints;
+use crate::task::load::{Spread, infinite_cell};
+use crate::task::options::Options;
 use crate::task::{Found, Task};
-use crate::{Error, Grid, Moves, Options, Path, memory};
 
 /// The fewest cells for which a second thread pays. The split depends on the shape alone, so that
 /// one thread finds the same path as two.
 const SPLIT_FROM: usize = 1 << 19;
+/// A second pass has rows of totals of its own. Beside a grid with fewer rows and more columns than
+/// these, they would be most of the memory.
+const SPLIT_UNLESS: (usize, usize) = (64, 1 << 17);
 
 /// A task as seen in its frame.
-pub(crate) struct Rows<'a> {
+pub(crate) struct RowEngine<'a> {
     task: &'a Task<'a>,
     frame: Frame,
     grid: Grid<'a>,
-    rule: Rule,
+    recurrence: Recurrence,
     starts: Endpoints,
     isa: Isa,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowEngine<'a> {
     /// `moves` stands in for the task's moves, and `frame` is its frame.
-    pub fn new(task: &'a Task<'a>, moves: Moves, frame: Frame) -> Self {
+    pub fn new(task: &'a Task<'a>, moves: Moves, frame: Frame) -> Result<Self, Error> {
         let grid = frame.grid(task.grid);
-        let rule = Rule::new(task.rules, frame.moves(moves), grid.cols);
-        Self { task, frame, grid, rule, starts: frame.endpoints(&task.starts), isa: Isa::current() }
+        let recurrence = Recurrence::new(task.rules, frame.moves(moves), grid.cols);
+        Ok(Self {
+            task,
+            frame,
+            grid,
+            recurrence,
+            starts: frame.endpoints(&task.starts)?,
+            isa: Isa::current(),
+        })
     }
 
-    pub fn solve(&self, options: &Options) -> Result<Option<Found>, Error> {
-        self.solve_split(self.grid.len() >= SPLIT_FROM, options).map_err(|error| self.on_grid(error))
+    /// Also gives the spread of the grid, which nothing has read before.
+    pub fn solve(&self, options: &Options) -> Result<Option<(Found, Spread)>, Error> {
+        let flat = self.grid.rows < SPLIT_UNLESS.0 && self.grid.cols > SPLIT_UNLESS.1;
+        self.solve_split(self.grid.len() >= SPLIT_FROM && !flat, options).map_err(|error| self.on_grid(error))
     }
 
-    fn solve_split(&self, split: bool, options: &Options) -> Result<Option<Found>, Error> {
-        let ends = self.frame.endpoints(&self.task.ends);
+    fn solve_split(&self, split: bool, options: &Options) -> Result<Option<(Found, Spread)>, Error> {
+        let ends = self.frame.endpoints(&self.task.ends)?;
         if split
             && self.grid.rows > 1
             && self.starts.is_top_or_on_it()
-            && ends.upside_down().is_top_or_on_it()
+            && ends.upside_down()?.is_top_or_on_it()
         {
             return self.meet_in_the_middle(&ends, options);
         }
-        let mut pass = self.pass(self.rule, Some(self.grid.rows), self.starts.clone(), ends)?;
+        let mut pass = self.pass(self.recurrence, Some(self.grid.rows), self.starts.clone(), ends)?;
         pass.push(self.grid, options)?;
-        Ok(pass.best().map(|(gain, end)| Found { path: self.path_to(&pass, end), gain }))
+        pass.best()
+            .map(|(gain, end)| Ok((Found { path: self.path_to(&pass, end)?, gain }, pass.spread())))
+            .transpose()
     }
 
-    fn meet_in_the_middle(&self, ends: &Endpoints, options: &Options) -> Result<Option<Found>, Error> {
+    fn meet_in_the_middle(
+        &self,
+        ends: &Endpoints,
+        options: &Options,
+    ) -> Result<Option<(Found, Spread)>, Error> {
         let (rows, middle) = (self.grid.rows, self.grid.rows / 2);
         let downward = || {
             let mut pass =
-                self.pass(self.rule, Some(middle + 1), self.starts.clone(), Endpoints::default())?;
+                self.pass(self.recurrence, Some(middle + 1), self.starts.clone(), Endpoints::default())?;
             pass.push(self.grid.slice_rows(0..middle), options)?;
             pass.step_into(self.grid.slice_rows(middle..middle + 1))?;
             Ok::<_, Error>(pass)
         };
         let upward = || {
-            let rule = self.rule.reversed();
-            let mut pass = self.pass(rule, Some(rows - middle), ends.upside_down(), Endpoints::default())?;
+            let recurrence = self.recurrence.reversed();
+            let mut pass =
+                self.pass(recurrence, Some(rows - middle), ends.upside_down()?, Endpoints::default())?;
             pass.push(self.grid.slice_rows(middle..rows).upside_down(), &options.without_progress())?;
             Ok::<_, Error>(pass)
         };
-        let mut workers = vec![(); options.threads().min(2)];
         let halves =
-            threads::map(&mut workers, &[true, false], |(), &top| if top { downward() } else { upward() });
-        let halves = halves.into_iter().collect::<Result<Vec<_>, _>>()?;
+            threads::try_map(options.threads(), 2, |half| if half == 0 { downward() } else { upward() })?;
         let (upper, lower) = (&halves[0], &halves[1]);
         let anchor = self.starts.single().or(ends.single()).map_or(0, |(_, col)| col);
-        Ok(upper.meet(lower, anchor).map(|(gain, col)| {
-            let mut path = self.path_to(upper, (middle, col));
-            let go =
-                |(up, right): (isize, isize), count| path.go(self.frame.original_step((-up, right)), count);
-            lower.trail().walk_back((rows - 1 - middle, col), go);
-            Found { path, gain }
-        }))
+        let Some((gain, col)) = upper.meet(lower, anchor) else { return Ok(None) };
+        let mut path = self.path_to(upper, (middle, col))?;
+        let go = |(up, right): (isize, isize), count| path.go(self.frame.original_step((-up, right)), count);
+        lower.trail().walk_back((rows - 1 - middle, col), go)?;
+        Ok(Some((Found { path, gain }, upper.spread().joined(lower.spread()))))
     }
 
     /// The totals at every cell, row after row of the grid and NaN where there is none, in each of
@@ -113,39 +132,39 @@ impl<'a> Rows<'a> {
             for (table, index) in tables.iter_mut().zip(which) {
                 from.visit(index, &mut |col, gain| {
                     let (row, col) = self.frame.original(self.grid.rows, (row, col));
-                    table[row * self.task.grid.cols + col] = gain.negate_if(self.rule.negate).to_f64();
+                    table[row * self.task.grid.cols + col] = gain.negate_if(self.recurrence.negate).to_f64();
                 });
             }
         };
-        let mut pass = self.pass(self.rule, None, self.starts.clone(), Endpoints::default())?;
+        let mut pass = self.pass(self.recurrence, None, self.starts.clone(), Endpoints::default())?;
         pass.push_watched(self.grid, options, Some(&mut copy)).map_err(|error| self.on_grid(error))?;
         Ok(tables)
     }
 
     fn pass(
         &self,
-        rule: Rule,
+        recurrence: Recurrence,
         rows: Option<usize>,
         starts: Endpoints,
         ends: Endpoints,
     ) -> Result<Pass, Error> {
-        let mut pass = Pass::new(rule, self.isa, (rows, self.grid.cols), starts, ends)?;
+        let mut pass = Pass::new(recurrence, self.isa, (rows, self.grid.cols), starts, ends)?;
         if !self.task.is_exact() {
-            pass.use_floats()?;
+            pass.use_floats(false)?;
         }
         Ok(pass)
     }
 
-    fn path_to(&self, pass: &Pass, end: crate::Cell) -> Path {
+    fn path_to(&self, pass: &Pass, end: Cell) -> Result<Path, Error> {
         let mut path = Path::new(self.frame.original(self.grid.rows, end));
-        pass.trail().walk_back(end, |step, count| path.go(self.frame.original_step(step), count));
-        path.reversed()
+        pass.trail().walk_back(end, |step, count| path.go(self.frame.original_step(step), count))?;
+        Ok(path.reversed())
     }
 
     /// A pass names cells of its own view.
     fn on_grid(&self, error: Error) -> Error {
         match error {
-            Error::Infinite { .. } => infinite_cell(&self.task.grid, 0, self.rule.negate),
+            Error::Infinite { .. } => infinite_cell(&self.task.grid, 0, self.recurrence.negate),
             other => other,
         }
     }

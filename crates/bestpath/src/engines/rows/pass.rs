@@ -4,12 +4,16 @@ use std::ops::Range;
 
 use super::kernels::Kernels;
 use super::lanes::{Lanes, best_of};
-use super::rule::Rule;
+use super::recurrence::Recurrence;
 use super::trail::Trail;
-use crate::endpoints::Endpoints;
-use crate::load::{Lane, Loader, infinite_cell};
-use crate::simd::Isa;
-use crate::{Cell, Error, Grid, Number, Options};
+use crate::model::error::Error;
+use crate::model::grid::{Cell, Grid};
+use crate::model::number::Number;
+use crate::model::sum::Sum;
+use crate::sys::simd::Isa;
+use crate::task::endpoints::Endpoints;
+use crate::task::load::{Lane, Loader, Spread, infinite_cell};
+use crate::task::options::Options;
 
 /// Cells between two looks at the cancel flag.
 const CHECK_EVERY: usize = 1 << 18;
@@ -19,6 +23,7 @@ enum AnyLanes {
     I64(Lanes<i64>),
     I128(Lanes<i128>),
     F64(Lanes<f64>),
+    Compensated(Lanes<Sum>),
 }
 
 macro_rules! with_lanes {
@@ -28,6 +33,7 @@ macro_rules! with_lanes {
             AnyLanes::I64($lanes) => $body,
             AnyLanes::I128($lanes) => $body,
             AnyLanes::F64($lanes) => $body,
+            AnyLanes::Compensated($lanes) => $body,
         }
     };
 }
@@ -59,7 +65,7 @@ pub(crate) struct Pass {
 
 /// The part of a pass that does not depend on the accumulator type.
 struct Book {
-    rule: Rule,
+    recurrence: Recurrence,
     isa: Isa,
     /// The next row.
     row: usize,
@@ -69,12 +75,13 @@ struct Book {
     anchor: usize,
     best: Option<(Number, Cell)>,
     trail: Trail,
+    spread: Spread,
 }
 
 impl Pass {
     /// The pass can give a path if it is told the number of `rows`.
     pub fn new(
-        rule: Rule,
+        recurrence: Recurrence,
         isa: Isa,
         (rows, cols): (Option<usize>, usize),
         starts: Endpoints,
@@ -82,16 +89,17 @@ impl Pass {
     ) -> Result<Self, Error> {
         let anchor = starts.single().map_or(0, |(_, col)| col);
         let book = Book {
-            rule,
+            recurrence,
             isa,
             row: 0,
             starts,
             ends,
             anchor,
             best: None,
-            trail: Trail::new(&rule, rows, cols)?,
+            spread: Spread::EMPTY,
+            trail: Trail::new(&recurrence, rows, cols)?,
         };
-        Ok(Self { lanes: AnyLanes::I32(Lanes::new(rule, isa, cols)?), book })
+        Ok(Self { lanes: AnyLanes::I32(Lanes::new(recurrence, isa, cols)?), book })
     }
 
     /// How many rows have been pushed.
@@ -99,10 +107,19 @@ impl Pass {
         self.book.row
     }
 
-    /// Sums in `f64` from here on.
-    pub fn use_floats(&mut self) -> Result<(), Error> {
-        if !matches!(self.lanes, AnyLanes::F64(_)) {
-            self.lanes = AnyLanes::F64(with_lanes!(&self.lanes, lanes => lanes.widened()?));
+    /// The gains that have been pushed.
+    pub fn spread(&self) -> Spread {
+        self.book.spread
+    }
+
+    /// Sums in `f64` from here on. A pass that gives no path for the verifier to add up must be
+    /// `compensated`, and then makes the same choices.
+    pub fn use_floats(&mut self, compensated: bool) -> Result<(), Error> {
+        if !matches!(self.lanes, AnyLanes::F64(_) | AnyLanes::Compensated(_)) {
+            self.lanes = with_lanes!(&self.lanes, lanes => match compensated {
+                true => AnyLanes::Compensated(lanes.widened()?),
+                false => AnyLanes::F64(lanes.widened()?),
+            });
             self.book.best = self.book.best.map(|(total, cell)| (total.to_f64().into(), cell));
         }
         Ok(())
@@ -119,22 +136,19 @@ impl Pass {
         options: &Options,
         mut watcher: Option<Watcher>,
     ) -> Result<(), Error> {
-        let mut loader = Loader::new(grid, self.book.rule.negate, self.book.isa);
-        let mut checked = 0;
+        let mut loader = Loader::new(grid, self.book.recurrence.negate, self.book.isa);
+        let mut pace = options.pace(grid.len(), CHECK_EVERY);
         for rows in loader.blocks() {
             self.load(&mut loader, &grid, rows.clone())?;
             with_lanes!(&mut self.lanes, lanes => self.book.advance(lanes, rows.len(), loader.upcoming(&rows), &mut watcher));
-            if (rows.end - checked) * grid.cols >= CHECK_EVERY {
-                checked = rows.end;
-                options.checkpoint(rows.end, grid.rows)?;
-            }
+            pace.tick(rows.len() * grid.cols)?;
         }
         Ok(())
     }
 
     /// Steps into the one row of `grid` without counting its cells or running along it.
     pub(super) fn step_into(&mut self, grid: Grid) -> Result<(), Error> {
-        self.load(&mut Loader::new(grid, self.book.rule.negate, self.book.isa), &grid, 0..1)?;
+        self.load(&mut Loader::new(grid, self.book.recurrence.negate, self.book.isa), &grid, 0..1)?;
         with_lanes!(&mut self.lanes, lanes => {
             lanes.discount();
             lanes.enter(0, self.book.row, &mut self.book.trail, &[]);
@@ -145,20 +159,21 @@ impl Pass {
 
     /// Loads a block, widening the accumulator until the block is sure to fit.
     fn load(&mut self, loader: &mut Loader, grid: &Grid, rows: Range<usize>) -> Result<(), Error> {
-        let rule = self.book.rule;
+        let recurrence = self.book.recurrence;
         loop {
             let spread = with_lanes!(&mut self.lanes, lanes => lanes.load(loader, rows.clone())?);
             if spread.highest == f64::INFINITY {
-                return Err(infinite_cell(&grid.slice_rows(rows), self.book.row, rule.negate));
+                return Err(infinite_cell(&grid.slice_rows(rows), self.book.row, recurrence.negate));
             }
-            let growth = rule.growth(spread.magnitude(), grid.cols) * rows.len() as f64;
+            self.book.spread = self.book.spread.joined(spread);
+            let growth = recurrence.growth(spread.magnitude(), grid.cols) * rows.len() as f64;
             if with_lanes!(&mut self.lanes, lanes => lanes.make_room(growth)) {
                 return Ok(());
             }
             self.lanes = match &self.lanes {
                 AnyLanes::I32(lanes) => AnyLanes::I64(lanes.widened()?),
                 AnyLanes::I64(lanes) => AnyLanes::I128(lanes.widened()?),
-                AnyLanes::I128(_) | AnyLanes::F64(_) => return Err(Error::Overflow),
+                _ => return Err(Error::Overflow),
             };
         }
     }
@@ -177,11 +192,9 @@ impl Pass {
     /// The column where the last rows of two passes add up to the most, and that sum.
     pub(super) fn meet(&self, other: &Self, anchor: usize) -> Option<(Number, usize)> {
         fn in_type<T: Lane>(a: &Pass, b: &Pass, anchor: usize) -> Option<(Number, usize)> {
-            let row = |pass: &Pass| -> Vec<Option<T>> {
-                with_lanes!(&pass.lanes, lanes => lanes.totals().iter().map(|t| t.real().map(T::from_number)).collect())
-            };
-            let sums =
-                row(a).into_iter().zip(row(b)).zip(0..).filter_map(|((a, b), col)| Some((a? + b?, col)));
+            let at = |pass: &Pass, col: usize| with_lanes!(&pass.lanes, lanes => lanes.totals()[col].real().map(T::from_number));
+            let cols = with_lanes!(&a.lanes, lanes => lanes.totals().len());
+            let sums = (0..cols).filter_map(|col| Some((at(a, col)? + at(b, col)?, col)));
             best_of(sums, anchor).map(|(total, col)| (total.into(), col))
         }
         match self.lanes {
@@ -220,7 +233,7 @@ impl Book {
                 lanes.start(offset, row, self.starts.in_row(row), &mut self.trail);
                 next_start = self.starts.next_row(row + 1);
             }
-            if self.rule.scans() {
+            if self.recurrence.scans() {
                 lanes.scan(offset, row, &mut self.trail, upcoming);
             } else {
                 lanes.keep_entry();

@@ -6,14 +6,14 @@
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 
-use super::rule::Rule;
+use super::recurrence::Recurrence;
 use super::step::{eights, paced};
-use crate::load::Lane;
-use crate::simd::prefetch;
+use crate::sys::simd::prefetch;
+use crate::task::load::Lane;
 
 /// One row's scans. Every row has at least 9 spare lanes after its last column.
 pub(super) struct Scan<'a, T> {
-    pub rule: &'a Rule,
+    pub recurrence: &'a Recurrence,
     pub cols: usize,
     pub gains: &'a [T],
     /// The best total on entering the row at each cell. Its spare lanes hold `NONE`.
@@ -26,11 +26,11 @@ pub(super) struct Scan<'a, T> {
 
 /// The scans as written. It is the only form that suits floats, where prefix sums would cancel
 /// beside a huge value, and rows with walls.
-pub(super) fn serial<T: Lane>(Scan { rule, cols, gains, entry, from_left, from_right, .. }: Scan<T>) {
+pub(super) fn serial<T: Lane>(Scan { recurrence, cols, gains, entry, from_left, from_right, .. }: Scan<T>) {
     let (gains, entry) = (&gains[..cols], &entry[..cols]);
     let (from_left, from_right) = (&mut from_left[..cols], &mut from_right[..cols]);
     let step = |from: usize, to: usize| {
-        if rule.distance { T::from_sample(0.5 * (gains[from] + gains[to]).to_f64()) } else { gains[to] }
+        if recurrence.distance { T::from_sample(0.5 * (gains[from] + gains[to]).to_f64()) } else { gains[to] }
     };
     let (mut left, mut right) = (entry[0], entry[cols - 1]);
     (from_left[0], from_right[cols - 1]) = (left, right);
@@ -49,7 +49,7 @@ pub(super) fn serial<T: Lane>(Scan { rule, cols, gains, entry, from_left, from_r
 /// `entry[i] - sum[i] + sum[j]`, so a scan is a running maximum of `entry - sum`.
 #[inline(always)]
 pub(super) fn by_prefix_sums<S: Simd>(simd: S, scan: Scan<i32>) {
-    let Scan { rule, cols, gains, entry, from_left, from_right, upcoming } = scan;
+    let Scan { recurrence, cols, gains, entry, from_left, from_right, upcoming } = scan;
     let chunks = cols.div_ceil(8);
     let (gains, entry) = (eights(gains, chunks), eights(entry, chunks));
     let from_left = &mut from_left.as_chunks_mut::<8>().0[..chunks];
@@ -76,7 +76,7 @@ pub(super) fn by_prefix_sums<S: Simd>(simd: S, scan: Scan<i32>) {
     }
     let lowest = i32x8::splat(simd, i32::MIN);
     let mut best_before = lowest;
-    for k in 0..if rule.from_left { chunks } else { 0 } {
+    for k in 0..if recurrence.from_left { chunks } else { 0 } {
         let sum = i32x8::from_slice(simd, &from_left[k]);
         let mut best = i32x8::from_slice(simd, &entry[k]) - sum;
         best = best.max(shuffle(simd, best, [0, 0, 1, 2]));
@@ -87,7 +87,7 @@ pub(super) fn by_prefix_sums<S: Simd>(simd: S, scan: Scan<i32>) {
         (best + sum).store_slice(&mut from_left[k]);
     }
     let mut best_after = lowest;
-    for k in (0..if rule.from_right { chunks } else { 0 }).rev() {
+    for k in (0..if recurrence.from_right { chunks } else { 0 }).rev() {
         let sum = i32x8::from_slice(simd, &from_right[k]);
         let mut best = i32x8::from_slice(simd, &entry[k]) + sum;
         best = best.max(shuffle(simd, best, [1, 2, 3, 3]));
@@ -121,6 +121,7 @@ pub(super) struct Merge<'a, T> {
 }
 
 /// Keeps the better scan at each cell. Ties go to not running at all, then to the scan from the left.
+#[inline(always)]
 pub(super) fn merge_plain<T: Lane>(Merge { cols, entry, from_left, from_right, out, mut trail }: Merge<T>) {
     trail.iter_mut().flatten().for_each(|plane| plane.fill(0));
     for col in 0..cols {

@@ -4,13 +4,14 @@
 
 use fearless_simd::prelude::*;
 
-use super::rule::Rule;
-use crate::load::Lane;
-use crate::simd::prefetch;
+use super::recurrence::Recurrence;
+use crate::model::sum::Sum;
+use crate::sys::simd::prefetch;
+use crate::task::load::Lane;
 
 /// One step's inputs and outputs. Every row has at least 9 spare lanes after its last column.
 pub(super) struct Step<'a, T> {
-    pub rule: &'a Rule,
+    pub recurrence: &'a Recurrence,
     pub cols: usize,
     /// The totals of the row above, after one lane of padding.
     pub above: &'a [T],
@@ -25,8 +26,8 @@ pub(super) struct Step<'a, T> {
 
 /// Any rule, one cell at a time. This is also the twin of the vector kernels.
 pub(super) fn plain<T: Lane>(step: Step<T>) {
-    let Step { rule, cols, above, gains_above, gains, out, trail: [lefts, rights], .. } = step;
-    let jump = T::from_number(rule.jump_cost);
+    let Step { recurrence, cols, above, gains_above, gains, out, trail: [lefts, rights], .. } = step;
+    let jump = T::from_number(recurrence.jump_cost);
     let (mut left_bits, mut right_bits) = (0, 0);
     for col in 0..cols {
         let via = |allowed: bool, from: usize| {
@@ -34,22 +35,22 @@ pub(super) fn plain<T: Lane>(step: Step<T>) {
             if !allowed || from >= cols {
                 return T::NONE;
             }
-            if diagonal && !rule.cut_corners && !(gains_above[col].is_real() && gains[from].is_real()) {
+            if diagonal && !recurrence.cut_corners && !(gains_above[col].is_real() && gains[from].is_real()) {
                 return T::NONE;
             }
             let total = if diagonal { above[from + 1] - jump } else { above[from + 1] };
-            if !rule.distance {
+            if !recurrence.distance {
                 return total;
             }
             let half = if diagonal { std::f64::consts::FRAC_1_SQRT_2 } else { 0.5 };
             total + T::from_sample(half * (gains_above[from] + gains[col]).to_f64())
         };
-        let straight = via(rule.from_above, col);
-        let left = via(rule.from_above_left, col.wrapping_sub(1));
-        let right = via(rule.from_above_right, col + 1);
+        let straight = via(recurrence.from_above, col);
+        let left = via(recurrence.from_above_left, col.wrapping_sub(1));
+        let right = via(recurrence.from_above_right, col + 1);
         let took_right = right > straight.larger(left);
         let best = straight.larger(left).larger(right);
-        out[col] = if rule.distance { best } else { (best + gains[col]).larger(T::NONE) };
+        out[col] = if recurrence.distance { best } else { (best + gains[col]).larger(T::NONE) };
         left_bits |= u8::from(left > straight && !took_right) << (col % 8);
         right_bits |= u8::from(took_right) << (col % 8);
         if col % 8 == 7 || col == cols - 1 {
@@ -62,12 +63,12 @@ pub(super) fn plain<T: Lane>(step: Step<T>) {
 /// Eight cells at a time, for a rule that has a downward move and does not look back.
 #[inline(always)]
 pub(super) fn vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, step: Step<T>) {
-    let Step { rule, above, gains, out, trail: [lefts, rights], upcoming, .. } = step;
+    let Step { recurrence, above, gains, out, trail: [lefts, rights], upcoming, .. } = step;
     let chunks = lefts.len();
     let none = V::splat(simd, T::NONE);
     let (gains, out) = (eights(gains, chunks), &mut out.as_chunks_mut::<8>().0[..chunks]);
     let straights = eights(&above[1..], chunks);
-    if !rule.diagonals() {
+    if !recurrence.diagonals() {
         for k in 0..chunks {
             let total = V::from_slice(simd, &straights[k]) + V::from_slice(simd, &gains[k]);
             total.max(none).store_slice(&mut out[k]);
@@ -76,10 +77,10 @@ pub(super) fn vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, ste
     }
     let (upcoming, pace) = paced(upcoming, gains.as_flattened(), chunks);
     // A move that is not allowed costs as much as a wall, which saves a kernel for each set of moves.
-    let jump = T::from_number(rule.jump_cost).negated();
-    let straight_cost = V::splat(simd, if rule.from_above { T::zeroed() } else { T::NONE });
-    let left_cost = V::splat(simd, if rule.from_above_left { jump } else { T::NONE });
-    let right_cost = V::splat(simd, if rule.from_above_right { jump } else { T::NONE });
+    let jump = T::from_number(recurrence.jump_cost).negated();
+    let straight_cost = V::splat(simd, if recurrence.from_above { T::zeroed() } else { T::NONE });
+    let left_cost = V::splat(simd, if recurrence.from_above_left { jump } else { T::NONE });
+    let right_cost = V::splat(simd, if recurrence.from_above_right { jump } else { T::NONE });
     let (from_left, from_right, rights) =
         (eights(above, chunks), eights(&above[2..], chunks), &mut rights[..chunks]);
     let mut chunk = inlined(
@@ -111,6 +112,31 @@ pub(super) fn vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, ste
     }
 }
 
+/// For a stream of floats under a rule that does not look back. It leaves no trail, and has no
+/// branch, so the compiler vectorises it.
+#[inline(always)]
+pub(super) fn compensated(Step { recurrence, cols, above, gains, out, .. }: Step<Sum>) {
+    let cost = |allowed: bool, cost: f64| if allowed { -cost } else { f64::NEG_INFINITY };
+    let (straight_cost, jump) = (cost(recurrence.from_above, 0.0), recurrence.jump_cost.to_f64());
+    let sides = [cost(recurrence.from_above_left, jump), cost(recurrence.from_above_right, jump)];
+    let (above, gains, out) = (&above[..cols + 2], &gains[..cols], &mut out[..cols]);
+    for col in 0..cols {
+        let (mut total, mut paid) = (above[col + 1], straight_cost);
+        for (parent, cost) in [(above[col], sides[0]), (above[col + 2], sides[1])] {
+            let better = parent.rounded + cost > total.rounded + paid;
+            let pick = |new: f64, old: f64| if better { new } else { old };
+            total = Sum {
+                rounded: pick(parent.rounded, total.rounded),
+                dropped: pick(parent.dropped, total.dropped),
+            };
+            paid = pick(cost, paid);
+        }
+        total += paid;
+        total += gains[col].rounded;
+        out[col] = total;
+    }
+}
+
 /// Many rows of at most four columns, with the totals in one register `V` of four lanes.
 ///
 /// The rows have no walls, and the rule has the straight move and no jump cost. `gains` holds the
@@ -118,7 +144,7 @@ pub(super) fn vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, ste
 #[inline(always)]
 pub(super) fn narrow<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(
     simd: S,
-    rule: &Rule,
+    recurrence: &Recurrence,
     (rows, cols): (usize, usize),
     gains: &[T],
     totals: &mut [T],
@@ -126,8 +152,9 @@ pub(super) fn narrow<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(
 ) {
     // A parent that does not exist is replaced by the straight one, which it never beats.
     let size = size_of::<T>();
-    let to_left = |byte| if rule.from_above_left && byte >= size { byte - size } else { byte };
-    let to_right = |byte| if rule.from_above_right && byte + size < cols * size { byte + size } else { byte };
+    let to_left = |byte| if recurrence.from_above_left && byte >= size { byte - size } else { byte };
+    let to_right =
+        |byte| if recurrence.from_above_right && byte + size < cols * size { byte + size } else { byte };
     let from_left = V::ByteVector::from_fn(simd, |byte| to_left(byte) as u8);
     let from_right = V::ByteVector::from_fn(simd, |byte| to_right(byte) as u8);
     let mut total = V::from_slice(simd, &totals[..4]);

@@ -1,15 +1,20 @@
 //! The vector kernels against their plain twins, and the split against a single pass.
 
 use super::*;
-use crate::{Cost, Goal, JumpPower, Number, Place, Rules};
+use crate::model::number::Number;
+use crate::model::place::Place;
+use crate::model::rules::{Cost, Goal, JumpPower, Rules};
 
 fn close(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-6 + 1e-12 * a.abs()
 }
 
 fn run(task: &Task, isa: Isa, split: bool) -> Option<(Number, Path)> {
-    let rows = Rows { isa, ..Rows::new(task, task.rules.moves, Frame::of(task.rules.moves).unwrap()) };
-    let found = rows.solve_split(split, &Options::new().with_threads(1)).unwrap()?;
+    let rows = RowEngine {
+        isa,
+        ..RowEngine::new(task, task.rules.moves, Frame::of(task.rules.moves).unwrap()).unwrap()
+    };
+    let (found, _) = rows.solve_split(split, &Options::new().with_threads(1)).unwrap()?;
     let total = crate::verify::verify_cells(&task.grid, task.rules, &mut found.path.cells()).unwrap();
     assert!(close(total.to_f64(), found.gain.negate_if(task.rules.minimises()).to_f64()));
     Some((total, found.path))
@@ -50,6 +55,32 @@ fn every_instruction_set_finds_the_same_path_at_every_width() {
                 });
                 assert!(close(whole, split), "{cols} columns, {rules:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn every_instruction_set_streams_the_same_compensated_total() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for cols in 1..=40 {
+        let values: Vec<f64> =
+            (0..50 * cols).map(|_| if rng.u8(..20) == 0 { f64::NAN } else { rng.f64() - 0.4 }).collect();
+        for moves in [Moves::SEAM, Moves::MONOTONE, Moves::DL | Moves::DR] {
+            let jump = if moves.is_fan() { 0.1 } else { 0.0 };
+            let rules = Rules::new(Goal::Max).with_moves(moves).with_jump_cost(jump, JumpPower::Linear);
+            let rules = rules.with_start(Place::Top).with_end(Place::Any);
+            let task = Task::new(Grid::new(&values, 50, cols).unwrap(), &rules).unwrap();
+            let total = |isa| {
+                let recurrence = Recurrence::new(&rules, moves, cols);
+                let mut pass =
+                    Pass::new(recurrence, isa, (None, cols), task.starts.clone(), task.ends.clone()).unwrap();
+                pass.use_floats(true).and_then(|()| pass.push(task.grid, &Options::new())).unwrap();
+                pass.best()
+            };
+            assert!(
+                Isa::all().into_iter().all(|isa| total(isa) == total(Isa::Plain)),
+                "{cols} columns, {moves}"
+            );
         }
     }
 }

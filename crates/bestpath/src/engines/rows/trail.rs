@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::rule::Rule;
-use crate::{Cell, Error, memory};
+use super::recurrence::Recurrence;
+use crate::model::error::Error;
+use crate::model::grid::Cell;
+use crate::sys::memory;
 
 /// How the best path came to each cell. A plane that the rule does not need is empty.
 pub(super) struct Trail {
@@ -22,7 +24,7 @@ pub(super) struct Trail {
 
 impl Trail {
     /// `rows` is `None` when only the total is wanted.
-    pub fn new(rule: &Rule, rows: Option<usize>, cols: usize) -> Result<Self, Error> {
+    pub fn new(recurrence: &Recurrence, rows: Option<usize>, cols: usize) -> Result<Self, Error> {
         let (stride, height) = (cols.div_ceil(8), rows.unwrap_or(1));
         let plane = |needed: bool| memory::zeroed(if needed { height * stride } else { 0 });
         Ok(Self {
@@ -30,8 +32,8 @@ impl Trail {
             cols,
             stride,
             entry: [plane(true)?, plane(true)?],
-            scans: [plane(rule.scans())?, plane(rule.scans())?, plane(rule.scans())?],
-            sources: memory::zeroed(if rule.reach > 1 { height * cols } else { 0 })?,
+            scans: [plane(recurrence.scans())?, plane(recurrence.scans())?, plane(recurrence.scans())?],
+            sources: memory::zeroed(if recurrence.reach > 1 { height * cols } else { 0 })?,
         })
     }
 
@@ -69,7 +71,11 @@ impl Trail {
 
     /// Walks the best path to `cell` backwards, giving each step with the number of times it is taken.
     #[inline]
-    pub fn walk_back(&self, (mut row, mut col): Cell, mut go: impl FnMut((isize, isize), usize)) {
+    pub fn walk_back(
+        &self,
+        (mut row, mut col): Cell,
+        mut go: impl FnMut((isize, isize), usize) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         loop {
             let byte =
                 |plane: &[u8], col: usize| plane.get(row * self.stride + col / 8).copied().unwrap_or(0);
@@ -84,15 +90,15 @@ impl Trail {
                 };
             }
             if col != end {
-                go((0, if from_right { 1 } else { -1 }), col.abs_diff(end));
+                go((0, if from_right { 1 } else { -1 }), col.abs_diff(end))?;
             }
             let (left, right) = (bit(&self.entry[0], col), bit(&self.entry[1], col));
             if left && right {
-                return;
+                return Ok(());
             }
             let beside = col + usize::from(right) - usize::from(left);
             let source = self.sources.get(row * self.cols + col).map_or(beside, |&source| source as usize);
-            go((-1, source as isize - col as isize), 1);
+            go((-1, source as isize - col as isize), 1)?;
             (row, col) = (row - 1, source);
         }
     }

@@ -18,8 +18,9 @@ use table::{DONE_ID, FIRST_ID, SKIPS, THROUGH, Table};
 use super::links::Links;
 use super::record::Record;
 use super::terrain::{END, LEFT, OPEN, START, TERMINALS, Terrain, UP};
-use crate::load::Lane;
-use crate::{Error, memory};
+use crate::model::error::Error;
+use crate::sys::memory;
+use crate::task::load::Lane;
 
 /// The widest grid that is worth the whole budget. Wider ones fit only if walls leave few states.
 pub(crate) const WIDE: usize = 14;
@@ -124,7 +125,7 @@ fn run<T: Lane>(terrain: &Terrain, strip: Strip, record: &mut Record) -> Result<
         sweeper.record.limit(total.into());
         let mut links = Links::empty(terrain, [0; 2])?;
         sweeper.trace(checkpoints, last + 1, DONE_ID, &mut links)?;
-        record.offer(terrain, links.path(terrain));
+        record.offer(terrain, links.path(terrain)?);
     }
     record.prove();
     Ok(())

@@ -5,7 +5,8 @@
 use hashbrown::HashTable;
 
 use super::plugs::{DEAD, DONE, State, View};
-use crate::{Error, memory};
+use crate::model::error::Error;
+use crate::sys::memory;
 
 /// The number of [`DONE`] in every column. All below it are [`DEAD`]: with just one, every dead
 /// transition would wait for the last one's store.
@@ -89,7 +90,11 @@ impl Table {
         memory::reserve(states, 1)?;
         states.push(state);
         let rehash = |&id: &u32| hash(states[id as usize]);
-        ids.try_reserve(1, rehash).map_err(|_| Error::OutOfMemory { bytes: states.len() as u128 * 10 })?;
+        if ids.len() == ids.capacity() {
+            let bytes = states.len() as u128 * 10;
+            memory::attempt(|| ids.try_reserve(1, rehash)).map_err(|_| Error::OutOfMemory { bytes })?;
+            memory::taken(ids.allocation_size())?;
+        }
         self.size += 1;
         Ok(*ids.insert_unique(hash(state), states.len() as u32 - 1, rehash).get())
     }

@@ -7,8 +7,9 @@
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use crate::simd::Isa;
-use crate::vectorized;
+use crate::model::error::Error;
+use crate::sys::memory;
+use crate::sys::simd::{Isa, vectorized};
 
 /// Loose ends have slots: one for each column's edge, one for the edge across, and one for each port.
 pub(super) const SLOTS: usize = 64;
@@ -65,11 +66,13 @@ pub(super) struct Beam {
 }
 
 impl Beam {
-    pub fn new() -> Self {
+    /// For windows of up to these sides.
+    pub fn new(short: usize, long: usize) -> Result<Self, Error> {
         let mut rng = fastrand::Rng::with_seed(0);
         let keys = std::array::from_fn(|_| rng.u64(..) | 1);
-        let (ahead, nodes, children, seen, trail) = Default::default();
-        Self { ahead, nodes, children, mates: Vec::new(), next_mates: Vec::new(), seen, trail, keys }
+        let (mut ahead, nodes, children, seen, trail) = <(Vec<f32>, _, _, _, _)>::default();
+        memory::reserve(&mut ahead, (short * long + 1) * (2 << short) + 8)?;
+        Ok(Self { ahead, nodes, children, mates: Vec::new(), next_mates: Vec::new(), seen, trail, keys })
     }
 
     /// What to do at each cell to gain more than `to_beat`, if a beam of `size` states finds a way.
@@ -83,7 +86,10 @@ impl Beam {
     ) -> Option<Vec<u8>> {
         let layer = 2 << width;
         self.ahead.resize(self.ahead.len().max((spots.len() + 1) * layer + 8), NEVER);
-        vectorized!(Isa::current(), simd => look_ahead(simd, spots, layer, &mut self.ahead));
+        match Isa::current() {
+            Isa::Plain => look_ahead_plain(spots, layer, &mut self.ahead),
+            isa => vectorized!(isa, simd => look_ahead(simd, spots, layer, &mut self.ahead)),
+        }
         if self.ahead[0] <= to_beat {
             return None;
         }
@@ -224,6 +230,28 @@ impl Beam {
 
 /// For each cell and set of frontier edges, the most that it and the later cells can gain if any
 /// number of cycles were allowed.
+fn look_ahead_plain(spots: &[Spot], layer: usize, ahead: &mut [f32]) {
+    ahead[spots.len() * layer..][..layer].fill(NEVER);
+    ahead[spots.len() * layer] = 0.0;
+    let (along, across) = (layer / 4, layer / 2);
+    for (position, spot) in spots.iter().enumerate().rev() {
+        let (here, next) = ahead[position * layer..].split_at_mut(layer);
+        for (edges, best) in here.iter_mut().enumerate() {
+            let kept = edges % across / 2;
+            let leave = |sides: u8, more: usize| {
+                if spot.exits & sides == sides { next[kept + more] + spot.gain } else { NEVER }
+            };
+            *best = match spot.port_count + edges % 2 + edges / across {
+                0 => next[kept].max(leave(ALONG | ACROSS, along + across)),
+                1 => leave(ALONG, along).max(leave(ACROSS, across)),
+                2 => leave(0, 0),
+                _ => NEVER,
+            };
+        }
+    }
+}
+
+/// The same, eight sets at a time.
 #[inline(always)]
 fn look_ahead<S: Simd>(simd: S, spots: &[Spot], layer: usize, ahead: &mut [f32]) {
     ahead[spots.len() * layer..][..layer].fill(NEVER);
@@ -260,6 +288,33 @@ fn look_ahead<S: Simd>(simd: S, spots: &[Spot], layer: usize, ahead: &mut [f32])
                 } else {
                     here[at..][..2 * quarter].copy_from_slice(&low.as_slice()[..2 * quarter]);
                 }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_vector_look_ahead_is_the_plain_one() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for width in 1..=8 {
+            let spot = |_| Spot {
+                gain: rng.i8(..).into(),
+                port_count: usize::from(rng.u8(..).saturating_sub(226) / 10),
+                exits: rng.u8(1..10).min(ALONG | ACROSS),
+                ..Spot::default()
+            };
+            let (spots, layer): (Vec<_>, _) = ((0..6 * width).map(spot).collect(), 2 << width);
+            let mut plain = vec![NEVER; (spots.len() + 1) * layer + 8];
+            let blank = plain.clone();
+            look_ahead_plain(&spots, layer, &mut plain);
+            for isa in Isa::all() {
+                let mut fast = blank.clone();
+                vectorized!(isa, simd => look_ahead(simd, &spots, layer, &mut fast));
+                assert!(fast == plain, "{isa:?}, width {width}");
             }
         }
     }

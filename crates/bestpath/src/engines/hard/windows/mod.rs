@@ -24,8 +24,8 @@ use super::detours::Detours;
 use super::links::Links;
 use super::record::Record;
 use super::terrain::Terrain;
-use crate::Error;
-use crate::engines::threads;
+use crate::model::error::Error;
+use crate::sys::{memory, threads};
 use crate::task::Task;
 
 /// The most windows that are solved side by side. More would get in each other's way.
@@ -37,9 +37,12 @@ const EFFORTS: [((usize, usize), usize); 3] = [((7, 16), 8), ((8, 18), 24), ((10
 
 pub(super) fn solve(task: &Task, terrain: &Terrain, record: &mut Record) -> Result<(), Error> {
     let (mut prices, mut detours) = (Prices::new(task, terrain)?, Detours::new(terrain)?);
-    let beams = (0..record.clock.options.threads().min(BATCH)).map(|_| Beam::new()).collect();
+    let (short, long) = EFFORTS[EFFORTS.len() - 1].0;
+    let beams = (0..record.clock.options.threads().min(BATCH))
+        .map(|_| Beam::new(short, long))
+        .collect::<Result<_, _>>()?;
     let mut improver = Improver { terrain, beams, rng: fastrand::Rng::with_seed(0) };
-    let (scale, mut path) = (terrain.scale(), record.path.clone());
+    let (scale, mut path) = (terrain.scale(), memory::copied(&record.path)?);
     for round in 0.. {
         prices.tighten(round, record)?;
         let (shape, beam) = EFFORTS[round.min(EFFORTS.len() - 1)];
@@ -49,11 +52,11 @@ pub(super) fn solve(task: &Task, terrain: &Terrain, record: &mut Record) -> Resu
                 return Ok(());
             }
             let heat = if round == 0 { 0.0 } else { 1.0 - pass as f32 / passes as f32 };
-            detours.grow(&mut path, record);
+            detours.grow(&mut path, record)?;
             // Even the least noise breaks ties, which lets the path drift over flat ground.
             let effort = Effort { beam, scale, noise: NOISE * heat + 0.002 };
             path = improver.pass(&path, shape, effort, record)?;
-            record.offer(terrain, path.clone());
+            record.offer(terrain, memory::copied(&path)?);
         }
     }
     Ok(())
@@ -91,21 +94,24 @@ impl Improver<'_> {
         let windows = tops
             .iter()
             .flat_map(|&top| lefts.iter().map(move |&left| Window { corner: (top, left), rows, cols }));
-        let mut queue: VecDeque<(Window, u64)> = windows.map(|window| (window, self.rng.u64(..))).collect();
+        let mut queue = VecDeque::from(memory::collect(windows.map(|window| (window, self.rng.u64(..))))?);
         self.rng.shuffle(queue.make_contiguous());
 
         let batch_size = (queue.len() / 6).clamp(2, BATCH);
         while !queue.is_empty() && record.goes_on(1.0) {
             let batch: Vec<_> = queue.drain(..batch_size.min(queue.len())).collect();
-            let propose = |beam: &mut Beam, &(window, seed): &_| {
-                Rewrite::propose(terrain, &links, &shortcuts, window, effort, seed, beam)
+            let propose = |beam: &mut Beam, index: usize| {
+                let (window, seed) = batch[index];
+
+                Ok::<_, Error>(Rewrite::propose(terrain, &links, &shortcuts, window, effort, seed, beam))
             };
-            for (proposal, job) in threads::map(&mut self.beams, &batch, propose).into_iter().zip(batch) {
+            for (proposal, job) in threads::map(&mut self.beams, batch.len(), propose)?.into_iter().zip(batch)
+            {
                 if proposal.is_some_and(|proposal| !proposal.apply(terrain, &mut links, &mut shortcuts)) {
                     queue.push_back(job);
                 }
             }
         }
-        Ok(links.path(terrain))
+        links.path(terrain)
     }
 }

@@ -6,7 +6,9 @@
 use super::super::links::Links;
 use super::super::terrain::{DOWN, LEFT, RIGHT, Terrain, UP};
 use super::window::{Port, Window};
-use crate::{Cell, Error, memory};
+use crate::model::error::Error;
+use crate::model::grid::Cell;
+use crate::sys::memory;
 
 const BLOCK: usize = 32;
 

@@ -7,8 +7,8 @@
 use super::super::links::Links;
 use super::super::terrain::{DIRECTIONS, DOWN, RIGHT, Terrain};
 use super::shortcuts::Shortcuts;
-use crate::Cell;
-use crate::path::advance;
+use crate::model::grid::Cell;
+use crate::result::path::advance;
 
 /// Where a window lies. Its own columns run along its short side.
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,15 @@
+//! The contest problems: their inputs, answers, marks and lessons. Nothing here opens a file or starts
+//! a process.
+//!
+//! This crate is internal to the `bestpath` tools and promises no API.
+
+pub mod answer;
+pub mod explain;
+pub mod grade;
+pub mod page;
+pub mod preset;
+mod random;
+pub mod recipe;
+pub mod shrink;
+pub mod suite;
+pub mod table;

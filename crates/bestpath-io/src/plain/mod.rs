@@ -1,9 +1,0 @@
-//! The fast path for plain integers between white space, and the contest formats that it serves.
-
-mod contest;
-mod ints;
-mod scan;
-
-pub use contest::{ContestError, ContestReader, Header};
-pub use ints::Ints;
-pub use scan::scan;

@@ -1,0 +1,33 @@
+"""Checks single numbers."""
+
+from __future__ import annotations
+
+import sys
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+
+def count(value: Any, name: str, least: int, expected: str = "an integer") -> int:
+    if not is_integer(value):
+        raise TypeError(f"{name} must be {expected}, not {type(value).__name__}")
+    if value < least:
+        raise ValueError(f"{name} must be {least} or more, not {value}")
+    return int(value) if value < sys.maxsize else sys.maxsize
+
+
+def amount(value: Any, name: str) -> float:
+    """A number that is not negative. An integer stays one."""
+    if type(value) is not int and type(value) is not float:
+        if not isinstance(value, Real):
+            raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+        value = int(value) if isinstance(value, Integral) else float(value)
+    if not value >= 0:
+        raise ValueError(f"{name} must be 0 or more, not {value}")
+    amount: float = value
+    return amount
+
+
+def is_integer(value: Any) -> bool:
+    return isinstance(value, (int, np.integer)) and not isinstance(value, bool)

@@ -1,0 +1,52 @@
+"""Checks where a path may start or end."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import Any, Literal, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import Mask, as_mask
+from ._checks import is_integer
+
+_Name: TypeAlias = Literal[
+    "top", "bottom", "left", "right", "top-left", "top-right", "bottom-left", "bottom-right", "any"
+]
+# A str is a sequence of itself, so `Sequence[Place]` would let any text through.
+_One: TypeAlias = _Name | Sequence[SupportsIndex] | NDArray[Any]
+Place: TypeAlias = _One | list[Any] | tuple[_One, ...]
+
+
+def as_places(place: Any, name: str) -> list[str | tuple[int, int] | Mask]:
+    if isinstance(place, str):
+        return [place]
+    if isinstance(place, (tuple, list)):
+        if len(place) == 2 and is_integer(place[0]) and is_integer(place[1]):
+            row, col = int(place[0]), int(place[1])
+            if abs(row) > sys.maxsize or abs(col) > sys.maxsize:
+                raise ValueError(f"the {name} {row},{col} is off the grid")
+            return [(row, col)]
+        if not place:
+            raise ValueError(f"{name} names no cell; pass None for the default")
+        if all(map(is_integer, place)):
+            raise ValueError(f"a cell of {name} needs a row and a column, not {len(place)} numbers")
+        if isinstance(place, tuple) and all(isinstance(p, np.ndarray) and p.ndim == 1 for p in place):
+            # The result of np.nonzero for two cells would read as two other cells.
+            raise TypeError(f"{name} is a tuple of arrays; use np.argwhere(mask), the mask itself, or a list")
+        return [each for part in place for each in as_places(part, name)]
+    array = np.asarray(place)
+    if array.ndim and array.dtype.kind == "b":
+        return [as_mask(array, f"a mask for {name}")]
+    if array.ndim and array.dtype.kind in "iu":
+        if array.ndim > 2 or array.shape[-1] != 2:
+            raise ValueError(
+                f"an integer {name} needs the shape (n, 2), not {array.shape}; a mask must be bool"
+            )
+        return as_places(array.tolist(), name)
+    raise TypeError(
+        f"{name} takes two integers, an integer array (n, 2), a place name, a list of those, "
+        f"or a bool array; it holds {array.dtype if array.ndim else type(place).__name__}"
+    )

@@ -1,0 +1,51 @@
+//! Reads grids.
+
+use std::path::PathBuf;
+
+use bestpath_io::read::{Format, Raster, ReadOptions, read_bytes, read_file};
+use bestpath_io::with_values;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::arrays::to_array;
+use crate::errors::raise_for_file;
+use crate::work::detached;
+
+/// Reads a file's content or the file at a path. Returns the values, their mask, whether they were
+/// text, the notes and the warnings.
+#[pyfunction]
+pub fn read<'py>(
+    source: &Bound<'py, PyAny>,
+    format: Option<&str>,
+    header: &str,
+    labels: &str,
+    decimal: Option<&str>,
+    band: Option<usize>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = source.py();
+    let content = source.cast::<PyBytes>().ok().map(|bytes| bytes.as_bytes());
+    let path: Option<PathBuf> = content.is_none().then(|| source.extract()).transpose()?;
+    let load = || {
+        let options = ReadOptions {
+            format: format.map(str::parse).transpose()?,
+            header: header.parse()?,
+            labels: labels.parse()?,
+            decimal: decimal.map(str::parse).transpose()?,
+            band,
+            ..ReadOptions::default()
+        };
+        let raster = match &path {
+            Some(path) => read_file(path, &options),
+            None => read_bytes(content.unwrap_or_default(), &options),
+        }?;
+        Ok((raster.wall_flags()?, raster))
+    };
+    let (walls, Raster { values, shape, column_major, about, .. }) =
+        detached(py, load)?.map_err(|error| raise_for_file(path.as_deref(), error))?;
+    let stored = if column_major { (shape.1, shape.0) } else { shape };
+    let turn = |array: Bound<'py, PyAny>| if column_major { array.getattr("T") } else { Ok(array) };
+    let values = turn(with_values!(values, values => to_array(py, values, stored))?)?;
+    let is_text = matches!(about.format, Format::Text | Format::Digits | Format::Asc);
+    (values, turn(to_array(py, walls, stored)?)?, is_text, about.notes, about.warnings).into_bound_py_any(py)
+}

@@ -1,0 +1,109 @@
+//! Everything that can go wrong.
+
+use std::fmt;
+
+use crate::model::grid::Cell;
+use crate::model::number::Number;
+
+/// Why a problem was refused. "No path" is not an error but a result.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The data, a mask or a block does not have the shape it needs.
+    #[error("{0}")]
+    Shape(String),
+    /// An option is misspelled or does not go with another.
+    #[error("{0}")]
+    Rules(String),
+    /// A named start or end is outside the grid.
+    #[error("the {role} {row},{col} is off the grid, whose cells run from 0,0 to {},{}", .last.0, .last.1)]
+    #[non_exhaustive]
+    OffGrid {
+        /// Which end of the path.
+        role: Role,
+        /// The row that was named.
+        row: i64,
+        /// The column that was named.
+        col: i64,
+        /// The grid's bottom-right cell.
+        last: Cell,
+    },
+    /// A named start or end is a wall.
+    #[error("the {role} {},{} is a wall{}", .cell.0, .cell.1, in_brackets(.value))]
+    #[non_exhaustive]
+    OnWall {
+        /// Which end of the path.
+        role: Role,
+        /// The cell that was named.
+        cell: Cell,
+        /// The value that makes it a wall, unless a mask or NaN does.
+        value: Option<Number>,
+    },
+    /// A cell holds the infinity that is good for the goal.
+    #[error("the cell {},{} is {value}, so no total would be finite; replace it or make it a wall", .cell.0, .cell.1)]
+    #[non_exhaustive]
+    Infinite {
+        /// The first such cell.
+        cell: Cell,
+        /// Its value.
+        value: f64,
+    },
+    /// A total may not fit 64 bits.
+    #[error(
+        "overflow: a total may not fit in 64 bits; scale the values or the jump cost down, or make a huge no-data value a wall"
+    )]
+    Overflow,
+    /// The work needs more memory than there is.
+    #[error("this needs {} MB of memory at once, which is more than is free; use a smaller grid", .bytes.div_ceil(1 << 20))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The size of the allocation that was refused.
+        bytes: u128,
+    },
+    /// The grid has more rows, columns or cells than the method can number.
+    #[error("the grid is too large: this method takes at most {limit} {unit}; crop it or scale it down")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The largest count that is taken.
+        limit: usize,
+        /// What is counted.
+        unit: &'static str,
+    },
+    /// The surface was asked of a problem that has no fast exact method for it.
+    #[error(
+        "there is no surface for this problem: it needs moves that never go one of the four ways, \
+         or a grid where no cell gains (min with values >= 0, max with values <= 0)"
+    )]
+    NoSurface,
+    /// The rules need the whole grid at once.
+    #[error("only rules that never move up and do not start on the bottom row can be streamed")]
+    NotStreamable,
+    /// The solve was cancelled before it had a path.
+    #[error("interrupted before a path was found")]
+    Cancelled,
+    /// An engine's answer failed its check. This is a fault in bestpath.
+    #[error("internal fault, please report it with the input: {0}")]
+    Internal(String),
+}
+
+fn in_brackets(value: &Option<Number>) -> String {
+    value.map_or_else(String::new, |value| format!(" (value {value})"))
+}
+
+/// One of a path's two ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The first cell.
+    Start,
+    /// The last cell.
+    End,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Start => "start",
+            Self::End => "end",
+        })
+    }
+}

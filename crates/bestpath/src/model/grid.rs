@@ -1,0 +1,201 @@
+//! A borrowed grid of numbers and its walls.
+
+use crate::model::element::{Data, Element, with_slice};
+use crate::model::error::Error;
+use crate::model::number::Number;
+use crate::model::walls::Walls;
+
+/// A position as `(row, column)`, counted from 0 at the top left.
+pub type Cell = (usize, usize);
+
+/// The most rows or columns that a grid can have.
+pub(crate) const MAX_SIDE: usize = i32::MAX as usize - 2;
+
+/// A two-dimensional view of borrowed numbers. Nothing is copied.
+///
+/// NaN is always a wall, and so is the infinity that is bad for the goal. More walls can be named
+/// by value or by mask.
+///
+/// ```
+/// use bestpath::{Grid, Number};
+///
+/// let no_data = [Number::Int(-9999)];
+/// let grid = Grid::new(&[3, 1, -9999, 1, 5, 9], 2, 3)?.with_wall_values(&no_data);
+/// assert_eq!(grid.get((1, 2)), Some(Number::Int(9)));
+/// assert!(grid.is_wall((0, 2)));
+/// # Ok::<(), bestpath::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Grid<'a> {
+    pub(crate) data: Data<'a>,
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+    pub(crate) layout: Layout,
+    pub(crate) mask: Option<(&'a [bool], Layout)>,
+    pub(crate) wall_values: &'a [Number],
+}
+
+/// Where each cell is in a slice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    pub origin: usize,
+    pub row_stride: isize,
+    pub col_stride: isize,
+}
+
+impl Layout {
+    fn row_major(cols: usize) -> Self {
+        Self { origin: 0, row_stride: cols as isize, col_stride: 1 }
+    }
+
+    #[inline(always)]
+    pub fn index(self, (row, col): Cell) -> usize {
+        self.origin.wrapping_add_signed(row as isize * self.row_stride + col as isize * self.col_stride)
+    }
+}
+
+impl<'a> Grid<'a> {
+    /// A grid stored row after row.
+    pub fn new<T: Element>(values: &'a [T], rows: usize, cols: usize) -> Result<Self, Error> {
+        check_length("values", values.len(), rows, cols)?;
+        Self::strided(values, (rows, cols), 0, (cols as isize, 1))
+    }
+
+    /// A grid stored column after column.
+    pub fn column_major<T: Element>(values: &'a [T], rows: usize, cols: usize) -> Result<Self, Error> {
+        check_length("values", values.len(), rows, cols)?;
+        Self::strided(values, (rows, cols), 0, (1, rows as isize))
+    }
+
+    /// A grid whose cell `(row, col)` is `values[origin + row * strides.0 + col * strides.1]`.
+    ///
+    /// Strides count elements, and may be negative or zero.
+    pub fn strided<T: Element>(
+        values: &'a [T],
+        (rows, cols): (usize, usize),
+        origin: usize,
+        strides: (isize, isize),
+    ) -> Result<Self, Error> {
+        if rows == 0 || cols == 0 {
+            return Err(Error::Shape(format!("the grid is {rows} x {cols}, but it needs at least one cell")));
+        }
+        if rows.max(cols) > MAX_SIDE {
+            return Err(Error::TooLarge { limit: MAX_SIDE, unit: "rows or columns" });
+        }
+        let down = (rows - 1) as i128 * strides.0 as i128;
+        let across = (cols - 1) as i128 * strides.1 as i128;
+        let lowest = origin as i128 + down.min(0) + across.min(0);
+        let highest = origin as i128 + down.max(0) + across.max(0);
+        if lowest < 0 || highest >= values.len() as i128 {
+            return Err(Error::Shape(format!(
+                "these strides reach from index {lowest} to {highest}, but there are {} values",
+                values.len()
+            )));
+        }
+        // A stride along a side of one cell is never used, and may be too large to negate.
+        let row_stride = if rows == 1 { cols as isize } else { strides.0 };
+        let col_stride = if cols == 1 { 1 } else { strides.1 };
+        let layout = Layout { origin, row_stride, col_stride };
+        Ok(Self { data: T::wrap(values), rows, cols, layout, mask: None, wall_values: &[] })
+    }
+
+    /// Makes a wall of each cell whose flag is set. The flags go row after row.
+    pub fn with_wall_mask(self, mask: &'a [bool]) -> Result<Self, Error> {
+        check_length("wall flags", mask.len(), self.rows, self.cols)?;
+        Ok(Self { mask: Some((mask, Layout::row_major(self.cols))), ..self })
+    }
+
+    /// Makes a wall of each cell that equals one of `values`, compared in the grid's own type.
+    #[must_use]
+    pub fn with_wall_values(self, values: &'a [Number]) -> Self {
+        Self { wall_values: values, ..self }
+    }
+
+    /// The number of rows and of columns.
+    pub fn shape(&self) -> (usize, usize) {
+        (self.rows, self.cols)
+    }
+
+    /// Whether the values have an integer type.
+    pub fn is_integer(&self) -> bool {
+        !matches!(self.data, Data::F32(_) | Data::F64(_))
+    }
+
+    /// The value stored in a cell, wall or not. `None` off the grid.
+    #[inline]
+    pub fn get(&self, cell: Cell) -> Option<Number> {
+        self.contains(cell).then(|| with_slice!(self.data, values => values[self.layout.index(cell)].into()))
+    }
+
+    /// Whether a cell is masked, NaN or one of the wall values. Infinities depend on the goal, so
+    /// they are not counted here.
+    #[inline]
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        self.contains(cell)
+            && (self.is_masked(cell)
+                || with_slice!(self.data, values => Walls::new(self.wall_values).holds(values[self.layout.index(cell)])))
+    }
+
+    /// The value of a cell that a path may visit, which depends on the goal where it is infinite.
+    #[inline]
+    pub(crate) fn open_value(&self, cell: Cell, minimises: bool) -> Option<Number> {
+        if !self.contains(cell) || self.is_masked(cell) {
+            return None;
+        }
+        with_slice!(self.data, values => {
+            let value = values[self.layout.index(cell)];
+            (!self.walls(minimises).holds(value)).then(|| value.into())
+        })
+    }
+
+    #[inline]
+    pub(crate) fn walls<T: Element>(&self, minimises: bool) -> Walls<'a, T> {
+        Walls::new(self.wall_values).with_infinity(minimises)
+    }
+
+    #[inline]
+    pub(crate) fn is_masked(&self, cell: Cell) -> bool {
+        self.mask.is_some_and(|(mask, layout)| mask[layout.index(cell)])
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, (row, col): Cell) -> bool {
+        row < self.rows && col < self.cols
+    }
+
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let cols = self.cols;
+        (0..self.rows).flat_map(move |row| (0..cols).map(move |col| (row, col)))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows * self.cols
+    }
+
+    pub(crate) fn transposed(self) -> Self {
+        let swap = |l: Layout| Layout { row_stride: l.col_stride, col_stride: l.row_stride, ..l };
+        Self { rows: self.cols, cols: self.rows, ..self.relaid(swap) }
+    }
+
+    pub(crate) fn upside_down(self) -> Self {
+        let last = (self.rows - 1, 0);
+        self.relaid(|l| Layout { origin: l.index(last), row_stride: -l.row_stride, ..l })
+    }
+
+    /// The rows in `range`, which must not be empty.
+    pub(crate) fn slice_rows(self, range: std::ops::Range<usize>) -> Self {
+        Self { rows: range.len(), ..self.relaid(|l| Layout { origin: l.index((range.start, 0)), ..l }) }
+    }
+
+    fn relaid(self, change: impl Fn(Layout) -> Layout) -> Self {
+        Self { layout: change(self.layout), mask: self.mask.map(|(mask, l)| (mask, change(l))), ..self }
+    }
+}
+
+pub(crate) fn check_length(what: &str, len: usize, rows: usize, cols: usize) -> Result<(), Error> {
+    let needed = rows as u128 * cols as u128;
+    if needed == len as u128 {
+        return Ok(());
+    }
+    Err(Error::Shape(format!("a {rows} x {cols} grid needs {needed} {what}, but there are {len}")))
+}

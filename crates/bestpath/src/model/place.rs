@@ -1,0 +1,105 @@
+//! Where a path may start or end.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::model::error::Error;
+use crate::model::grid::{Cell, check_length};
+use crate::sys::memory;
+
+/// Cells where a path may start or end.
+///
+/// A single cell, corners included, must be open and on the grid. The other places leave their
+/// walls out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// One cell, as row and column. A negative index is off the grid.
+    Cell(i64, i64),
+    /// The first row.
+    Top,
+    /// The last row.
+    Bottom,
+    /// The first column.
+    Left,
+    /// The last column.
+    Right,
+    /// The first cell of the first row.
+    TopLeft,
+    /// The last cell of the first row.
+    TopRight,
+    /// The first cell of the last row.
+    BottomLeft,
+    /// The last cell of the last row.
+    BottomRight,
+    /// Every cell.
+    Any,
+    /// The cells that a mask selects; see [`Place::mask`].
+    #[non_exhaustive]
+    Mask {
+        /// The shape that the grid must have.
+        shape: (usize, usize),
+        /// The selected cells, row after row.
+        cells: Arc<[Cell]>,
+    },
+}
+
+impl Place {
+    /// The cells whose flag is set. The flags go row after row, and the grid must have this shape.
+    pub fn mask(flags: &[bool], rows: usize, cols: usize) -> Result<Self, Error> {
+        check_length("flags", flags.len(), rows, cols)?;
+        // The cells are gathered and then copied, and neither step can report a failure.
+        let bytes = 3 * size_of::<Cell>() as u128 * flags.iter().filter(|&&flag| flag).count() as u128;
+        memory::check(bytes)?;
+        let cells = (0..flags.len()).filter(|&i| flags[i]).map(|i| (i / cols, i % cols)).collect();
+        Ok(Self::Mask { shape: (rows, cols), cells })
+    }
+
+    /// The cell that this place names on a grid with this last cell, if it names just one.
+    pub(crate) fn named_cell(&self, last: Cell) -> Option<(i64, i64)> {
+        let (bottom, right) = (last.0 as i64, last.1 as i64);
+        match *self {
+            Self::Cell(row, col) => Some((row, col)),
+            Self::TopLeft => Some((0, 0)),
+            Self::TopRight => Some((0, right)),
+            Self::BottomLeft => Some((bottom, 0)),
+            Self::BottomRight => Some((bottom, right)),
+            _ => None,
+        }
+    }
+}
+
+impl From<Cell> for Place {
+    fn from((row, col): Cell) -> Self {
+        Self::Cell(row.try_into().unwrap_or(i64::MAX), col.try_into().unwrap_or(i64::MAX))
+    }
+}
+
+/// Reads `ROW,COL`, a side such as `top`, a corner such as `bottom-right`, or `any`.
+impl FromStr for Place {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let cell = || {
+            let (row, col) = text.split_once(',')?;
+            Some(Self::Cell(row.trim().parse().ok()?, col.trim().parse().ok()?))
+        };
+        Ok(match text.trim().to_ascii_lowercase().as_str() {
+            "top" => Self::Top,
+            "bottom" => Self::Bottom,
+            "left" => Self::Left,
+            "right" => Self::Right,
+            "top-left" => Self::TopLeft,
+            "top-right" => Self::TopRight,
+            "bottom-left" => Self::BottomLeft,
+            "bottom-right" => Self::BottomRight,
+            "any" => Self::Any,
+            _ => cell().ok_or_else(|| {
+                Error::Rules(format!(
+                    "{text:?} is not a place; use ROW,COL, top, bottom, left, right, \
+                     top-left, top-right, bottom-left, bottom-right or any"
+                ))
+            })?,
+        })
+    }
+}

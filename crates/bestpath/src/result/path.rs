@@ -1,0 +1,90 @@
+//! A path, stored as straight runs.
+
+use crate::model::error::Error;
+use crate::model::grid::Cell;
+use crate::sys::memory;
+
+/// The cells that a path visits, in order. It has at least one.
+///
+/// Equal steps in a row are stored once, so a snake over a million cells takes a few kilobytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Path {
+    start: Cell,
+    end: Cell,
+    cells: usize,
+    runs: Vec<Run>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Run {
+    step: (i32, i32),
+    count: u32,
+}
+
+impl Path {
+    pub(crate) fn new(start: Cell) -> Self {
+        Self { start, end: start, cells: 1, runs: Vec::new() }
+    }
+
+    pub(crate) fn from_cells(start: Cell, rest: impl IntoIterator<Item = Cell>) -> Result<Self, Error> {
+        let mut path = Self::new(start);
+        for (row, col) in rest {
+            path.go((row as isize - path.end.0 as isize, col as isize - path.end.1 as isize), 1)?;
+        }
+        Ok(path)
+    }
+
+    /// Takes `step` `count` times. A grid's sides fit an `i32`, so steps and runs on it do too.
+    #[inline]
+    pub(crate) fn go(&mut self, step: (isize, isize), count: usize) -> Result<(), Error> {
+        self.end = advance(self.end, step, count);
+        self.cells += count;
+        let run = Run { step: (step.0 as i32, step.1 as i32), count: count as u32 };
+        match self.runs.last_mut() {
+            Some(last) if last.step == run.step => last.count += run.count,
+            _ if count > 0 => memory::push(&mut self.runs, run)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(crate) fn reversed(mut self) -> Self {
+        self.runs.reverse();
+        self.runs.iter_mut().for_each(|run| run.step = (-run.step.0, -run.step.1));
+        Self { start: self.end, end: self.start, ..self }
+    }
+
+    /// The first cell.
+    pub fn start(&self) -> Cell {
+        self.start
+    }
+
+    /// The last cell.
+    pub fn end(&self) -> Cell {
+        self.end
+    }
+
+    /// How many cells the path visits.
+    pub fn cell_count(&self) -> usize {
+        self.cells
+    }
+
+    /// The cells from first to last.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        let steps = self.runs().flat_map(|(step, count)| std::iter::repeat_n(step, count));
+        std::iter::once((0, 0)).chain(steps).scan(self.start, |cell, step| {
+            *cell = advance(*cell, step, 1);
+            Some(*cell)
+        })
+    }
+
+    /// The steps as (row, column) offsets, each with the number of times it is taken in a row.
+    pub fn runs(&self) -> impl Iterator<Item = ((isize, isize), usize)> + '_ {
+        self.runs.iter().map(|run| ((run.step.0 as isize, run.step.1 as isize), run.count as usize))
+    }
+}
+
+#[inline]
+pub(crate) fn advance((row, col): Cell, (down, right): (isize, isize), count: usize) -> Cell {
+    (row.wrapping_add_signed(down * count as isize), col.wrapping_add_signed(right * count as isize))
+}

@@ -1,0 +1,86 @@
+//! A path with its total and how good it is.
+
+use std::fmt;
+
+use crate::model::number::Number;
+use crate::result::path::Path;
+
+/// A valid path, and a proven bound on what any path can reach.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solution {
+    pub(crate) path: Path,
+    pub(crate) total: Number,
+    pub(crate) bound: Number,
+    pub(crate) method: Method,
+    pub(crate) rounding: f64,
+}
+
+impl Solution {
+    /// The path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The path's total, jump costs included.
+    pub fn total(&self) -> Number {
+        self.total
+    }
+
+    /// The total that no path can beat. It equals [`total`](Self::total) when the path is optimal.
+    pub fn bound(&self) -> Number {
+        self.bound
+    }
+
+    /// Whether the path is proven to be the best. With floats, that is so up to [`rounding`](Self::rounding).
+    pub fn is_optimal(&self) -> bool {
+        self.total == self.bound
+    }
+
+    /// The most by which rounding can let another path beat the bound: 0 for an integer problem. If it
+    /// is more than the total, huge values of both signs cancel, and the path may be far from the best.
+    pub fn rounding(&self) -> f64 {
+        self.rounding
+    }
+
+    /// The method that found the path.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+}
+
+/// An algorithm. Which one runs for a given problem may change between releases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// The row recurrence, where every move advances one row or one column.
+    Rows,
+    /// Scans along each row, where the moves never go one of the four ways.
+    Scans,
+    /// Dijkstra's algorithm, where no cell gains.
+    Dijkstra,
+    /// A snake between opposite corners, where every cell gains.
+    Parity,
+    /// Dynamic programming over the frontier of a narrow grid.
+    Frontier,
+    /// Exact re-solving of windows under a Lagrangian bound.
+    Windows,
+    /// Local search, and branch and bound.
+    Search,
+    /// Cycles that cover the grid and are joined into a path, where every cell gains.
+    Cover,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Rows => "rows",
+            Self::Scans => "scans",
+            Self::Dijkstra => "dijkstra",
+            Self::Parity => "parity",
+            Self::Frontier => "frontier",
+            Self::Windows => "windows",
+            Self::Search => "search",
+            Self::Cover => "cover",
+        })
+    }
+}

@@ -1,0 +1,62 @@
+//! Why a path is not valid.
+
+use std::fmt;
+
+use crate::model::grid::Cell;
+
+/// The first rule that a path breaks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Violation {
+    /// How many steps lead to the cell; 0 for the first cell.
+    pub step: usize,
+    /// The cell at fault.
+    pub cell: Cell,
+    /// What is wrong.
+    pub kind: ViolationKind,
+}
+
+/// The ways in which a path can be invalid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ViolationKind {
+    /// It has no cell.
+    Empty,
+    /// Its first cell is not a start.
+    BadStart,
+    /// Its last cell is not an end.
+    BadEnd,
+    /// It leaves the grid.
+    OffGrid,
+    /// It enters a wall.
+    Wall,
+    /// It visits a cell twice.
+    Revisit,
+    /// It takes a step that is not one of the moves.
+    BadMove,
+    /// It cuts the corner of a wall where that is not allowed.
+    CutCorner,
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use ViolationKind::*;
+        // A step off the top or the left wraps around, and reads best as a negative index.
+        let cell = format!("{},{}", self.cell.0 as isize, self.cell.1 as isize);
+        let step = self.step;
+        match self.kind {
+            Empty => write!(f, "the path has no cell"),
+            BadStart => write!(f, "the path starts at {cell}, which is not a start"),
+            BadEnd => write!(f, "the path stops at {cell}, which is not an end"),
+            OffGrid if step == 0 => write!(f, "the path starts at {cell}, which is off the grid"),
+            OffGrid => write!(f, "step {step} goes to {cell}, which is off the grid"),
+            Wall if step == 0 => write!(f, "the path starts at {cell}, which is a wall"),
+            Wall => write!(f, "step {step} goes to {cell}, which is a wall"),
+            Revisit => write!(f, "step {step} goes to {cell}, which was visited before"),
+            BadMove => write!(f, "step {step} goes to {cell} by a move that is not allowed"),
+            CutCorner => write!(f, "step {step} cuts the corner of a wall on its way to {cell}"),
+        }
+    }
+}
+
+impl std::error::Error for Violation {}

@@ -1,0 +1,107 @@
+//! Which instruction set the vector kernels run on.
+//!
+//! Kernels are compiled twice: for the build's baseline (SSE2, NEON) and, on x86-64, for AVX2. They
+//! all have eight lanes, so AVX-512 would add code and no speed.
+
+use std::sync::OnceLock;
+
+pub use fearless_simd;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::Level;
+
+/// How to run a kernel.
+#[derive(Clone, Copy, Debug)]
+pub enum Isa {
+    /// Its plain twin, without explicit vectors.
+    Plain,
+    /// Vectors that every CPU of this architecture has.
+    Baseline,
+    /// AVX2.
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::x86::Avx2),
+}
+
+impl Isa {
+    /// Every choice that this CPU has, slowest first.
+    pub fn all() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = Level::new().as_avx2() {
+            return vec![Self::Plain, Self::Baseline, Self::Avx2(avx2)];
+        }
+        vec![Self::Plain, Self::Baseline]
+    }
+
+    /// The fastest choice, unless `BESTPATH_SIMD` is `plain` or `baseline`.
+    pub fn current() -> Self {
+        static CURRENT: OnceLock<Isa> = OnceLock::new();
+        *CURRENT.get_or_init(|| match std::env::var("BESTPATH_SIMD").as_deref() {
+            Ok("plain") => Self::Plain,
+            Ok("baseline") => Self::Baseline,
+            _ => Self::all().pop().unwrap_or(Self::Baseline),
+        })
+    }
+
+    /// Whether kernels should hand over to their plain twins.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Plain)
+    }
+}
+
+/// The token for the baseline instruction set.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn baseline() -> fearless_simd::x86::Sse2 {
+    Level::baseline().as_sse2().expect("SSE2 is part of x86-64")
+}
+
+/// Runs `$body` compiled for `$isa`, with `$simd` bound to its token. Whatever the body calls must
+/// be `#[inline(always)]`, or it silently falls back to the baseline.
+#[cfg(target_arch = "x86_64")]
+#[macro_export]
+#[doc(hidden)]
+macro_rules! vectorized {
+    ($isa:expr, $simd:pat => $body:expr) => {
+        match $isa {
+            $crate::internal::simd::Isa::Avx2(token) => {
+                let $simd = token;
+                $crate::internal::simd::fearless_simd::Simd::vectorize(
+                    token,
+                    #[inline(always)]
+                    || $body,
+                )
+            }
+            _ => {
+                let $simd = $crate::internal::simd::baseline();
+                $body
+            }
+        }
+    };
+}
+
+/// Runs `$body` on the baseline, which is all that other architectures need.
+#[cfg(not(target_arch = "x86_64"))]
+#[macro_export]
+#[doc(hidden)]
+macro_rules! vectorized {
+    ($isa:expr, $simd:pat => $body:expr) => {{
+        let _ = $isa;
+        use $crate::internal::simd::fearless_simd;
+        fearless_simd::dispatch!(fearless_simd::Level::baseline(), $simd => $body)
+    }};
+}
+
+pub(crate) use crate::vectorized;
+
+/// Asks for the cache line of `slice[index]`. An index out of range is harmless.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch<T>(slice: &[T], index: usize) {
+    let address = slice.as_ptr().wrapping_add(index);
+    // SAFETY: a prefetch reads nothing and never faults. It hides the misses of reading a grid
+    // across its memory order, which the hardware does not predict.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    let _ = address;
+}

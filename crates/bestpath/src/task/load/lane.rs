@@ -1,0 +1,133 @@
+//! The types in which totals are accumulated.
+
+use std::ops::{Add, Div, Mul, Sub};
+
+use crate::model::element::Sample;
+use crate::model::number::Number;
+use crate::model::sum::Sum;
+
+/// An accumulator type.
+///
+/// A wall is loaded as [`NONE`](Self::NONE), and a total that no path reaches starts there too. Such
+/// a total drifts as values are added to it, but while real totals stay within ±[`LIMIT`](Self::LIMIT)
+/// it stays below `NONE / 2`. Totals are never left below `NONE`, so adding a wall cannot wrap.
+pub(crate) trait Lane:
+    bytemuck::Pod
+    + PartialOrd
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Into<Number>
+    + Send
+{
+    const FLOAT: bool;
+    const NONE: Self;
+    const LIMIT: f64;
+
+    /// An `as` cast, so the caller checks the range.
+    fn from_sample<S: Sample>(sample: S) -> Self;
+    /// An `as` cast, so the caller checks the range.
+    fn from_number(number: Number) -> Self;
+    fn to_f64(self) -> f64;
+    fn negated(self) -> Self;
+    fn is_real(self) -> bool;
+
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        if other > self { other } else { self }
+    }
+
+    fn real(self) -> Option<Number> {
+        self.is_real().then(|| self.into())
+    }
+}
+
+macro_rules! integer_lane {
+    ($($type:ty: $cast:ident),*) => {$(
+        impl Lane for $type {
+            const FLOAT: bool = false;
+            const NONE: Self = Self::MIN / 2;
+            // Just under a quarter of the range, which leaves room for the rounding of the f64 budget.
+            const LIMIT: f64 = Self::MAX as f64 * 0.24;
+
+            #[inline(always)]
+            fn from_sample<S: Sample>(sample: S) -> Self {
+                sample.$cast()
+            }
+            fn from_number(number: Number) -> Self {
+                match number {
+                    Number::Int(n) => n as Self,
+                    Number::Float(x) => x as Self,
+                }
+            }
+            #[inline(always)]
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
+            #[inline(always)]
+            fn negated(self) -> Self {
+                self.wrapping_neg()
+            }
+            #[inline(always)]
+            fn is_real(self) -> bool {
+                self > Self::NONE / 2
+            }
+        }
+    )*};
+}
+integer_lane!(i32: as_i32, i64: as_i64, i128: as_i128);
+
+impl Lane for f64 {
+    const FLOAT: bool = true;
+    const NONE: Self = Self::NEG_INFINITY;
+    const LIMIT: f64 = Self::MAX * 0.24;
+
+    #[inline(always)]
+    fn from_sample<S: Sample>(sample: S) -> Self {
+        sample.as_f64()
+    }
+    #[inline(always)]
+    fn from_number(number: Number) -> Self {
+        number.to_f64()
+    }
+    #[inline(always)]
+    fn to_f64(self) -> f64 {
+        self
+    }
+    #[inline(always)]
+    fn negated(self) -> Self {
+        -self
+    }
+    #[inline(always)]
+    fn is_real(self) -> bool {
+        self > Self::NONE
+    }
+}
+
+impl Lane for Sum {
+    const FLOAT: bool = true;
+    const NONE: Self = Self { rounded: f64::NONE, dropped: 0.0 };
+    const LIMIT: f64 = f64::LIMIT;
+
+    #[inline(always)]
+    fn from_sample<S: Sample>(sample: S) -> Self {
+        sample.as_f64().into()
+    }
+    #[inline(always)]
+    fn from_number(number: Number) -> Self {
+        number.to_f64().into()
+    }
+    #[inline(always)]
+    fn to_f64(self) -> f64 {
+        self.rounded
+    }
+    #[inline(always)]
+    fn negated(self) -> Self {
+        Self { rounded: -self.rounded, dropped: -self.dropped }
+    }
+    #[inline(always)]
+    fn is_real(self) -> bool {
+        self.rounded.is_real()
+    }
+}

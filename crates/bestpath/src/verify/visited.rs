@@ -1,0 +1,57 @@
+//! The cells that a walk has been to.
+
+use std::collections::HashSet;
+
+/// A path is short if it has one cell in so many.
+const FEW: usize = 4096;
+
+/// A hash set while the path is short beside the grid, then a bit for each cell.
+pub(super) struct Visited {
+    cells: usize,
+    few: HashSet<usize>,
+    bits: Vec<u64>,
+}
+
+impl Visited {
+    pub fn new(cells: usize) -> Self {
+        Self { cells, few: HashSet::new(), bits: Vec::new() }
+    }
+
+    /// The most memory that so many `visited` of `cells` take.
+    pub fn bytes(cells: usize, visited: usize) -> usize {
+        if visited > cells / FEW { cells / 7 } else { 32 * visited }
+    }
+
+    /// Whether the bits are in use once `more` cells have come.
+    #[inline]
+    fn uses_bits(&mut self, more: usize) -> bool {
+        if self.bits.is_empty() && self.few.len() + more > self.cells / FEW {
+            self.bits = vec![0; self.cells.div_ceil(64)];
+            self.few.drain().for_each(|seen| self.bits[seen / 64] |= 1 << (seen % 64));
+        }
+        !self.bits.is_empty()
+    }
+
+    #[inline]
+    pub fn insert(&mut self, index: usize) -> bool {
+        if !self.uses_bits(1) {
+            return self.few.insert(index);
+        }
+        let (word, bit) = (&mut self.bits[index / 64], 1 << (index % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+
+    /// Inserts `count` cells from `first` on, or none of them: when one is there, or the set is still small.
+    pub fn insert_all(&mut self, first: usize, count: usize) -> bool {
+        let last = first + count - 1;
+        let mask = |word: usize| {
+            u64::MAX << first.saturating_sub(word * 64) & u64::MAX >> (word * 64 + 63).saturating_sub(last)
+        };
+        let free =
+            self.uses_bits(count) && (first / 64..=last / 64).all(|word| self.bits[word] & mask(word) == 0);
+        if free {
+            (first / 64..=last / 64).for_each(|word| self.bits[word] |= mask(word));
+        }
+        free
+    }
+}
