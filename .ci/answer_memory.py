@@ -1,0 +1,57 @@
+"""Fails if `bestpath answer descent` reaches 4 MB, or if answer.ld names code that is gone. Linux only."""
+
+import fnmatch
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+LIMIT = 4_000_000
+
+
+def stale_patterns(program: Path) -> list[str]:
+    script = (ROOT / "crates/bestpath-cli/answer.ld").read_text()
+    own = script.split("/* The project's own.")[1].split("/* The libraries'.")[0]
+    symbols = subprocess.check_output(["nm", "--just-symbols", program], text=True).split()
+    return [
+        pattern for pattern in re.findall(r"\.text\.([^\s)]+)", own) if not fnmatch.filter(symbols, pattern)
+    ]
+
+
+def peak(measure: Path, program: Path, text: bytes, file: Path) -> int:
+    """The most bytes over some runs from a file and from a pipe. Addresses are random, and so is the peak."""
+    file.write_bytes(text)
+    runs = [([file], b""), ([], text)] * 15
+    words = [measure, program, "answer", "descent"]
+    done = [
+        subprocess.run(words + name, input=piped, capture_output=True, check=True) for name, piped in runs
+    ]
+    return max(int(run.stderr.split()[1]) * 1024 for run in done)
+
+
+def main() -> None:
+    # Symbols are not loaded, so keeping them changes no figure.
+    environment = {**os.environ, "CARGO_PROFILE_RELEASE_STRIP": "false"}
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, env=environment, check=True)
+    program = ROOT / "target/release/bestpath"
+    if stale := stale_patterns(program):
+        raise SystemExit(f"crates/bestpath-cli/answer.ld names code that has moved: {' '.join(stale)}")
+    text = subprocess.check_output(
+        [program, "gen", "descent", "--size", "1000000x3"], stderr=subprocess.DEVNULL
+    )
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        subprocess.run(["cc", "-O2", ROOT / "benches/measure.c", "-o", folder / "measure"], check=True)
+        # An installed copy lies in larger pieces of the page cache than the linker's output does.
+        copies = [program, Path(shutil.copy(program, folder))]
+        most = max(peak(folder / "measure", copy, text, folder / "input") for copy in copies)
+    print(f"answer descent peaks at {most / 1e6:.2f} MB")
+    if most >= LIMIT:
+        raise SystemExit("that is not under 4 MB: see crates/bestpath-cli/answer.ld")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,32 @@
+#!/bin/sh
+# Compiles the command for Linux on ARM, macOS and Windows, and runs the solver's tests on ARM under qemu.
+# It needs Debian or Ubuntu on x86-64.
+set -eu
+cd "$(dirname "$0")/.."
+arm=aarch64-unknown-linux-gnu
+targets="$arm aarch64-apple-darwin x86_64-pc-windows-msvc"
+
+if ! command -v qemu-aarch64 >/dev/null || ! command -v aarch64-linux-gnu-gcc >/dev/null; then
+    as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+    $as_root apt-get update -qq
+    $as_root apt-get install -y -qq --no-install-recommends qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+fi
+# shellcheck disable=SC2086
+if ! rustup target add $targets 2>/dev/null; then
+    # Where rustup cannot download, conda-forge has a toolchain with the same targets.
+    toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/bestpath/rust-1.94
+    if [ ! -x "$toolchain/bin/cargo" ]; then
+        # shellcheck disable=SC2046
+        micromamba create -y -q -p "$toolchain" -c conda-forge rust=1.94.0 $(printf 'rust-std-%s=1.94.0 ' $targets)
+    fi
+    export PATH="$toolchain/bin:$PATH" CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
+fi
+
+export CARGO_TARGET_DIR=target/cross
+for target in $targets; do
+    cargo clippy --locked -p bestpath-cli --target "$target" -- -D warnings
+done
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+cargo test --locked --target $arm -p bestpath -p bestpath-io --lib
+cargo test --locked --target $arm -p bestpath --test '*'
