@@ -8,7 +8,7 @@ use anyhow::Result;
 use bestpath_io::read::{Census, Raster};
 use bestpath_io::write::json;
 
-use crate::input::ReadArgs;
+use crate::input::{ReadArgs, spelled, tell_all};
 use crate::output::{self, Report, entry};
 
 pub const EXAMPLES: &str = "\
@@ -31,7 +31,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let raster = args.reading.read(&args.grid)?;
     let census = raster.census(&args.reading.walls(raster.about.no_data));
-    raster.about.warnings.iter().for_each(|warning| output::tell(format_args!("warning: {warning}")));
+    tell_all("warning", &raster.about.warnings);
     output::print(|out| match args.format {
         Report::Summary => write_summary(out, &raster, &census),
         Report::Json => write_json(out, &raster, &census),
@@ -63,7 +63,7 @@ fn write_summary(out: &mut dyn Write, raster: &Raster, census: &Census) -> io::R
             .iter()
             .try_for_each(|(x, y)| entry(out, "corner", format_args!("x {x}, y {y} at the bottom left")))?;
     }
-    about.notes.iter().try_for_each(|note| entry(out, "note", note))
+    spelled(&about.notes).iter().try_for_each(|note| entry(out, "note", note))
 }
 
 fn write_json(out: &mut dyn Write, raster: &Raster, census: &Census) -> io::Result<()> {
@@ -85,8 +85,8 @@ fn write_json(out: &mut dyn Write, raster: &Raster, census: &Census) -> io::Resu
         ("no_data", &json::number(about.no_data)),
         ("cell_size", &point(about.georeference.map(|place| place.cell_size))),
         ("corner", &point(about.georeference.and_then(|place| place.corner))),
-        ("notes", &json::strings(&about.notes)),
-        ("warnings", &json::strings(&about.warnings)),
+        ("notes", &json::strings(&spelled(&about.notes))),
+        ("warnings", &json::strings(&spelled(&about.warnings))),
     ]);
     writeln!(out, "{object}")
 }

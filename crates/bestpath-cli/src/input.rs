@@ -7,7 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use bestpath::{Cost, Number, Rules};
 use bestpath_io::Error;
-use bestpath_io::read::{self, About, Choice, DecimalMark, Format, Opened, Raster, ReadOptions};
+use bestpath_io::read::{
+    self, About, Choice, DecimalMark, Format, Hint, Message, Opened, Raster, ReadOptions, Setting,
+};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::output::{self, counted};
@@ -63,8 +65,8 @@ impl ReadArgs {
             Progress::bytes("reading", size)
         };
         read::open(progress.watch(source), &options).and_then(take).map_err(|error| match error {
-            Error::Line { .. } => anyhow!("{}, {error}", name(path)),
-            _ => anyhow!("{}: {error}", name(path)),
+            Error::Line { .. } => anyhow!("{}, {}", name(path), error.spell(flag)),
+            _ => anyhow!("{}: {}", name(path), error.spell(flag)),
         })
     }
 
@@ -76,6 +78,26 @@ impl ReadArgs {
     pub fn walls(&self, no_data: Option<Number>) -> Vec<Number> {
         self.wall.iter().copied().chain(no_data).collect()
     }
+}
+
+/// A reading option as it is typed in a shell.
+fn flag(hint: Hint) -> String {
+    let (name, setting) = hint.parts();
+    let name = if name == "format" { "read" } else { name };
+    match setting {
+        Setting::Text(text) => format!("--{name} {text}"),
+        Setting::Number(number) => format!("--{name} {number}"),
+    }
+}
+
+/// A file's notes or warnings, with their options as flags.
+pub fn spelled(messages: &[Message]) -> Vec<String> {
+    messages.iter().map(|message| message.spell(flag)).collect()
+}
+
+/// Tells standard error a file's notes or warnings.
+pub fn tell_all(kind: &str, messages: &[Message]) {
+    spelled(messages).iter().for_each(|message| output::tell(format_args!("{kind}: {message}")));
 }
 
 /// Whether a person types the input.
@@ -125,8 +147,10 @@ impl Seek for Source {
 
 /// Tells standard error the file's warnings, and its notes unless a summary will have them.
 pub fn tell_about(about: &About, rules: &Rules, in_summary: bool) {
-    about.notes.iter().filter(|_| !in_summary).for_each(|note| output::tell(format_args!("note: {note}")));
-    about.warnings.iter().for_each(|warning| output::tell(format_args!("warning: {warning}")));
+    if !in_summary {
+        tell_all("note", &about.notes);
+    }
+    tell_all("warning", &about.warnings);
     let cell_size = about.georeference.map(|place| place.cell_size).filter(|&size| size != (1.0, 1.0));
     if let (Some((width, height)), Cost::Distance) = (cell_size, rules.cost()) {
         let advice = match width == height {
@@ -143,5 +167,5 @@ pub fn tell_about(about: &About, rules: &Rules, in_summary: bool) {
 pub fn summarise(out: &mut dyn Write, raster: &Raster, walls: &[Number]) -> io::Result<()> {
     let ((rows, cols), walls) = (raster.shape, counted(raster.count_blocked(walls), "wall"));
     output::entry(out, "grid", format_args!("{rows} x {cols}, {walls}"))?;
-    raster.about.notes.iter().try_for_each(|note| output::entry(out, "note", note))
+    spelled(&raster.about.notes).iter().try_for_each(|note| output::entry(out, "note", note))
 }

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::read::{Hint, Message};
+
 /// Why a file could not be read or written. A reader's errors leave the file's name to the caller.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -13,18 +15,31 @@ pub enum Error {
     Write { name: String, cause: io::Error },
     /// The content or the request is wrong.
     #[error("{0}")]
-    Invalid(String),
+    Invalid(Message),
     /// A line of text, counted from 1, is wrong.
     #[error("line {line}: {message}")]
-    Line { line: u64, message: String },
+    Line { line: u64, message: Message },
     /// The grid was refused, for its size most often.
     #[error(transparent)]
     Grid(#[from] bestpath::Error),
 }
 
 impl Error {
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+    pub(crate) fn invalid(message: impl Into<Message>) -> Self {
         Self::Invalid(message.into())
+    }
+
+    pub(crate) fn at(line: u64, message: impl Into<Message>) -> Self {
+        Self::Line { line, message: message.into() }
+    }
+
+    /// The message, with each option that it names as `spelling` writes it.
+    pub fn spell(&self, spelling: fn(Hint) -> String) -> String {
+        match self {
+            Self::Invalid(message) => message.spell(spelling),
+            Self::Line { line, message } => Self::at(*line, message.spell(spelling)).to_string(),
+            _ => self.to_string(),
+        }
     }
 }
 

@@ -49,7 +49,7 @@ fn a_band_is_asked_for_and_checked() {
             read_bytes(&bytes, &ReadOptions { band, ..Default::default() }).err().map(|e| e.to_string())
         };
         assert_eq!(
-            error(None).is_some_and(|error| error.contains("--band")),
+            error(None).is_some_and(|error| error.contains("band=N")),
             !name.ends_with("png"),
             "{name}"
         );

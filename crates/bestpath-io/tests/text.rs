@@ -2,16 +2,13 @@
 
 use bestpath_io::read::{Raster, ReadOptions, read_bytes};
 
-/// `flags` is like `header=yes read=text`.
+/// `flags` is like `header=yes format=text`.
 fn read(text: impl AsRef<[u8]>, flags: &str) -> Result<Raster, String> {
     let mut options = ReadOptions::default();
     for (name, value) in flags.split(' ').filter_map(|flag| flag.split_once('=')) {
         match name {
-            "header" => options.header = value.parse().unwrap(),
-            "labels" => options.labels = value.parse().unwrap(),
-            "decimal" => options.decimal = Some(value.parse().unwrap()),
             "cap" => options.memory_cap = Some(value.parse().unwrap()),
-            _ => options.format = Some(value.parse().unwrap()),
+            _ => options.set(name, value).unwrap(),
         }
     }
     read_bytes(text.as_ref(), &options).map_err(|error| error.to_string())
@@ -140,29 +137,29 @@ fn walls_are_kept() {
 #[test]
 fn an_ambiguous_file_names_the_option_that_settles_it() {
     expect([
-        ("2 2\n1 2\n3 4\n", "", "!--header"),
+        ("2 2\n1 2\n3 4\n", "", "!header="),
         ("2 2\n1 2\n3 4\n", "header=yes", "1 2 / 3 4"),
         ("My grid\n2 2\n1 2\n3 4\n", "header=yes", "1 2 / 3 4"),
         ("2 2\n1 2\n3 4\n", "header=no", "2 2 / 1 2 / 3 4"),
-        ("2\n5\n7\n", "", "!--header"),
-        ("0,1,2\n3,1,4\n", "", "!--header"),
+        ("2\n5\n7\n", "", "!header="),
+        ("0,1,2\n3,1,4\n", "", "!header="),
         ("Title\n0,1,2\n3,1,4\n", "header=yes", "3 1 4"),
         ("0,1,2\n3,1,4\n", "header=no", "0 1 2 / 3 1 4"),
-        (",10,20,30\n1,5,5,5\n2,6,6,6\n4,7,7,7\n", "", "!--header"),
+        (",10,20,30\n1,5,5,5\n2,6,6,6\n4,7,7,7\n", "", "!header="),
         (",10,20,30\n1,5,5,5\n2,6,6,6\n4,7,7,7\n", "header=yes", "5 5 5 / 6 6 6 / 7 7 7"),
-        ("name,2020,2021\nx,1,2\ny,3,4\n", "", "!--header"),
-        ("id,a\n1,5\n2,6\n", "", "!--labels"),
+        ("name,2020,2021\nx,1,2\ny,3,4\n", "", "!header="),
+        ("id,a\n1,5\n2,6\n", "", "!labels="),
         ("id,a\n1,5\n2,6\n", "labels=yes", "5 / 6"),
         ("id,a\n1,5\n2,6\n", "labels=no", "1 5 / 2 6"),
-        ("116\n138\n", "", "!--read digits"),
-        ("2\n116\n138\n", "", "!--read digits"),
-        ("2\n116\n138\n", "read=digits", "1 1 6 / 1 3 8"),
+        ("116\n138\n", "", "!format=\"digits\""),
+        ("2\n116\n138\n", "", "!format=\"digits\""),
+        ("2\n116\n138\n", "format=digits", "1 1 6 / 1 3 8"),
         ("2 3\n116\n138\n", "", "1 1 6 / 1 3 8"),
-        ("116\n138\n", "read=text", "116 / 138"),
-        ("1,234\t5\n6\t7\n", "", "!--decimal"),
+        ("116\n138\n", "format=text", "116 / 138"),
+        ("1,234\t5\n6\t7\n", "", "!decimal="),
         ("1,234\t5\n6\t7\n", "decimal=point", "1234 5 / 6 7"),
         ("1,234\t5\n6\t7\n", "decimal=comma", "1.234 5 / 6 7"),
-        ("1.234;5\n6;7\n", "", "!--decimal"),
+        ("1.234;5\n6;7\n", "", "!decimal="),
         ("1.234;5\n6;7\n", "decimal=comma", "1234 5 / 6 7"),
         ("\"1,234.5\",\"2,000\"\n", "", "1234.5 2000"),
         ("1.234,5;2.000;1\u{a0}000\n", "", "1234.5 2000 1000"),
@@ -201,7 +198,7 @@ fn a_mistake_is_never_taken_for_a_title_or_a_label() {
         ("l 2 3\n4 5 6\n7 8 9\n", "", "!line 1: \"l\""),
         ("1 2 3\nx 5 6\n", "", "!line 2: \"x\""),
         ("a,b,c\n1,2,x\n3,4,y\n", "", "!line 2: \"x\""),
-        ("x 5 6\n", "", "!--labels yes"),
+        ("x 5 6\n", "", "!labels=\"yes\""),
         ("$1 2\n$3 4\n", "", "!\"$1\""),
         ("1,2,3\n4 5 6\n7 8 9\n", "", "!line"),
         ("1 2 3\n4 5 6\n7 8 9\ntotal 12 15 18\n", "", "!line 4"),
@@ -221,7 +218,7 @@ fn a_mistake_is_never_taken_for_a_title_or_a_label() {
         ("[1 2\n3 4]", "", "!one row or several"),
         ("ncols 2000000000\nnrows 2000000000\n1 2 3\n", "", "!but there are 3"),
         ("PK\x03\x04xl/workbook", "", "!.xlsx"),
-        ("1 2\n", "read=npy", "!not npy"),
+        ("1 2\n", "format=npy", "!not npy"),
     ]);
 }
 
@@ -248,7 +245,7 @@ fn what_was_skipped_is_noted() {
         "skipped 1 row of bare separators at the end",
         "skipped 1 blank line",
     ];
-    assert_eq!(notes, expected);
+    assert_eq!(notes, expected.map(Into::into));
     assert_eq!(read(",a,Sum\nx,1,1\nTotal,1,1\n", "").unwrap().about.warnings.len(), 2);
 }
 
@@ -289,8 +286,16 @@ fn any_jumble_is_a_whole_grid_or_an_error() {
         "nan",
         "18446744073709551615",
     ];
-    let flags =
-        ["", "", "header=yes", "header=no", "labels=yes", "header=yes labels=yes", "read=digits", "read=asc"];
+    let flags = [
+        "",
+        "",
+        "header=yes",
+        "header=no",
+        "labels=yes",
+        "header=yes labels=yes",
+        "format=digits",
+        "format=asc",
+    ];
     let mut rng = fastrand::Rng::with_seed(4);
     for _ in 0..100_000 {
         let text: String = (0..rng.usize(..16)).map(|_| rng.choice(pieces).unwrap()).collect();

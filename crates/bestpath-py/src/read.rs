@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bestpath_io::read::{Format, Raster, ReadOptions, read_bytes, read_file};
+use bestpath_io::read::{Format, Message, Raster, ReadOptions, read_bytes, read_file};
 use bestpath_io::with_values;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -15,26 +15,13 @@ use crate::work::detached;
 /// Reads a file's content or the file at a path. Returns the values, their mask, whether they were
 /// text, the notes and the warnings.
 #[pyfunction]
-pub fn read<'py>(
-    source: &Bound<'py, PyAny>,
-    format: Option<&str>,
-    header: &str,
-    labels: &str,
-    decimal: Option<&str>,
-    band: Option<usize>,
-) -> PyResult<Bound<'py, PyAny>> {
+pub fn read<'py>(source: &Bound<'py, PyAny>, settings: Vec<(String, String)>) -> PyResult<Bound<'py, PyAny>> {
     let py = source.py();
     let content = source.cast::<PyBytes>().ok().map(|bytes| bytes.as_bytes());
     let path: Option<PathBuf> = content.is_none().then(|| source.extract()).transpose()?;
     let load = || {
-        let options = ReadOptions {
-            format: format.map(str::parse).transpose()?,
-            header: header.parse()?,
-            labels: labels.parse()?,
-            decimal: decimal.map(str::parse).transpose()?,
-            band,
-            ..ReadOptions::default()
-        };
+        let mut options = ReadOptions::default();
+        settings.iter().try_for_each(|(name, text)| options.set(name, text))?;
         let raster = match &path {
             Some(path) => read_file(path, &options),
             None => read_bytes(content.unwrap_or_default(), &options),
@@ -47,5 +34,7 @@ pub fn read<'py>(
     let turn = |array: Bound<'py, PyAny>| if column_major { array.getattr("T") } else { Ok(array) };
     let values = turn(with_values!(values, values => to_array(py, values, stored))?)?;
     let is_text = matches!(about.format, Format::Text | Format::Digits | Format::Asc);
-    (values, turn(to_array(py, walls, stored)?)?, is_text, about.notes, about.warnings).into_bound_py_any(py)
+    let [notes, warnings] =
+        [about.notes, about.warnings].map(|messages| Vec::from_iter(messages.iter().map(Message::to_string)));
+    (values, turn(to_array(py, walls, stored)?)?, is_text, notes, warnings).into_bound_py_any(py)
 }

@@ -12,6 +12,7 @@
 //! # Ok::<(), bestpath_io::Error>(())
 //! ```
 
+mod message;
 mod npy;
 mod options;
 mod path;
@@ -30,6 +31,7 @@ use flate2::read::MultiGzDecoder;
 
 use crate::Error;
 
+pub use message::{Hint, Message, Setting};
 pub use options::{Choice, DecimalMark, Format, ReadOptions};
 pub use path::{parse_moves, parse_path};
 pub use raster::{About, Census, Georeference, Raster};

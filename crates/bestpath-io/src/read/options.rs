@@ -6,6 +6,7 @@ use std::str::FromStr;
 use bestpath::internal::memory;
 use bytemuck::Zeroable;
 
+use super::{Hint, Message};
 use crate::Error;
 use crate::error::quote;
 
@@ -70,6 +71,23 @@ words! {
 }
 
 impl ReadOptions {
+    /// Sets an option by its name, for a front end that has them as text.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        let given = Some(text).filter(|&text| text != "auto");
+        match name {
+            "format" => self.format = given.map(str::parse).transpose()?,
+            "header" => self.header = text.parse()?,
+            "labels" => self.labels = text.parse()?,
+            "decimal" => self.decimal = given.map(str::parse).transpose()?,
+            "band" => {
+                let wrong = |_| Error::invalid(format!("{} is not a band's number", quote(text)));
+                self.band = Some(text.parse().map_err(wrong)?);
+            }
+            _ => return Err(Error::invalid(format!("{} is not a reading option", quote(name)))),
+        }
+        Ok(())
+    }
+
     /// Refuses to ignore a request to skip something.
     pub(super) fn check(&self, format: Format) -> Result<(), Error> {
         if matches!(format, Format::Text | Format::Digits) {
@@ -81,9 +99,8 @@ impl ReadOptions {
 
     pub(super) fn refuse_labels(&self, what: &str) -> Result<(), Error> {
         if self.header == Choice::Yes || self.labels == Choice::Yes {
-            return Err(Error::invalid(format!(
-                "--header yes and --labels yes are for tables, not for {what}"
-            )));
+            let both = Message::from(Hint::Header(Choice::Yes)) + " and " + Hint::Labels(Choice::Yes);
+            return Err(Error::invalid(both + format!(" are for tables, not for {what}")));
         }
         Ok(())
     }
@@ -91,14 +108,13 @@ impl ReadOptions {
     /// The band to read, counted from 0.
     pub(super) fn pick_band(&self, bands: usize) -> Result<usize, Error> {
         let has = if bands == 1 { "one band".into() } else { format!("{bands} bands") };
-        match self.band {
-            None if bands == 1 => Ok(0),
-            Some(band) if (1..=bands).contains(&band) => Ok(band - 1),
-            None => Err(Error::invalid(format!("this file has {has}; choose one with --band N, from 1"))),
-            Some(band) => Err(Error::invalid(format!(
-                "there is no band {band}: this file has {has}, and --band counts from 1"
-            ))),
-        }
+        let fault = match self.band {
+            None if bands == 1 => return Ok(0),
+            Some(band) if (1..=bands).contains(&band) => return Ok(band - 1),
+            None => format!("this file has {has}"),
+            Some(band) => format!("there is no band {band}: this file has {has}"),
+        };
+        Err(Error::invalid(Message::from(fault) + "; choose one with " + Hint::Band + ", from 1"))
     }
 
     /// Fails if an array of this size is not to be had.

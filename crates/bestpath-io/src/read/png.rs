@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 use png::{ColorType, Decoder, DecodingError, Limits, Reader};
 
 use super::values::{cell_count, packed_sample};
-use super::{About, Format, Raster, ReadOptions, Values};
+use super::{About, Format, Hint, Message, Raster, ReadOptions, Values};
 use crate::Error;
 
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster, Error> {
@@ -26,7 +26,11 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster, Error> {
     let mut mask = Vec::new();
     let image = Image { reader, pixels: &pixels, shape, mask: &mut mask, options };
     let values = if bands == 3 && options.band.is_none() {
-        about.notes.push("read the luma of the colours; --band 1, 2 or 3 reads red, green or blue".into());
+        about.notes.push(
+            Message::from("read the luma of the colours; ")
+                + Hint::Band
+                + " reads red (1), green (2) or blue (3)",
+        );
         let luma = |[red, green, blue]: [u32; 3]| f64::from(299 * red + 587 * green + 114 * blue) / 1000.0;
         Values::F64(image.decode(|colour| luma(colour.map(u32::from)))?)
     } else {

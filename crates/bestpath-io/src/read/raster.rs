@@ -3,7 +3,7 @@
 use bestpath::internal::memory;
 use bestpath::{Element, Grid, Number};
 
-use super::{Format, Values};
+use super::{Format, Message, Values};
 use crate::{Error, with_values};
 
 /// A grid that owns its values.
@@ -27,9 +27,9 @@ pub struct About {
     pub no_data: Option<Number>,
     pub georeference: Option<Georeference>,
     /// What was skipped or chosen.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// What may make a result differ from the one that the user expects.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 /// Where a raster lies on a map.

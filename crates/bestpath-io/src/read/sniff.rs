@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::Format;
+use super::{Format, Hint, Message};
 use crate::Error;
 
 pub const GZIP: &[u8] = b"\x1f\x8b";
@@ -57,7 +57,8 @@ pub fn format(head: &[u8], asked: Option<Format>) -> Result<Option<Format>, Erro
     match asked {
         Some(asked) if found != BINARY.iter().map(|&(_, format)| format).find(|&format| format == asked) => {
             let found = found.unwrap_or(Format::Text);
-            Err(Error::invalid(format!("this file's format is {found}, not {asked}; leave out --read")))
+            let fault = Message::from(format!("this file's format is {found}, not {asked}"));
+            Err(Error::invalid(fault + "; use " + Hint::Format(None)))
         }
         _ => Ok(found),
     }

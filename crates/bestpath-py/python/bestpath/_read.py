@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import os
-import re
 import warnings
 from typing import IO, Any, Literal
 
@@ -47,21 +46,19 @@ def read(
         source = content.encode() if isinstance(content, str) else bytes(content)
     else:
         source = os.fsdecode(file)
-    try:
-        values, mask, is_text, notes, cautions = _native.read(
-            source,
-            None if format == "auto" else format,
-            _choice(header),
-            _choice(labels),
-            None if decimal == "auto" else decimal,
-            None if band is None else count(band, "band", 1),
-        )
-    except ValueError as error:
-        raise ValueError(_in_keywords(str(error))) from None
+    settings = {
+        "format": format,
+        "header": _choice(header),
+        "labels": _choice(labels),
+        "decimal": decimal,
+        "band": None if band is None else str(count(band, "band", 1)),
+    }
+    given = [(name, text) for name, text in settings.items() if text is not None]
+    values, mask, is_text, notes, cautions = _native.read(source, given)
     for note in notes:
-        logging.getLogger("bestpath").info(_in_keywords(note))
+        logging.getLogger("bestpath").info(note)
     for caution in cautions:
-        warnings.warn(_in_keywords(caution), stacklevel=2)
+        warnings.warn(caution, stacklevel=2)
     if is_text and values.dtype.kind != "f":
         # The reader picks the narrowest type, in which a user's own arithmetic would wrap.
         values = values.astype(np.int64, copy=False)
@@ -70,11 +67,3 @@ def read(
 
 def _choice(choice: str | bool) -> str:
     return "yes" if choice is True else "no" if choice is False else choice
-
-
-def _in_keywords(message: str) -> str:
-    """Rewords the command line's flags: `--header no` becomes `header="no"`."""
-    message = re.sub(r"--band (N|\d+)", r"band=\1", message).replace("--band", "band")
-    return re.sub(
-        r"--(format|header|labels|decimal) (\w+)", r'\1="\2"', message.replace("--read ", "--format ")
-    )

@@ -41,10 +41,7 @@ pub fn read_header(lines: &mut Lines, about: &mut About) -> Result<(usize, usize
     let mut header = HashMap::new();
     while let Some((text, line)) = lines.next()? {
         if let Some((key, value)) = entry(text) {
-            let fault = |_| Error::Line {
-                line,
-                message: format!("{key} is {}, which is not a number", quote(&value)),
-            };
+            let fault = |_| Error::at(line, format!("{key} is {}, which is not a number", quote(&value)));
             header.insert(key, value.replace(',', ".").parse::<Number>().map_err(fault)?);
         } else if !normalise(text).trim().is_empty() {
             lines.put_back();

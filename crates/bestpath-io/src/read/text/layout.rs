@@ -8,7 +8,8 @@ use super::number::{Notation, is_value};
 use super::sample::{self, Line, Sample};
 use crate::Error;
 use crate::error::quote;
-use crate::read::{Choice, ReadOptions};
+use crate::read::Choice::{self, No, Yes};
+use crate::read::{Hint, Message, ReadOptions};
 
 pub struct Layout {
     /// The number of the line with the first row.
@@ -22,7 +23,7 @@ pub struct Layout {
     pub size: Option<Size>,
     /// Whether the last column's name is that of a sum.
     pub has_total_column: bool,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 /// A line that gives the number of rows, which can be checked only at the end.
@@ -39,11 +40,10 @@ impl Layout {
         let separator = sample.separator(options);
         let lines = sample.cut(separator);
         let rows = || lines.iter().filter(|line| line.is_row());
-        let worded = options.labels != Choice::No
+        let worded = options.labels != No
             && rows().next_back().is_some_and(Line::is_labelled_row)
             && 2 * rows().filter(|line| line.is_labelled_row()).count() >= rows().count();
-        let mut start =
-            first_row(&lines, worded || options.labels == Choice::Yes).ok_or_else(|| no_rows(&lines))?;
+        let mut start = first_row(&lines, worded || options.labels == Yes).ok_or_else(|| no_rows(&lines))?;
 
         // The header is the line above the first line of numbers, or that line itself.
         let body =
@@ -51,17 +51,17 @@ impl Layout {
         let mut header = text_header(&lines[..start], &lines[start]);
         let mut size = None;
         let numbers = body(start);
-        if let (Some(above), true) = (start.checked_sub(1).map(|i| &lines[i]), options.header != Choice::No)
+        if let (Some(above), true) = (start.checked_sub(1).map(|i| &lines[i]), options.header != No)
             && above.words > 0
             && above.sizes().is_some()
         {
             // Sizes with a space between them can head rows of any other separator.
             (size, header) = (Some(declared_size(above, &lines[start])?), None);
-        } else if options.header != Choice::No && numbers.len() > 1 {
+        } else if options.header != No && numbers.len() > 1 {
             let (first, rest) = (numbers[0], &numbers[1..]);
             let is_named = header.is_some_and(|i| lines[i].separator != Separator::Blanks);
             size = size_header(first, rest[0], options.header)?.filter(|size| !(size.doubtful && is_named));
-            let asked = options.header == Choice::Yes
+            let asked = options.header == Yes
                 && size.is_none()
                 && header.is_none()
                 && !lines[..start].iter().any(|line| is_suspect(line, first));
@@ -76,7 +76,7 @@ impl Layout {
                 start += 1 + lines[start + 1..].iter().take_while(|line| line.filled == 0).count();
             }
         }
-        if options.header == Choice::Yes && start == 0 {
+        if options.header == Yes && start == 0 {
             return Err(lines[0].fault("there are no rows below this header"));
         }
         // A label with only empty cells after it looks like a title, but below a header it is a row.
@@ -89,13 +89,15 @@ impl Layout {
         let header = header.map(|i| &lines[i]);
         let mut notes = skipped(&lines[..start], header, size, first, options)?;
         let labelled = match options.labels {
-            Choice::Auto => has_labels(header.filter(|_| options.header != Choice::No), &rows, worded)?,
-            choice => choice == Choice::Yes,
+            Choice::Auto => has_labels(header.filter(|_| options.header != No), &rows, worded)?,
+            choice => choice == Yes,
         };
         notes.extend(labelled.then(|| "skipped the first column: labels".into()));
         let skip = usize::from(labelled);
         if first.count <= skip {
-            return Err(first.fault("there are no values after the label; use --labels no"));
+            return Err(
+                first.fault(Message::from("there are no values after the label; use ") + Hint::Labels(No))
+            );
         }
         let named = match header {
             Some(header) if labelled && header.count < first.count => header.filled,
@@ -134,13 +136,13 @@ fn no_rows(lines: &[Line]) -> Error {
     let nearest =
         lines.iter().rev().filter(|line| line.words > 0).max_by_key(|line| (!line.is_comment(), line.values));
     match nearest {
-        Some(line) => line.fault(format!("{}, and no line is a row of numbers", complaint(line))),
+        Some(line) => line.fault(complaint(line) + ", and no line is a row of numbers"),
         None => Error::invalid("there are no numbers in it"),
     }
 }
 
 /// What keeps a line from being a row. A first field may be a label, so it is blamed last.
-fn complaint(line: &Line) -> String {
+fn complaint(line: &Line) -> Message {
     let is_word = |text: &&str| !text.is_empty() && !is_value(text);
     let word = line.fields().skip(usize::from(line.values > 0)).map(|field| field.text).find(is_word);
     Notation::default().read(word.unwrap_or(line.first.text)).err().unwrap_or_default()
@@ -185,16 +187,14 @@ fn skipped(
     size: Option<Size>,
     first: &Line,
     options: &ReadOptions,
-) -> Result<Vec<String>, Error> {
+) -> Result<Vec<Message>, Error> {
     let mut runs: Vec<(u64, u64, &str)> = Vec::new();
     for line in above {
         let what = if size.is_some_and(|size| size.line == line.number) {
             "the grid's size"
-        } else if line.words > 0 && options.header != Choice::Yes && is_suspect(line, first) {
-            return Err(line.fault(format!(
-                "{}; if this line is a header or a title, use --header yes",
-                complaint(line)
-            )));
+        } else if line.words > 0 && options.header != Yes && is_suspect(line, first) {
+            return Err(line
+                .fault(complaint(line) + "; if this line is a header or a title, use " + Hint::Header(Yes)));
         } else if header.is_some_and(|header| header.number == line.number) {
             if line.separator == Separator::Blanks { "a title or column labels" } else { "column labels" }
         } else if line.filled == 0 {
@@ -211,7 +211,7 @@ fn skipped(
         true => format!("skipped line {first}: {what}"),
         false => format!("skipped lines {first} to {last}: {what}"),
     };
-    Ok(runs.into_iter().map(note).collect())
+    Ok(runs.into_iter().map(note).map(Message::from).collect())
 }
 
 /// The size that a first line of one or two whole numbers gives, or may give.
@@ -257,7 +257,7 @@ fn numeric_header(line: &Line, rest: &[&Line], worded: bool, options: &ReadOptio
         && rest[0].fields().skip(1).any(|field| !field.quoted && !field.text.is_empty());
     let from_zero = across == Some(0) && down == Some(0);
     let short = line.count + 1 == rest[0].count;
-    let labelled = worded || options.labels == Choice::Yes;
+    let labelled = worded || options.labels == Yes;
     if quoted || (cornered && labelled) || (short && worded) || ((cornered || short) && from_zero) {
         return Ok(true);
     }
@@ -268,28 +268,23 @@ fn numeric_header(line: &Line, rest: &[&Line], worded: bool, options: &ReadOptio
         Some(1900..=2100) => line.values >= 2 && labelled,
         _ => cornered && is_sorted(names().map(|field| field.text)) && is_sorted(labels(rest)),
     };
-    match options.header {
-        Choice::Auto if doubtful => Err(line.fault(format!(
-            "{} may be column labels or the first row; say which with --header yes or --header no",
-            quote(line.text.trim())
-        ))),
-        _ => Ok(doubtful),
+    if doubtful && options.header == Choice::Auto {
+        let doubt = format!("{} may be column labels or the first row", quote(line.text.trim()));
+        return Err(line.fault(Message::ask(doubt, [Yes, No].map(Hint::Header))));
     }
+    Ok(doubtful)
 }
 
 /// Whether the first column holds labels.
 fn has_labels(header: Option<&Line>, rows: &[&Line], worded: bool) -> Result<bool, Error> {
-    let ask = || {
-        Err(rows[0].fault(
-            "the first column may be row labels or values; say which with --labels yes or --labels no",
-        ))
-    };
+    let doubt = "the first column may be row labels or values";
+    let ask = || Err(rows[0].fault(Message::ask(doubt, [Yes, No].map(Hint::Labels))));
     let Some(header) = header else {
         // Without a header, it takes words in several rows to rule out a mistyped number.
         let proven = rows.len() > 1 && labels(rows).all(|label| label.contains(char::is_alphabetic));
         let blame = rows.iter().find(|row| row.is_labelled_row()).filter(|_| worded && !proven);
-        let hint = "if the first column holds labels, use --labels yes";
-        return blame.map_or(Ok(worded), |row| Err(row.fault(format!("{}; {hint}", complaint(row)))));
+        let hint = Message::from("; if the first column holds labels, use ") + Hint::Labels(Yes);
+        return blame.map_or(Ok(worded), |row| Err(row.fault(complaint(row) + hint)));
     };
     let corner = header.first.text.to_lowercase();
     let numbered = matches!(counts_from(labels(rows)), Some(0 | 1));

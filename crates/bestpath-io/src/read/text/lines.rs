@@ -85,10 +85,7 @@ impl<'a> Lines<'a> {
             (self.at, self.end) = (0, self.end - self.at);
         }
         if self.end >= LONGEST_LINE {
-            return Err(Error::Line {
-                line: self.number + 1,
-                message: "this line is longer than 1 GB".into(),
-            });
+            return Err(Error::at(self.number + 1, "this line is longer than 1 GB"));
         } else if self.end == self.buffer.len() {
             self.options.reserve(&mut self.buffer, PIECE)?;
             self.buffer.resize(self.end + PIECE, 0);

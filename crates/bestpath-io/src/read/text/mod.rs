@@ -83,7 +83,7 @@ impl<'a> TextReader<'a> {
             options.refuse_labels("a nested list")?;
             let nested = Nested::new(&mut lines, start, options)?;
             about.notes.extend(
-                (nested.line() > 1).then(|| format!("skipped the text above line {}", nested.line())),
+                (nested.line() > 1).then(|| format!("skipped the text above line {}", nested.line()).into()),
             );
             (Form::Nested(nested), 0)
         } else {
@@ -139,7 +139,7 @@ impl<'a> TextReader<'a> {
                 let Some((text, line, separator)) = nested.next(lines)? else { return Ok(false) };
                 let count = reader.append(text, line, separator, block)?.count;
                 if count == 0 {
-                    return Err(Error::Line { line, message: "this row is empty".into() });
+                    return Err(Error::at(line, "this row is empty"));
                 } else if self.width != 0 && count != self.width {
                     return Err(ragged(line, count, self.width));
                 }

@@ -211,6 +211,6 @@ impl Nested {
     }
 
     fn fault(&self, message: &str) -> Error {
-        Error::Line { line: self.line, message: message.into() }
+        Error::at(self.line, message)
     }
 }

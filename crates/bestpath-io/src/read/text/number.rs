@@ -3,6 +3,7 @@
 use super::fields::GROUPING_SPACE;
 use crate::error::quote;
 use crate::read::DecimalMark::{self, Comma, Point};
+use crate::read::{Hint, Message};
 
 const LONGEST_NUMBER: usize = 1000;
 const WALLS: [&str; 10] = ["#", "nan", "-nan", "+nan", "NA", "N/A", "#N/A", "<NA>", "null", "None"];
@@ -38,7 +39,7 @@ impl Notation {
     }
 
     /// The value of a field that is not empty, or what is wrong with it.
-    pub fn read(&mut self, text: &str) -> Result<Value, String> {
+    pub fn read(&mut self, text: &str) -> Result<Value, Message> {
         if self.decimal.is_none() && text.contains(['.', ',']) {
             self.learn(text);
             if text.contains(',') && self.decimal.is_none() && is_value(text) {
@@ -50,36 +51,32 @@ impl Notation {
         if !self.grouped && text.contains(if mark == Point { ',' } else { '.' }) {
             self.learn(text);
         }
-        match parse(text, mark, self.grouped) {
+        let fault = match parse(text, mark, self.grouped) {
             Some(Value::Float(x) | Value::Huge(x))
                 if x.is_infinite() && text.contains(|c: char| c.is_ascii_digit()) =>
             {
-                Err(format!("overflow: {} is too large for a 64-bit float", quote(text)))
+                return Err(format!("overflow: {} is too large for a 64-bit float", quote(text)).into());
             }
-            Some(value) => Ok(value),
-            None if parse(text, mark, true).is_some() => Err(doubt(text)),
-            None if is_value(text) => Err(format!(
-                "{} does not go with the decimal {mark} that this file is read with",
-                quote(text)
-            )),
-            None if text == "..." || text == "…" => Err(
-                "\"...\" stands for values that were left out in printing; save the array to a file instead"
-                    .into(),
-            ),
-            None if text.len() > LONGEST_NUMBER => Err(format!(
-                "{} is longer than the {LONGEST_NUMBER} characters that a number may have",
-                quote(text)
-            )),
-            None => Err(format!("{} is not a number or a wall (#, nan, NA)", quote(text))),
-        }
+            Some(value) => return Ok(value),
+            None if parse(text, mark, true).is_some() => return Err(doubt(text)),
+            None if is_value(text) => {
+                &format!("does not go with the decimal {mark} that this file is read with")
+            }
+            None if text == "..." || text == "…" => {
+                "stands for values that were left out in printing; save the array to a file instead"
+            }
+            None if text.len() > LONGEST_NUMBER => {
+                &format!("is longer than the {LONGEST_NUMBER} characters that a number may have")
+            }
+            None => "is not a number or a wall (#, nan, NA)",
+        };
+        Err(format!("{} {fault}", quote(text)).into())
     }
 }
 
-pub fn doubt(text: &str) -> String {
-    format!(
-        "{} may have a decimal mark or a thousands separator; say which with --decimal point or --decimal comma",
-        quote(text)
-    )
+pub fn doubt(text: &str) -> Message {
+    let doubt = format!("{} may have a decimal mark or a thousands separator", quote(text));
+    Message::ask(doubt, [Point, Comma].map(Hint::Decimal))
 }
 
 /// Whether a field is a number or a wall, in any notation.

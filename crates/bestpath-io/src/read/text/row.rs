@@ -58,7 +58,6 @@ impl RowReader {
         separator: Separator,
         block: &mut Block,
     ) -> Result<Row, Error> {
-        let fault = |message| Error::Line { line: number, message };
         let mut row = Row::default();
         for field in Fields::new(line, separator.for_line(line)) {
             row.count += 1;
@@ -67,12 +66,14 @@ impl RowReader {
                 continue;
             }
             row.filled = row.count;
-            let value = self.notation.read(field.text).map_err(fault)?;
+            let value = self.notation.read(field.text).map_err(|fault| Error::at(number, fault))?;
             match value {
                 Value::Float(_) => (self.has_float, self.overflow) = (true, None),
                 Value::Huge(x) if !self.has_float && self.overflow.is_none() && self.no_data != Some(x) => {
-                    self.overflow =
-                        Some(fault(format!("overflow: {} does not fit in 64 bits", quote(field.text))));
+                    self.overflow = Some(Error::at(
+                        number,
+                        format!("overflow: {} does not fit in 64 bits", quote(field.text)),
+                    ));
                 }
                 _ => {}
             }

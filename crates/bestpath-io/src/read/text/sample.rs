@@ -6,7 +6,7 @@ use super::fields::{Field, Fields, Separator, normalise};
 use super::lines::line_end;
 use super::number::{self, Notation, is_value};
 use crate::Error;
-use crate::read::{DecimalMark, Format, ReadOptions};
+use crate::read::{DecimalMark, Format, Message, ReadOptions};
 
 /// How many lines of numbers are looked at.
 const ENOUGH_ROWS: usize = 100;
@@ -88,8 +88,8 @@ impl<'a> Line<'a> {
             .then_some((first, second.flatten()))
     }
 
-    pub fn fault(&self, message: impl Into<String>) -> Error {
-        Error::Line { line: self.number, message: message.into() }
+    pub fn fault(&self, message: impl Into<Message>) -> Error {
+        Error::at(self.number, message)
     }
 }
 

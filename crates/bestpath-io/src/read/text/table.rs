@@ -8,7 +8,7 @@ use super::number::Value;
 use super::row::{Row, RowReader};
 use super::sample::Sample;
 use crate::Error;
-use crate::read::{About, Format, ReadOptions};
+use crate::read::{About, Choice, Format, Hint, Message, ReadOptions};
 
 pub struct Table {
     pub layout: Layout,
@@ -145,22 +145,20 @@ impl Table {
         let may_be_size = self.layout.size.is_some_and(|size| size.doubtful && size.rows == self.rows - 1);
         let own_length = self.layout.size.is_none_or(|size| !size.doubtful || size.rows >= 10);
         if self.digits.is_some_and(|length| length > 0) && self.rows > 1 && (own_length || may_be_size) {
-            return Err(Error::invalid(
-                "this may be a map with one digit for each cell, or one column of numbers; \
-                 say which with --read digits or --read text",
-            ));
+            let doubt = "this may be a map with one digit for each cell, or one column of numbers";
+            let formats = [Format::Digits, Format::Text].map(|format| Hint::Format(Some(format)));
+            return Err(Error::invalid(Message::ask(doubt, formats)));
         }
         match self.layout.size {
             Some(Size { line, .. }) if may_be_size => {
-                let message = "this may be the grid's size or its first row; say which with --header yes or --header no";
-                return Err(Error::Line { line, message: message.into() });
+                let doubt = "this may be the grid's size or its first row";
+                return Err(Error::at(
+                    line,
+                    Message::ask(doubt, [Choice::Yes, Choice::No].map(Hint::Header)),
+                ));
             }
             Some(Size { line, rows, doubtful: false }) if rows != self.rows => {
-                let message = format!(
-                    "as a size, this line asks for {rows} rows, but there are {} below it",
-                    self.rows
-                );
-                return Err(Error::Line { line, message });
+                return Err(miscounted(line, rows, self.rows));
             }
             _ => {}
         }
@@ -177,16 +175,19 @@ impl Table {
             (self.blank, "blank line", ""),
         ];
         for (count, what, place) in skipped.into_iter().filter(|&(count, ..)| count > 0) {
-            about.notes.push(format!("skipped {count} {what}{}{place}", if count == 1 { "" } else { "s" }));
+            about
+                .notes
+                .push(format!("skipped {count} {what}{}{place}", if count == 1 { "" } else { "s" }).into());
         }
         if self.first_column_empty {
-            about
-                .warnings
-                .push("the first column is empty, so it is all walls; --labels yes skips it".into());
+            let warning = Message::from("the first column is empty, so it is all walls; ");
+            about.warnings.push(warning + Hint::Labels(Choice::Yes) + " skips it");
         }
         for (found, what) in [(self.has_total_row, "row"), (self.layout.has_total_column, "column")] {
             about.warnings.extend(
-                found.then(|| format!("a {what} is labelled as a total, but is read as part of the grid")),
+                found.then(|| {
+                    format!("a {what} is labelled as a total, but is read as part of the grid").into()
+                }),
             );
         }
         if self.layout.separator == Separator::Nothing {
@@ -198,5 +199,9 @@ impl Table {
 
 pub fn ragged(line: u64, has: usize, needs: usize) -> Error {
     let values = if has == 1 { "value" } else { "values" };
-    Error::Line { line, message: format!("this row has {has} {values}, but the other rows have {needs}") }
+    Error::at(line, format!("this row has {has} {values}, but the other rows have {needs}"))
+}
+
+pub fn miscounted(line: u64, asked: u64, rows: u64) -> Error {
+    Error::at(line, format!("as a size, this line asks for {asked} rows, but there are {rows} below it"))
 }

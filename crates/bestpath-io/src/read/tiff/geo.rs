@@ -29,9 +29,9 @@ pub fn describe<R: Read + Seek>(
     let metadata = tiff.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
     for (role, neutral) in [("scale", 1.0), ("offset", 0.0)] {
         if let Some(value) = item(&metadata, role, band).filter(|&value| value != neutral) {
-            about
-                .warnings
-                .push(format!("the file's {role} of {value} is not applied: the values are the stored ones"));
+            about.warnings.push(
+                format!("the file's {role} of {value} is not applied: the values are the stored ones").into(),
+            );
         }
     }
     Ok(())

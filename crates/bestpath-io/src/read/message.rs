@@ -1,0 +1,102 @@
+//! Sentences that name reading options, which each front end spells in its own way.
+
+use std::fmt;
+use std::ops::Add;
+
+use super::{Choice, DecimalMark, Format};
+
+/// A setting of one of the [`ReadOptions`](super::ReadOptions).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hint {
+    Format(Option<Format>),
+    Header(Choice),
+    Labels(Choice),
+    Decimal(DecimalMark),
+    Band,
+}
+
+/// What a hint sets its option to. Capitals stand for what the user fills in.
+pub enum Setting {
+    Text(String),
+    Number(&'static str),
+}
+
+impl Hint {
+    /// The option's name, as [`ReadOptions::set`](super::ReadOptions::set) takes it, and its value.
+    pub fn parts(self) -> (&'static str, Setting) {
+        let text = |value: &dyn fmt::Display| Setting::Text(value.to_string());
+        match self {
+            Self::Format(Some(format)) => ("format", text(&format)),
+            Self::Format(None) => ("format", text(&Choice::Auto)),
+            Self::Header(choice) => ("header", text(&choice)),
+            Self::Labels(choice) => ("labels", text(&choice)),
+            Self::Decimal(mark) => ("decimal", text(&mark)),
+            Self::Band => ("band", Setting::Number("N")),
+        }
+    }
+
+    /// As a keyword argument: `header="yes"`.
+    pub fn keyword(self) -> String {
+        match self.parts() {
+            (name, Setting::Text(text)) => format!("{name}={text:?}"),
+            (name, Setting::Number(number)) => format!("{name}={number}"),
+        }
+    }
+}
+
+/// Text with hints in it, put together with `+`. It displays them as keywords.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Message {
+    text: String,
+    /// Each hint, after the place in the text where it goes.
+    hints: Vec<(usize, Hint)>,
+}
+
+impl Message {
+    /// Asks which of two readings is meant.
+    pub(super) fn ask(doubt: impl Into<Self>, [one, other]: [Hint; 2]) -> Self {
+        doubt.into() + "; say which with " + one + " or " + other
+    }
+
+    /// The text, with each hint as `spelling` writes it.
+    pub fn spell(&self, spelling: fn(Hint) -> String) -> String {
+        let mut text = self.text.clone();
+        self.hints.iter().rev().for_each(|&(at, hint)| text.insert_str(at, &spelling(hint)));
+        text
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.spell(Hint::keyword))
+    }
+}
+
+impl From<String> for Message {
+    fn from(text: String) -> Self {
+        Self { text, hints: Vec::new() }
+    }
+}
+
+impl From<&str> for Message {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl From<Hint> for Message {
+    fn from(hint: Hint) -> Self {
+        Self { text: String::new(), hints: vec![(0, hint)] }
+    }
+}
+
+impl<T: Into<Self>> Add<T> for Message {
+    type Output = Self;
+
+    fn add(mut self, more: T) -> Self {
+        let (more, length) = (more.into(), self.text.len());
+        self.hints.extend(more.hints.into_iter().map(|(at, hint)| (length + at, hint)));
+        self.text.push_str(&more.text);
+        self
+    }
+}
