@@ -20,6 +20,7 @@ mod png;
 mod raster;
 mod sniff;
 mod text;
+#[cfg(feature = "tiff")]
 mod tiff;
 mod values;
 
@@ -73,9 +74,10 @@ impl Opened<'_> {
 }
 
 /// Finds the format and starts to read. Seeking may fail, as it does on a pipe.
-pub fn open<'a>(mut input: impl Read + Seek + 'a, options: &ReadOptions) -> Result<Opened<'a>, Error> {
+pub fn open<'a>(mut input: impl Read + Seek + Send + 'a, options: &ReadOptions) -> Result<Opened<'a>, Error> {
     let mut head = read_head(&mut input)?;
     // A TIFF file has its parts in any order, so it is read in place where that is possible.
+    #[cfg(feature = "tiff")]
     if sniff::format(&head, options.format)? == Some(Format::Tiff)
         && input.stream_position().is_ok_and(|position| position == head.len() as u64)
     {
@@ -97,8 +99,10 @@ pub fn open<'a>(mut input: impl Read + Seek + 'a, options: &ReadOptions) -> Resu
     let raster = match format {
         Some(Format::Npy) => npy::read(BufReader::new(input), options)?,
         Some(Format::Png) => png::read(&slurp(input, options)?, options)?,
+        #[cfg(feature = "tiff")]
         Some(Format::Tiff) => tiff::read(Cursor::new(slurp(input, options)?), options)?,
-        _ => {
+        Some(format) => return Err(Error::invalid(format!("this build leaves out the {format} format"))),
+        None => {
             if encoding.is_some() {
                 input =
                     Box::new(encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(encoding).build(input));

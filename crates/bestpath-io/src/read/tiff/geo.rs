@@ -1,34 +1,31 @@
 //! The tags that GeoTIFF and GDAL add.
 
-use std::io::{Read, Seek};
-
-use tiff::decoder::Decoder;
-use tiff::tags::Tag;
+use tiff_reader::Ifd;
 
 use crate::Error;
 use crate::error::quote;
 use crate::read::{About, Georeference};
 
-const GDAL_METADATA: Tag = Tag::Unknown(42112);
+const PIXEL_SCALE: u16 = 33550;
+const TIE_POINTS: u16 = 33922;
+const MATRIX: u16 = 34264;
+const KEYS: u16 = 34735;
+const GDAL_METADATA: u16 = 42112;
+const GDAL_NO_DATA: u16 = 42113;
 /// The GeoTIFF key, its place and count, and the value that says that coordinates name a cell's middle.
 const PIXEL_IS_POINT: [u16; 4] = [1025, 0, 1, 2];
 
-pub fn describe<R: Read + Seek>(
-    tiff: &mut Decoder<R>,
-    rows: usize,
-    band: usize,
-    about: &mut About,
-) -> Result<(), Error> {
-    if let Some(value) = tiff.find_tag(Tag::GdalNodata).map_err(super::explain)? {
-        let text = value.into_string().map_err(super::explain)?;
+pub fn describe(page: &Ifd, rows: usize, band: usize, about: &mut About) -> Result<(), Error> {
+    let text = |tag| page.tag(tag).and_then(|tag| tag.value.as_str());
+    if let Some(text) = text(GDAL_NO_DATA) {
         let no_data = text.replace(',', ".").parse();
-        let unreadable = |_| Error::invalid(format!("the no-data value {} is not a number", quote(&text)));
+        let unreadable = |_| Error::invalid(format!("the no-data value {} is not a number", quote(text)));
         about.no_data = Some(no_data.map_err(unreadable)?);
     }
-    about.georeference = georeference(tiff, rows);
-    let metadata = tiff.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
+    about.georeference = georeference(page, rows);
+    let metadata = text(GDAL_METADATA).unwrap_or_default();
     for (role, neutral) in [("scale", 1.0), ("offset", 0.0)] {
-        if let Some(value) = item(&metadata, role, band).filter(|&value| value != neutral) {
+        if let Some(value) = item(metadata, role, band).filter(|&value| value != neutral) {
             about.warnings.push(
                 format!("the file's {role} of {value} is not applied: the values are the stored ones").into(),
             );
@@ -44,10 +41,9 @@ fn item(metadata: &str, role: &str, band: usize) -> Option<f64> {
     items.find(|(attributes, _)| wanted.iter().all(|part| attributes.contains(part)))?.1.trim().parse().ok()
 }
 
-fn georeference<R: Read + Seek>(tiff: &mut Decoder<R>, rows: usize) -> Option<Georeference> {
-    let mut numbers = |tag| tiff.get_tag_f64_vec(tag).unwrap_or_default();
-    let [matrix, scale, tie] =
-        [Tag::ModelTransformationTag, Tag::ModelPixelScaleTag, Tag::ModelTiepointTag].map(&mut numbers);
+fn georeference(page: &Ifd, rows: usize) -> Option<Georeference> {
+    let numbers = |tag| page.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default();
+    let [matrix, scale, tie] = [MATRIX, PIXEL_SCALE, TIE_POINTS].map(numbers);
     // What a step right and a step down add to x and y, and where the top-left corner is.
     let (right, down, origin) = match (&matrix[..], &scale[..], &tie[..]) {
         (&[a, b, _, x, c, d, _, y, ..], ..) => ((a, c), (b, d), Some((x, y))),
@@ -57,7 +53,7 @@ fn georeference<R: Read + Seek>(tiff: &mut Decoder<R>, rows: usize) -> Option<Ge
         (_, &[width, height, ..], _) => ((width, 0.0), (0.0, -height), None),
         _ => return None,
     };
-    let keys = tiff.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
+    let keys = page.tag(KEYS).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default();
     let shift = if keys.as_chunks().0.contains(&PIXEL_IS_POINT) { 0.5 } else { 0.0 };
     let north_up = right.0 > 0.0 && right.1 == 0.0 && down.0 == 0.0 && down.1 < 0.0;
     let corner =

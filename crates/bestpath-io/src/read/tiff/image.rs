@@ -1,0 +1,170 @@
+//! Puts one band of a page together from its strips or tiles, with the samples as they are stored.
+//!
+//! The library's own way to do this applies a predictor to uncompressed data, fills what a sparse
+//! file leaves out with zeros, and allocates without asking.
+
+use bestpath::{Element, Number};
+use tiff_reader::filters::fix_endianness_and_predict;
+use tiff_reader::{Ifd, constants as tags};
+
+use super::codec::Codec;
+use super::file::{File, damaged, explain, unsupported};
+use crate::read::Values;
+use crate::read::values::{Kind, copy_band, packed_sample};
+use crate::{Error, with_values};
+
+const YCBCR: u16 = 6;
+
+/// How a page is stored.
+pub struct Image<'a> {
+    file: &'a File<'a>,
+    pub shape: (usize, usize),
+    /// The shape of a strip or tile.
+    chunk: (usize, usize),
+    pub kind: Kind,
+    pub bits: usize,
+    pub samples: usize,
+    /// Whether each band has chunks of its own.
+    planar: bool,
+    pub codec: Codec,
+    pub predictor: u16,
+    /// Whether each stored byte has its lowest bit first.
+    reversed: bool,
+    /// Where each chunk is in the file, and the bytes that it takes.
+    offsets: Vec<u64>,
+    lengths: Vec<u64>,
+}
+
+impl<'a> Image<'a> {
+    pub fn of(file: &'a File<'a>, page: &Ifd) -> Result<Self, Error> {
+        let common = |values: Result<Vec<u16>, _>| match &values.map_err(explain)?[..] {
+            [first, rest @ ..] if rest.iter().all(|value| value == first) => Ok(usize::from(*first)),
+            _ => Err(unsupported("bands of different types")),
+        };
+        let bits = common(page.bits_per_sample())?;
+        let kind = match (common(page.sample_format())?, bits) {
+            (1, 1..=8 | 16 | 32 | 64) => Kind::Unsigned,
+            (2, 8 | 16 | 32 | 64) => Kind::Signed,
+            (3, 16 | 32 | 64) => Kind::Float,
+            (1..=3, _) => return Err(unsupported(format!("samples of {bits} bits"))),
+            _ => return Err(unsupported("complex or untyped samples")),
+        };
+        let codec = Codec::of(page)?;
+        if page.photometric_interpretation() == Some(YCBCR)
+            && page.ycbcr_subsampling().map_err(explain)? != Some([1, 1])
+        {
+            return Err(unsupported("subsampled colours"));
+        }
+        // A predictor is a step of these compressions, and its tag means nothing without them.
+        let predictor = if matches!(codec, Codec::Plain | Codec::Lerc(_)) { 1 } else { page.predictor() };
+        if predictor != 1 && bits < 8 {
+            return Err(unsupported(format!("a predictor on samples of {bits} bits")));
+        }
+
+        let shape = (page.height() as usize, page.width() as usize);
+        let (chunk, places) = match page.tile_height().zip(page.tile_width()) {
+            Some(tile) => (tile, [tags::TAG_TILE_OFFSETS, tags::TAG_TILE_BYTE_COUNTS]),
+            None => (
+                (page.rows_per_strip(), page.width()),
+                [tags::TAG_STRIP_OFFSETS, tags::TAG_STRIP_BYTE_COUNTS],
+            ),
+        };
+        let chunk = (chunk.0 as usize, chunk.1 as usize);
+        file.options.afford(
+            places.iter().filter_map(|&tag| page.tag(tag)).map(|tag| 8 * u128::from(tag.count)).sum(),
+        )?;
+        let [offsets, lengths] =
+            places.map(|tag| page.tag(tag).and_then(|tag| tag.value.as_u64_vec()).unwrap_or_default());
+        let (samples, planar) = (usize::from(page.samples_per_pixel()), page.planar_configuration() == 2);
+        if [chunk.0, chunk.1, samples].contains(&0) {
+            return Err(damaged("its strips or tiles are empty"));
+        }
+        let count = shape.0.div_ceil(chunk.0) as u128 * shape.1.div_ceil(chunk.1) as u128;
+        if (offsets.len().min(lengths.len()) as u128) < count * if planar { samples as u128 } else { 1 } {
+            return Err(damaged("it lists too few strips or tiles for its size"));
+        }
+        let ends = offsets.iter().zip(&lengths).map(|(offset, &length)| offset.saturating_add(length));
+        file.expect(0, ends.max().unwrap_or(0))?;
+        let reversed = page.fill_order() == 2;
+        Ok(Self {
+            file,
+            shape,
+            chunk,
+            kind,
+            bits,
+            samples,
+            planar,
+            codec,
+            predictor,
+            reversed,
+            offsets,
+            lengths,
+        })
+    }
+
+    /// Chunks that a sparse file leaves out are filled with `no_data`, or else zero.
+    pub fn read_band(&self, band: usize, no_data: Option<Number>) -> Result<Values, Error> {
+        let ((rows, cols), size, options) = (self.shape, self.bits.div_ceil(8), self.file.options);
+        let mut values = Values::zeroed(self.kind, size, self.shape, options)?;
+        if let Some(no_data) = no_data.filter(|_| self.lengths.contains(&0)) {
+            match &mut values {
+                Values::U16(bits) if self.kind == Kind::Float => bits.fill(half::f16::NAN.to_bits()),
+                values => with_values!(values, values => fill(values, no_data)),
+            }
+        }
+        let across = cols.div_ceil(self.chunk.1);
+        let count = across * rows.div_ceil(self.chunk.0);
+        let (first, band, bands) = if self.planar { (band * count, 0, 1) } else { (0, band, self.samples) };
+        let stride = self.chunk.1.saturating_mul(bands * self.bits).div_ceil(8);
+        let (out, mut buffer) = (values.bytes_mut(), Vec::new());
+        for i in (0..count).filter(|i| self.lengths[first + i] != 0) {
+            let (top, left) = (i / across * self.chunk.0, i % across * self.chunk.1);
+            let (height, width) = (self.chunk.0.min(rows - top), self.chunk.1.min(cols - left));
+            let needed = height.saturating_mul(stride);
+            if self.chunk.1 == cols && bands == 1 && self.bits >= 8 {
+                self.read_chunk(first + i, &mut out[top * stride..][..needed], stride, bands)?;
+                continue;
+            } else if buffer.len() < needed {
+                buffer = options.zeroed(needed)?;
+            }
+            self.read_chunk(first + i, &mut buffer[..needed], stride, bands)?;
+            for (row, from) in buffer.chunks_exact(stride).take(height).enumerate() {
+                let to = &mut out[((top + row) * cols + left) * size..][..width * size];
+                if self.bits >= 8 {
+                    copy_band(from, to, size, (band, bands));
+                } else {
+                    (0..width).for_each(|col| to[col] = packed_sample(from, col * bands + band, self.bits));
+                }
+            }
+        }
+        values.decoded(self.kind, options)
+    }
+
+    /// Fills `out` with a chunk's first rows, of `stride` bytes each, in this machine's byte order.
+    fn read_chunk(&self, index: usize, out: &mut [u8], stride: usize, bands: usize) -> Result<(), Error> {
+        let (file, offset, length) = (self.file, self.offsets[index], self.lengths[index]);
+        if self.codec == Codec::Plain && !self.reversed && length >= out.len() as u64 {
+            file.fill(offset, out)?;
+        } else {
+            let mut stored = file.bytes(offset, length)?;
+            if self.reversed {
+                stored.iter_mut().for_each(|byte| *byte = byte.reverse_bits());
+            }
+            self.codec.decode(&stored, out, self.chunk.0.saturating_mul(stride), file.options)?;
+        }
+        if self.bits < 8 || matches!(self.codec, Codec::Lerc(_)) {
+            return Ok(());
+        } else if self.predictor == 3 {
+            file.options.afford(stride as u128)?;
+        }
+        out.chunks_exact_mut(stride).try_for_each(|row| {
+            fix_endianness_and_predict(row, self.bits as u16, bands as u16, file.order, self.predictor)
+                .map_err(explain)
+        })
+    }
+}
+
+fn fill<T: Element>(values: &mut [T], number: Number) {
+    let nan = || T::from_number(f64::NAN.into());
+    values.fill(T::from_number(number).or_else(nan).unwrap_or_else(T::zeroed));
+}
