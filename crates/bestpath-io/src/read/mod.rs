@@ -51,7 +51,10 @@ pub fn read_bytes(bytes: &[u8], options: &ReadOptions) -> Result<Raster, Error> 
 
 /// Reads all of a text that is not a grid: UTF-8, or UTF-16 after a byte order mark.
 pub fn read_text(input: impl Read) -> Result<String, Error> {
-    let bytes = slurp(input, &ReadOptions::default())?;
+    let options = ReadOptions::default();
+    let bytes = slurp(input, &options)?;
+    options.afford(bytes.len() as u128)?;
+    options.afford_decoding(&bytes)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 

@@ -117,10 +117,20 @@ impl ReadOptions {
         Err(Error::invalid(Message::from(fault) + "; choose one with " + Hint::Band + ", from 1"))
     }
 
-    /// Fails if an array of this size is not to be had.
+    /// Fails if this much more is not to be had. Call it before code that allocates without asking.
     pub(super) fn afford(&self, bytes: u128) -> Result<(), Error> {
         self.within_cap(bytes)?;
-        Ok(memory::check(bytes)?)
+        memory::check(bytes)?;
+        // Only the allocator knows every limit. Pages that are never touched cost nothing.
+        let mut trial = Vec::<u8>::new();
+        memory::reserve(&mut trial, bytes.try_into().unwrap_or(usize::MAX))?;
+        std::hint::black_box(trial);
+        Ok(())
+    }
+
+    /// Fails unless there is room to decode a text, whose bytes may each become three, and to copy that.
+    pub(super) fn afford_decoding(&self, text: &[u8]) -> Result<(), Error> {
+        if text.len() > 1 << 12 && !text.is_ascii() { self.afford(9 * text.len() as u128) } else { Ok(()) }
     }
 
     pub(super) fn zeroed<T: Zeroable>(&self, len: usize) -> Result<Vec<T>, Error> {

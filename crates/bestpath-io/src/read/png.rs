@@ -14,6 +14,8 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster, Error> {
     let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), limits);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
+    // The decoder keeps the chunks that are not pixels, and a few rows.
+    options.afford(2 * bytes.len() as u128)?;
     let reader = decoder.read_info().map_err(damaged)?;
     let pixels = Pixels::of(reader.info());
     let mut about = About::new(Format::Png);
@@ -56,6 +58,9 @@ impl Image<'_> {
     fn decode<T: Zeroable>(mut self, value: impl Fn([u16; 3]) -> T) -> Result<Vec<T>, Error> {
         let (cells, cols) = (cell_count(self.shape, size_of::<T>(), self.options)?, self.shape.1);
         let mut values: Vec<T> = self.options.zeroed(cells)?;
+        let stride = self.reader.info().raw_row_length() as u128;
+        let room = || self.options.afford(8 * stride + (1 << 19));
+        room()?;
         let mut take = |row: usize, samples: &[u8]| -> Result<(), Error> {
             for (col, slot) in values[row * cols..][..cols].iter_mut().enumerate() {
                 let (colour, transparent) =
@@ -64,6 +69,7 @@ impl Image<'_> {
                 if transparent {
                     if self.mask.is_empty() {
                         *self.mask = self.options.zeroed(cells)?;
+                        room()?;
                     }
                     self.mask[row * cols + col] = true;
                 }
@@ -74,6 +80,7 @@ impl Image<'_> {
             let size =
                 self.reader.output_buffer_size().ok_or_else(|| damaged(DecodingError::LimitsExceeded))?;
             let mut frame = self.options.zeroed(size)?;
+            room()?;
             self.reader.next_frame(&mut frame).map_err(damaged)?;
             frame
                 .chunks_exact(size / self.shape.0)

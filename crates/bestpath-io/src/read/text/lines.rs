@@ -69,7 +69,9 @@ impl<'a> Lines<'a> {
         self.latest = self.at;
         self.at += length + ending;
         self.number += 1;
-        Ok(Some((&self.buffer[self.latest..][..length], self.number)))
+        let line = &self.buffer[self.latest..][..length];
+        self.options.afford_decoding(line)?;
+        Ok(Some((line, self.number)))
     }
 
     /// Makes the latest line come again.

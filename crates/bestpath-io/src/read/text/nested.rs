@@ -115,6 +115,7 @@ impl Nested {
             }
             lines.skip(used);
             if complete {
+                self.options.afford_decoding(&self.text)?;
                 let row = self.text.trim_ascii();
                 let separator = if row.contains(&b',') { Separator::Byte(b',') } else { Separator::Blanks };
                 if self.row_depth == Some(1) && separator == Separator::Blanks && row.contains(&b'\x0b') {
@@ -140,10 +141,14 @@ impl Nested {
             b'(' if self.previous.is_ascii_alphanumeric() && self.depth > 0 => {
                 let name =
                     self.text.iter().rev().take_while(|&&b| b.is_ascii_alphanumeric() || b == b'.').count();
-                let name = self.text.split_off(self.text.len() - name);
-                if !["np.", "float", "array"].iter().any(|known| name.starts_with(known.as_bytes())) {
+                let start = self.text.len() - name;
+                if !["np.", "float", "array"]
+                    .iter()
+                    .any(|known| self.text[start..].starts_with(known.as_bytes()))
+                {
                     return Err(self.fault("a list may hold only numbers and walls"));
                 }
+                self.text.truncate(start);
                 self.in_call = true;
             }
             b')' if self.in_call => self.in_call = false,
@@ -187,6 +192,7 @@ impl Nested {
 
     /// What follows a list, such as `, dtype=int8)`, is dropped, but numbers never are.
     fn end_outside_text(&mut self) -> Result<(), Error> {
+        self.options.afford_decoding(&self.text)?;
         let text = normalise(&self.text);
         let closing = self.after_list && !text.contains(|c: char| c.is_ascii_digit());
         if closing || text.contains("dtype=") || text.trim() == "}" {
@@ -197,6 +203,7 @@ impl Nested {
     }
 
     fn expect_no_values(&mut self) -> Result<(), Error> {
+        self.options.afford_decoding(&self.text)?;
         let text = normalise(&self.text);
         let stray = text.trim_matches(|c: char| c.is_whitespace() || c == ',');
         if stray == "..." {

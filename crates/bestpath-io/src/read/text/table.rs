@@ -6,7 +6,7 @@ use super::layout::{Layout, Size, is_total};
 use super::lines::Lines;
 use super::number::Value;
 use super::row::{Row, RowReader};
-use super::sample::Sample;
+use super::sample::{Line, MOST_LINES, Sample};
 use crate::Error;
 use crate::read::{About, Choice, Format, Hint, Message, ReadOptions};
 
@@ -34,6 +34,9 @@ impl Table {
         let mut count = 1 << 14;
         let mut layout = loop {
             let head = lines.peek(count)?;
+            let ends = memchr::memchr2_iter(b'\n', b'\r', head).take(2 * MOST_LINES as usize).count();
+            options.afford((2 * head.len() + 4 * ends * size_of::<Line>()) as u128)?;
+            options.afford_decoding(head)?;
             let sample = Sample::new(head, head.len() < count);
             if !sample.wants_more {
                 let mut layout = Layout::of(&sample, options)?;
