@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use bestpath_io::read::{Census, Raster};
+use bestpath::Number;
+use bestpath_io::read::{Census, Definition, Raster, System};
 use bestpath_io::write::json;
 
 use crate::input::{ReadArgs, spelled, tell_all};
@@ -56,23 +57,39 @@ fn write_summary(out: &mut dyn Write, raster: &Raster, census: &Census) -> io::R
             .iter()
             .try_for_each(|(key, value)| entry(out, key, value))?;
     }
+    for (key, value, neutral) in [("scale", about.scale, 1.0), ("offset", about.offset, 0.0)] {
+        if value != neutral {
+            entry(out, key, value)?;
+        }
+    }
     if let Some(place) = about.georeference {
-        entry(out, "cell", format_args!("{} x {} map units", place.cell_size.0, place.cell_size.1))?;
-        place
-            .corner
-            .iter()
-            .try_for_each(|(x, y)| entry(out, "corner", format_args!("x {x}, y {y} at the bottom left")))?;
+        let ((width, height), [x, right_x, down_x, y, right_y, down_y]) =
+            (place.cell_size(), place.transform);
+        let unit =
+            if about.system.as_ref().is_some_and(|system| system.degrees) { "degrees" } else { "map units" };
+        entry(out, "cell", format_args!("{width} x {height} {unit}"))?;
+        match place.corner {
+            Some((x, y)) => entry(out, "corner", format_args!("x {x}, y {y} at the bottom left")),
+            None => entry(
+                out,
+                "affine",
+                format_args!("x {x} {right_x:+} col {down_x:+} row, y {y} {right_y:+} col {down_y:+} row"),
+            ),
+        }?;
+    }
+    if let Some(system) = &about.system {
+        entry(
+            out,
+            "system",
+            system.epsg.map_or("one without an EPSG code".into(), |code| format!("EPSG:{code}")),
+        )?;
     }
     spelled(&about.notes).iter().try_for_each(|note| entry(out, "note", note))
 }
 
 fn write_json(out: &mut dyn Write, raster: &Raster, census: &Census) -> io::Result<()> {
     let (about, (min, max)) = (&raster.about, census.range.unzip());
-    let point = |point: Option<(f64, f64)>| {
-        point.map_or("null".into(), |(x, y)| {
-            json::pair((json::number(Some(x.into())), json::number(Some(y.into()))))
-        })
-    };
+    let point = |point: Option<(f64, f64)>| point.map_or("null".into(), |(x, y)| list([x, y].map(float)));
     let object = json::Object(&[
         ("format", &json::string(about.format)),
         ("shape", &json::pair(raster.shape)),
@@ -83,10 +100,31 @@ fn write_json(out: &mut dyn Write, raster: &Raster, census: &Census) -> io::Resu
         ("max", &json::number(max)),
         ("sum", &json::number(census.sum)),
         ("no_data", &json::number(about.no_data)),
-        ("cell_size", &point(about.georeference.map(|place| place.cell_size))),
+        ("cell_size", &point(about.georeference.map(|place| place.cell_size()))),
         ("corner", &point(about.georeference.and_then(|place| place.corner))),
+        ("transform", &about.georeference.map_or("null".into(), |place| list(place.transform.map(float)))),
+        ("crs", &about.system.as_ref().map_or("null".into(), system)),
+        ("scale", &float(about.scale)),
+        ("offset", &float(about.offset)),
         ("notes", &json::strings(&spelled(&about.notes))),
         ("warnings", &json::strings(&spelled(&about.warnings))),
     ]);
     writeln!(out, "{object}")
+}
+
+fn system(system: &System) -> String {
+    let text = match &system.definition {
+        Definition::Text(text) => json::string(text),
+        _ => "null".into(),
+    };
+    let epsg = json::number(system.epsg.map(Number::from));
+    json::Object(&[("epsg", &epsg), ("degrees", &system.degrees), ("wkt", &text)]).to_string()
+}
+
+fn float(x: f64) -> String {
+    json::number(Number::Float(x))
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", Vec::from_iter(items).join(", "))
 }

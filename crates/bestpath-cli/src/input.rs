@@ -64,10 +64,12 @@ impl ReadArgs {
         } else {
             Progress::bytes("reading", size)
         };
-        read::open(progress.watch(source), &options).and_then(take).map_err(|error| match error {
-            Error::Line { .. } => anyhow!("{}, {}", name(path), error.spell(flag)),
-            _ => anyhow!("{}: {}", name(path), error.spell(flag)),
-        })
+        read::open(progress.watch(source), Some(path).filter(|&path| path != "-"), &options)
+            .and_then(take)
+            .map_err(|error| match error {
+                Error::Line { .. } => anyhow!("{}, {}", name(path), error.spell(flag)),
+                _ => anyhow!("{}: {}", name(path), error.spell(flag)),
+            })
     }
 
     pub fn read(&self, path: &Path) -> Result<Raster> {
@@ -151,16 +153,25 @@ pub fn tell_about(about: &About, rules: &Rules, in_summary: bool) {
         tell_all("note", &about.notes);
     }
     tell_all("warning", &about.warnings);
-    let cell_size = about.georeference.map(|place| place.cell_size).filter(|&size| size != (1.0, 1.0));
-    if let (Some((width, height)), Cost::Distance) = (cell_size, rules.cost()) {
-        let advice = match width == height {
-            true => format!("multiply the total by {width} for map units"),
-            false => "resample it to square cells for true distances".into(),
-        };
-        output::tell(format_args!(
-            "warning: the file's cell size is {width} x {height}, but --cost distance takes cells as unit squares; {advice}"
-        ));
-    }
+    let Some(place) = about.georeference.filter(|_| rules.cost() == Cost::Distance) else { return };
+    // Digits beyond these are left over from reprojection.
+    let (width, height) = (place.cell_size().0 as f32, place.cell_size().1 as f32);
+    let (unit, advice) = if about.system.as_ref().is_some_and(|system| system.degrees) {
+        (
+            " degrees",
+            "a degree's length changes with latitude, so reproject it with gdalwarp for true distances"
+                .into(),
+        )
+    } else if !place.is_square() {
+        ("", "resample it to square cells for true distances".into())
+    } else if width != 1.0 {
+        ("", format!("multiply the total by {width} for map units"))
+    } else {
+        return;
+    };
+    output::tell(format_args!(
+        "warning: the file's cell size is {width} x {height}{unit}, but --cost distance takes cells as unit squares; {advice}"
+    ));
 }
 
 /// The lines of a summary that describe the grid.

@@ -37,7 +37,8 @@ fn every_format_gives_the_same_grid() {
                 "{name} {cell:?}"
             );
         }
-        let place = Georeference { corner: Some((500.0, 8460.0)), cell_size: (30.0, 30.0) };
+        let place =
+            Georeference { transform: [500.0, 30.0, 0.0, 9000.0, 0.0, -30.0], corner: Some((500.0, 8460.0)) };
         assert_eq!(raster.about.georeference, name.contains("geo").then_some(place), "{name}");
     }
 }
@@ -96,7 +97,7 @@ fn a_header_that_lies_says_what_it_would_need() {
 fn a_surface_reads_back() {
     let folder = tempfile::tempdir().unwrap();
     let totals = [1.5, f64::NAN, -9999.0, 0.1 + 0.2, 1e300, 7.0];
-    let place = Georeference { corner: Some((-3.25, 8.0)), cell_size: (0.5, 2.0) };
+    let place = Georeference { transform: [-3.25, 0.5, 0.0, 12.0, 0.0, -2.0], corner: Some((-3.25, 8.0)) };
     for name in ["s.npy", "s.CSV", "s.asc"] {
         let (path, mut bytes) = (folder.path().join(name), Vec::new());
         SurfaceFormat::of(&path).unwrap().write(&mut bytes, &totals, 3, Some(place)).unwrap();

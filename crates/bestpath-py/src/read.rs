@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bestpath_io::read::{Format, Message, Raster, ReadOptions, read_bytes, read_file};
+use bestpath_io::read::{Message, Raster, ReadOptions, read_bytes, read_file};
 use bestpath_io::with_values;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -33,7 +33,7 @@ pub fn read<'py>(source: &Bound<'py, PyAny>, settings: Vec<(String, String)>) ->
     let stored = if column_major { (shape.1, shape.0) } else { shape };
     let turn = |array: Bound<'py, PyAny>| if column_major { array.getattr("T") } else { Ok(array) };
     let values = turn(with_values!(values, values => to_array(py, values, stored))?)?;
-    let is_text = matches!(about.format, Format::Text | Format::Digits | Format::Asc);
+    let is_text = !about.format.has_own_type();
     let [notes, warnings] =
         [about.notes, about.warnings].map(|messages| Vec::from_iter(messages.iter().map(Message::to_string)));
     (values, turn(to_array(py, walls, stored)?)?, is_text, notes, warnings).into_bound_py_any(py)

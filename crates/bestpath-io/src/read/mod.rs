@@ -12,12 +12,15 @@
 //! # Ok::<(), bestpath_io::Error>(())
 //! ```
 
+mod geo;
 mod message;
+mod no_data;
 mod npy;
 mod options;
 mod path;
 mod png;
 mod raster;
+mod sidecar;
 mod sniff;
 mod text;
 #[cfg(feature = "tiff")]
@@ -31,22 +34,24 @@ use std::path::Path;
 use flate2::read::MultiGzDecoder;
 
 use crate::Error;
+use sidecar::Sidecars;
 
+pub use geo::{Definition, Georeference, System};
 pub use message::{Hint, Message, Setting};
 pub use options::{Choice, DecimalMark, Format, ReadOptions};
 pub use path::{parse_moves, parse_path};
-pub use raster::{About, Census, Georeference, Raster};
+pub use raster::{About, Census, Raster};
 pub use text::TextReader;
 pub use values::Values;
 
-/// Reads a whole file.
+/// Reads a whole file, with its sidecars.
 pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Raster, Error> {
-    open(File::open(path)?, options)?.read_all()
+    open(File::open(path)?, Some(path), options)?.read_all()
 }
 
 /// Reads a file's content.
 pub fn read_bytes(bytes: &[u8], options: &ReadOptions) -> Result<Raster, Error> {
-    open(Cursor::new(bytes), options)?.read_all()
+    open(Cursor::new(bytes), None, options)?.read_all()
 }
 
 /// Reads all of a text that is not a grid: UTF-8, or UTF-16 after a byte order mark.
@@ -63,29 +68,38 @@ pub enum Opened<'a> {
     /// Text, which can also be read a block of rows at a time.
     Text(Box<TextReader<'a>>),
     /// Any other format, which has been read already.
-    Whole(Raster),
+    Whole(Box<Raster>),
 }
 
 impl Opened<'_> {
+    fn whole(raster: Raster) -> Self {
+        Self::Whole(Box::new(raster))
+    }
+
     /// The whole grid.
     pub fn read_all(self) -> Result<Raster, Error> {
         match self {
             Self::Text(reader) => reader.read_all(),
-            Self::Whole(raster) => Ok(raster),
+            Self::Whole(raster) => Ok(*raster),
         }
     }
 }
 
-/// Finds the format and starts to read. Seeking may fail, as it does on a pipe.
-pub fn open<'a>(mut input: impl Read + Seek + Send + 'a, options: &ReadOptions) -> Result<Opened<'a>, Error> {
-    let mut head = read_head(&mut input)?;
+/// Finds the format and starts to read. Seeking may fail, as it does on a pipe. Sidecars are looked
+/// for beside `path`.
+pub fn open<'a>(
+    mut input: impl Read + Seek + Send + 'a,
+    path: Option<&Path>,
+    options: &ReadOptions,
+) -> Result<Opened<'a>, Error> {
+    let (mut head, sidecars) = (read_head(&mut input)?, Sidecars { path, options });
     // A TIFF file has its parts in any order, so it is read in place where that is possible.
     #[cfg(feature = "tiff")]
     if sniff::format(&head, options.format)? == Some(Format::Tiff)
         && input.stream_position().is_ok_and(|position| position == head.len() as u64)
     {
         options.check(Format::Tiff)?;
-        return tiff::read(BufReader::new(input), options).map(Opened::Whole);
+        return complete(tiff::read(BufReader::new(input), sidecars)?, sidecars);
     }
     let mut input: Box<dyn Read> = Box::new(input);
     if head.starts_with(sniff::GZIP) {
@@ -98,22 +112,33 @@ pub fn open<'a>(mut input: impl Read + Seek + Send + 'a, options: &ReadOptions) 
     let format = sniff::format(&head, options.format)?;
     let encoding = sniff::utf16(&head);
     let mut input: Box<dyn Read> = Box::new(Cursor::new(head).chain(input));
-    options.check(format.unwrap_or(Format::Text))?;
-    let raster = match format {
-        Some(Format::Npy) => npy::read(BufReader::new(input), options)?,
-        Some(Format::Png) => png::read(&slurp(input, options)?, options)?,
-        #[cfg(feature = "tiff")]
-        Some(Format::Tiff) => tiff::read(Cursor::new(slurp(input, options)?), options)?,
-        Some(format) => return Err(Error::invalid(format!("this build leaves out the {format} format"))),
-        None => {
-            if encoding.is_some() {
-                input =
-                    Box::new(encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(encoding).build(input));
-            }
-            return Ok(Opened::Text(Box::new(TextReader::new(input, options)?)));
+    let Some(format) = format else {
+        if encoding.is_some() {
+            input = Box::new(encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(encoding).build(input));
         }
+        return text::open(input, sidecars);
     };
-    Ok(Opened::Whole(raster))
+    options.check(format)?;
+    match format {
+        Format::Npy => npy::read(BufReader::new(input), options).map(Opened::whole),
+        Format::Png => complete(png::read(&slurp(input, options)?, sidecars)?, sidecars),
+        #[cfg(feature = "tiff")]
+        Format::Tiff => complete(tiff::read(Cursor::new(slurp(input, options)?), sidecars)?, sidecars),
+        _ => Err(left_out(format)),
+    }
+}
+
+/// Finds the walls that any kind of raster may have beyond those of its own format.
+fn complete(mut raster: Raster, sidecars: Sidecars) -> Result<Opened<'static>, Error> {
+    if let Some(no_data) = raster.about.no_data {
+        no_data::blank_rounded(&mut raster.values, no_data);
+    }
+    sidecars.mask(&mut raster)?;
+    Ok(Opened::whole(raster))
+}
+
+fn left_out(format: Format) -> Error {
+    Error::invalid(format!("this build leaves out the {format} format; convert the file to CSV, .npy or PNG"))
 }
 
 fn read_head(input: impl Read) -> io::Result<Vec<u8>> {

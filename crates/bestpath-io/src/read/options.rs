@@ -58,7 +58,10 @@ macro_rules! words {
 
 words! {
     /// A kind of file.
-    Format { Text = "text", Digits = "digits", Npy = "npy", Png = "png", Tiff = "tiff", Asc = "asc" }
+    Format {
+        Text = "text", Digits = "digits", Npy = "npy", Png = "png", Tiff = "tiff", Asc = "asc",
+        Grass = "grass"
+    }
 }
 words! {
     /// An answer that can be left to the reader.
@@ -68,6 +71,13 @@ words! {
 words! {
     /// What parts a number's whole from its fraction. The other mark groups thousands.
     DecimalMark { Point = "point", Comma = "comma" }
+}
+
+impl Format {
+    /// Whether a file stores samples of one type, in bands. The other formats spell their numbers out.
+    pub fn has_own_type(self) -> bool {
+        matches!(self, Self::Npy | Self::Png | Self::Tiff)
+    }
 }
 
 impl ReadOptions {
@@ -90,10 +100,13 @@ impl ReadOptions {
 
     /// Refuses to ignore a request to skip something.
     pub(super) fn check(&self, format: Format) -> Result<(), Error> {
-        if matches!(format, Format::Text | Format::Digits) {
-            self.pick_band(1).map(drop)
-        } else {
-            self.refuse_labels(&format!("the {format} format"))
+        if !format.has_own_type() {
+            self.pick_band(1)?;
+        }
+        match format {
+            Format::Text | Format::Digits => Ok(()),
+            Format::Grass if self.labels != Choice::Yes => Ok(()),
+            _ => self.refuse_labels(&format!("the {format} format")),
         }
     }
 

@@ -5,11 +5,13 @@ use std::io::Cursor;
 use bytemuck::Zeroable;
 use png::{ColorType, Decoder, DecodingError, Limits, Reader};
 
+use super::sidecar::Sidecars;
 use super::values::{cell_count, packed_sample};
 use super::{About, Format, Hint, Message, Raster, ReadOptions, Values};
 use crate::Error;
 
-pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster, Error> {
+pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
+    let options = sidecars.options;
     let limits = Limits { bytes: options.memory_cap.unwrap_or(1 << 30) };
     let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), limits);
     decoder.set_ignore_text_chunk(true);
@@ -42,6 +44,9 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Raster, Error> {
             _ => Values::U8(image.decode(|colour| colour[band] as u8)?),
         }
     };
+    sidecars.amend(&mut about, options.band.map_or(0, |band| band - 1), shape.0)?;
+    // The value is an index then, which GDAL has made transparent too.
+    about.no_data = about.no_data.filter(|_| pixels.kind != ColorType::Indexed);
     Ok(Raster { mask: (!mask.is_empty()).then_some(mask), ..Raster::new(values, shape, about) })
 }
 

@@ -3,7 +3,7 @@
 use bestpath::internal::memory;
 use bestpath::{Element, Grid, Number};
 
-use super::{Format, Message, Values};
+use super::{Format, Georeference, Message, System, Values};
 use crate::{Error, with_values};
 
 /// A grid that owns its values.
@@ -26,19 +26,14 @@ pub struct About {
     /// The value that the file declares to be missing data. Such cells are walls.
     pub no_data: Option<Number>,
     pub georeference: Option<Georeference>,
+    pub system: Option<System>,
+    /// The file declares that a cell means its value times `scale`, plus `offset`. Neither is applied.
+    pub scale: f64,
+    pub offset: f64,
     /// What was skipped or chosen.
     pub notes: Vec<Message>,
     /// What may make a result differ from the one that the user expects.
     pub warnings: Vec<Message>,
-}
-
-/// Where a raster lies on a map.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Georeference {
-    /// The outer corner of the bottom-left cell as x and y, unless the raster is rotated or mirrored.
-    pub corner: Option<(f64, f64)>,
-    /// A cell's width and height.
-    pub cell_size: (f64, f64),
 }
 
 /// Counts of a grid's cells, and the range and sum of those that are open and finite.
@@ -53,13 +48,29 @@ pub struct Census {
 
 impl About {
     pub(super) fn new(format: Format) -> Self {
-        Self { format, no_data: None, georeference: None, notes: Vec::new(), warnings: Vec::new() }
+        Self {
+            format,
+            no_data: None,
+            georeference: None,
+            system: None,
+            scale: 1.0,
+            offset: 0.0,
+            notes: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 }
 
 impl Raster {
     pub(super) fn new(values: Values, shape: (usize, usize), about: About) -> Self {
         Self { values, shape, column_major: false, mask: None, about }
+    }
+
+    /// Adds to the mask.
+    #[cfg(feature = "tiff")]
+    pub(super) fn add_walls(&mut self, mut walls: Vec<bool>) {
+        walls.iter_mut().zip(self.mask.iter().flatten()).for_each(|(wall, was)| *wall |= was);
+        self.mask = Some(walls);
     }
 
     /// A view with the file's walls. Giving it other wall values replaces the no-data value.

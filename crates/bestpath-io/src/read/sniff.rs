@@ -19,10 +19,11 @@ const BINARY: [(&[u8], Format); 6] = [
 const TO_CSV: &str = "save it as CSV";
 const TO_PNG: &str = "convert it to PNG or TIFF";
 const TO_NPY: &str = "save the array with numpy.save, or convert it to GeoTIFF with gdal_translate";
+const TO_TIFF: &str = "convert it to GeoTIFF with gdal_translate";
 const UNPACK: &str = "unpack it first (only gzip is read as it is)";
 
 /// Where a signature is, the signature, the format's name, and what to do.
-const UNSUPPORTED: [(usize, &[u8], &str, &str); 20] = [
+const UNSUPPORTED: &[(usize, &[u8], &str, &str)] = &[
     (0, b"\xd0\xcf\x11\xe0", "an Excel (.xls) or other Office file", TO_CSV),
     (0, b"\xff\xd8\xff", "a JPEG image", TO_PNG),
     (4, b"jP  \r\n", "a JPEG 2000 image", TO_PNG),
@@ -36,9 +37,18 @@ const UNSUPPORTED: [(usize, &[u8], &str, &str); 20] = [
     (0, b"MATLAB 5.0 MAT", "a MATLAB file", TO_CSV),
     (0, b"SIMPLE  =", "a FITS file", TO_NPY),
     (0, b"SQLite format 3", "a GeoPackage or SQLite file", TO_NPY),
+    (0, b"<VRTDataset", "a GDAL virtual raster (.vrt)", TO_TIFF),
+    (0, b"EHFA_HEADER_TAG", "an ERDAS Imagine (.img) raster", TO_TIFF),
+    (0, b"DSAA", "a Surfer grid", TO_TIFF),
+    (0, b"DSBB", "a Surfer grid", TO_TIFF),
+    (0, b"DSRB", "a Surfer grid", TO_TIFF),
+    (0, b"GRID1.2\0", "the header of an ArcInfo binary grid", TO_TIFF),
+    (0, b"\x0e\x03\x13\x01", "an HDF4 file", TO_TIFF),
+    (0, b"\0\0\x27\x0a\0\0", "a Shapefile", "turn it into a raster with gdal_rasterize"),
     (0, b"PAR1\x15", "a Parquet file", TO_CSV),
     (0, b"\x28\xb5\x2f\xfd", "a Zstandard file", UNPACK),
     (0, b"\xfd7zXZ", "an xz file", UNPACK),
+    (0, b"\x5d\0\0", "an LZMA file", UNPACK),
     (4, b"1AY&SY", "a bzip2 file", UNPACK),
     (0, b"7z\xbc\xaf", "a 7-Zip archive", UNPACK),
     (257, b"ustar", "a tar archive", UNPACK),
@@ -79,9 +89,11 @@ fn unsupported(head: &[u8]) -> Option<(&'static str, &'static str)> {
         }
         [b'B', b'M', _, _, _, _, 0, 0, ..] => ("a BMP image", TO_PNG),
         [b'P', b'1'..=b'6', b'\n' | b'\r', ..] => ("a Netpbm (.pgm, .ppm) image", TO_PNG),
-        _ if head.contains(&0) && utf16(head).is_none() => {
-            ("a binary file of an unknown kind", "use text, .npy, PNG, TIFF or an ESRI ASCII grid")
-        }
+        [b'G', b'R', b'I', b'B', _, _, _, 1 | 2, ..] => ("a GRIB file", TO_TIFF),
+        _ if head.contains(&0) && utf16(head).is_none() => (
+            "a binary file of an unknown kind",
+            "save it as CSV or .npy, or convert it to GeoTIFF with gdal_translate",
+        ),
         _ => return None,
     })
 }

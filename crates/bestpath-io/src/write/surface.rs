@@ -1,5 +1,6 @@
 //! The best total at every cell, as .npy, CSV or an ESRI ASCII grid.
 
+use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -31,7 +32,7 @@ impl SurfaceFormat {
         place: Option<Georeference>,
     ) -> io::Result<()> {
         match self {
-            Self::Csv => write_text(out, totals, cols, b',', "nan"),
+            Self::Csv => write_text(out, totals, cols, b',', "nan", false),
             Self::Npy => write_npy(out, totals, cols),
             Self::Asc => write_asc(out, totals, cols, place),
         }
@@ -55,16 +56,37 @@ fn write_asc(
 ) -> io::Result<()> {
     let (x, y) = place.and_then(|place| place.corner).unwrap_or_default();
     writeln!(out, "ncols {cols}\nnrows {}\nxllcorner {x}\nyllcorner {y}", totals.len() / cols)?;
-    match place.map_or((1.0, 1.0), |place| place.cell_size) {
+    match place.map_or((1.0, 1.0), |place| place.cell_size()) {
         (width, height) if (width - height).abs() <= 1e-9 * width => writeln!(out, "cellsize {width}")?,
         // GDAL's extension for cells that are not square.
         (width, height) => writeln!(out, "dx {width}\ndy {height}")?,
     }
     // Far enough below every total to stay apart from them in a reader that rounds to `f32`.
     let lowest = totals.iter().copied().fold(0.0, f64::min);
-    let no_data = Number::Float(if lowest > -9998.0 { -9999.0 } else { (2.0 * lowest).floor() }).to_string();
+    let mut no_data = if lowest > -9998.0 { -9999.0 } else { (2.0 * lowest).floor().max(f64::MIN) };
+    // GDAL takes the cells for `f32`, and so clips them, unless this value is out of that range.
+    if totals.iter().any(|&total| total > f64::from(f32::MAX)) {
+        no_data = no_data.min(-1e39);
+    }
+    // And it takes a file without a point for 32-bit integers, and wraps what does not fit.
+    let points = totals.iter().chain([&no_data]).any(|total| total.abs() > f64::from(i32::MAX));
+    let no_data = Text(no_data, points).to_string();
     writeln!(out, "NODATA_value {no_data}")?;
-    write_text(out, totals, cols, b' ', &no_data)
+    write_text(out, totals, cols, b' ', &no_data, points)
+}
+
+/// A total, and whether it shows that it is a float even if it is whole.
+struct Text(f64, bool);
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self(total, true) if total.fract() == 0.0 && total.abs() < 1e16 => write!(f, "{total:.1}"),
+            // GDAL looks only for a point in the no-data value.
+            Self(total, true) if total.abs() >= 1e16 => write!(f, "{total:.16e}"),
+            Self(total, _) => Number::Float(total).fmt(f),
+        }
+    }
 }
 
 fn write_text(
@@ -73,12 +95,13 @@ fn write_text(
     cols: usize,
     separator: u8,
     missing: &str,
+    points: bool,
 ) -> io::Result<()> {
     for (i, &total) in totals.iter().enumerate() {
         if total.is_nan() {
             out.write_all(missing.as_bytes())?;
         } else {
-            write!(out, "{}", Number::Float(total))?;
+            write!(out, "{}", Text(total, points))?;
         }
         out.write_all(&[if (i + 1) % cols == 0 { b'\n' } else { separator }])?;
     }

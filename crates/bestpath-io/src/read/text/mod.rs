@@ -1,4 +1,4 @@
-//! Grids in text: tables, maps of digits, nested lists and ESRI ASCII grids.
+//! Grids in text: tables, maps of digits, nested lists, and the ASCII rasters of ESRI and GRASS.
 //!
 //! The input is read once, in blocks of rows. A whole read only adds the blocks up, so it cannot
 //! differ from a stream in its values or its errors.
@@ -6,6 +6,8 @@
 mod asc;
 mod cells;
 mod fields;
+mod grass;
+mod keyed;
 mod layout;
 mod lines;
 mod nested;
@@ -21,10 +23,11 @@ use std::ops::RangeInclusive;
 
 use bestpath::{Grid, Number};
 
-use super::{About, DecimalMark, Format, Raster, ReadOptions};
+use super::sidecar::Sidecars;
+use super::{About, DecimalMark, Format, Opened, Raster, ReadOptions, no_data};
 use crate::Error;
 use cells::{Block, Whole};
-use fields::Separator;
+use keyed::{Body, Header};
 use lines::Lines;
 use nested::Nested;
 use number::Notation;
@@ -56,53 +59,64 @@ pub struct TextReader<'a> {
 enum Form {
     Table(Table),
     Nested(Nested),
-    /// An ESRI grid's lines may break anywhere.
-    Asc {
-        rows: usize,
-    },
+    Keyed(Body),
+}
+
+/// Tells the kind of text from its first lines, and starts to read.
+pub(super) fn open<'a>(input: Box<dyn Read + 'a>, sidecars: Sidecars) -> Result<Opened<'a>, Error> {
+    let options = sidecars.options;
+    let mut lines = Lines::new(input, options);
+    if lines.peek(3)? == "\u{feff}".as_bytes() {
+        lines.skip(3);
+    }
+    let head = lines.peek(1 << 12)?;
+    let is = |format, found: bool| options.format.map_or(found, |asked| asked == format);
+    let reader = if is(Format::Asc, asc::STYLE.begins(head)) {
+        return keyed_raster(lines, Format::Asc, sidecars);
+    } else if is(Format::Grass, grass::STYLE.begins(head)) {
+        return keyed_raster(lines, Format::Grass, sidecars);
+    } else if let Some(start) = nested::find_start(head).filter(|_| is(Format::Text, true)) {
+        options.check(Format::Text)?;
+        options.refuse_labels("a nested list")?;
+        let nested = Nested::new(&mut lines, start, options)?;
+        let note =
+            (nested.line() > 1).then(|| format!("skipped the text above line {}", nested.line()).into());
+        let mut reader = TextReader::new(lines, Form::Nested(nested), 0, About::new(Format::Text), options);
+        reader.about.notes.extend(note);
+        reader
+    } else {
+        options.check(Format::Text)?;
+        let table = Table::new(&mut lines, options)?;
+        let (width, notation) = (table.layout.width, table.layout.notation);
+        let mut reader = TextReader::new(lines, Form::Table(table), width, About::new(Format::Text), options);
+        reader.reader.notation = notation;
+        reader
+    };
+    Ok(Opened::Text(Box::new(reader)))
+}
+
+fn keyed_raster<'a>(mut lines: Lines<'a>, format: Format, sidecars: Sidecars) -> Result<Opened<'a>, Error> {
+    sidecars.options.check(format)?;
+    let (mut about, is_grass) = (About::new(format), format == Format::Grass);
+    let header = Header::read(if is_grass { &grass::STYLE } else { &asc::STYLE }, &mut lines, &mut about)?;
+    let null = if is_grass { grass::describe } else { asc::describe }(&header, &mut about)?;
+    sidecars.amend(&mut about, 0, header.shape.0)?;
+    let mut reader =
+        TextReader::new(lines, Form::Keyed(Body::new(header.shape)), header.shape.1, about, sidecars.options);
+    reader.reader.null = null;
+    match sidecars.mask_file() {
+        Some(_) => super::complete(reader.read_all()?, sidecars),
+        None => Ok(Opened::Text(Box::new(reader))),
+    }
 }
 
 impl<'a> TextReader<'a> {
-    pub(super) fn new(input: Box<dyn Read + 'a>, options: &ReadOptions) -> Result<Self, Error> {
-        let mut lines = Lines::new(input, options);
-        if lines.peek(3)? == "\u{feff}".as_bytes() {
-            lines.skip(3);
-        }
-        let (mut about, mut reader) = (About::new(Format::Text), RowReader::default());
+    fn new(lines: Lines<'a>, form: Form, width: usize, about: About, options: &ReadOptions) -> Self {
+        let mut reader = RowReader::default();
         reader.notation = Notation { decimal: options.decimal, grouped: options.decimal.is_some() };
-        let head = lines.peek(1 << 12)?;
-        let (form, width) = if options.format.map_or(asc::begins(head), |format| format == Format::Asc) {
-            options.check(Format::Asc)?;
-            about.format = Format::Asc;
-            let (rows, cols) = asc::read_header(&mut lines, &mut about)?;
-            reader.no_data = about.no_data.map(Number::to_f64);
-            (Form::Asc { rows }, cols)
-        } else if let Some(start) =
-            nested::find_start(head).filter(|_| options.format != Some(Format::Digits))
-        {
-            options.refuse_labels("a nested list")?;
-            let nested = Nested::new(&mut lines, start, options)?;
-            about.notes.extend(
-                (nested.line() > 1).then(|| format!("skipped the text above line {}", nested.line()).into()),
-            );
-            (Form::Nested(nested), 0)
-        } else {
-            let table = Table::new(&mut lines, options)?;
-            reader.notation = table.layout.notation;
-            let width = table.layout.width;
-            (Form::Table(table), width)
-        };
-        Ok(Self {
-            lines,
-            form,
-            reader,
-            block: Block::default(),
-            flags: Vec::new(),
-            width,
-            done: 0,
-            about,
-            options: *options,
-        })
+        reader.no_data = about.no_data.map(Number::to_f64);
+        let (block, flags) = (Block::default(), Vec::new());
+        Self { lines, form, reader, block, flags, width, done: 0, about, options: *options }
     }
 
     /// The value that the file declares to be missing data.
@@ -119,10 +133,10 @@ impl<'a> TextReader<'a> {
                 self.options.afford(self.block.len() as u128)?;
             }
         }
-        if let (Some(no_data), Some(floats)) = (self.reader.no_data, &mut self.block.floats) {
-            asc::match_rounded_no_data(floats, no_data);
+        if let (Some(no_data), Some(floats)) = (self.about.no_data, &mut self.block.floats) {
+            no_data::blank(floats, no_data, f64::NAN);
         }
-        // Only an ESRI grid can end inside a row, which `finish` reports.
+        // Only a keyed raster can end inside a row, which `finish` reports.
         Ok(self.block.len() > 0 && self.block.len().is_multiple_of(self.width))
     }
 
@@ -131,10 +145,7 @@ impl<'a> TextReader<'a> {
         let Self { lines, reader, block, .. } = self;
         match &mut self.form {
             Form::Table(table) => return table.step(lines, reader, block),
-            Form::Asc { .. } => {
-                let Some((line, number)) = lines.next()? else { return Ok(false) };
-                reader.append(line, number, Separator::Blanks, block)?;
-            }
+            Form::Keyed(body) => return body.step(lines, reader, block),
             Form::Nested(nested) => {
                 let Some((text, line, separator)) = nested.next(lines)? else { return Ok(false) };
                 let count = reader.append(text, line, separator, block)?.count;
@@ -168,12 +179,7 @@ impl<'a> TextReader<'a> {
         let cells = self.done + self.block.len() as u64;
         let cols = match &mut self.form {
             Form::Table(table) => table.finish(&mut self.about)?,
-            Form::Asc { rows } if cells != *rows as u64 * self.width as u64 => {
-                let (cols, needed) = (self.width, *rows as u64 * self.width as u64);
-                return Err(Error::invalid(format!(
-                    "the header's {rows} rows of {cols} need {needed} values, but there are {cells}"
-                )));
-            }
+            Form::Keyed(body) => body.finish(&mut self.about)?,
             _ if cells == 0 => return Err(Error::invalid("there are no numbers in it")),
             _ => self.width,
         };

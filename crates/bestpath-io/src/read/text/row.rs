@@ -25,6 +25,8 @@ pub struct RowReader {
     pub careful_only: bool,
     /// A no-data value, which may be an integer of any size.
     pub no_data: Option<f64>,
+    /// A word that marks a wall in this file.
+    pub null: Option<String>,
     /// The first integer past 64 bits. It is an error unless the grid turns out to have a float.
     pub overflow: Option<Error>,
     has_float: bool,
@@ -66,7 +68,10 @@ impl RowReader {
                 continue;
             }
             row.filled = row.count;
-            let value = self.notation.read(field.text).map_err(|fault| Error::at(number, fault))?;
+            let value = match &self.null {
+                Some(null) if null == field.text => Value::Wall,
+                _ => self.notation.read(field.text).map_err(|fault| Error::at(number, fault))?,
+            };
             match value {
                 Value::Float(_) => (self.has_float, self.overflow) = (true, None),
                 Value::Huge(x) if !self.has_float && self.overflow.is_none() && self.no_data != Some(x) => {

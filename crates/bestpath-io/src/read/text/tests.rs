@@ -16,9 +16,11 @@ impl Read for Trickle<'_> {
 
 /// The result as text, in which NaN equals itself and -0 equals 0.
 fn outcome<'a>(input: impl Read + 'a, options: &ReadOptions, careful_only: bool) -> Result<String, String> {
-    let read = TextReader::new(Box::new(input), options).and_then(|mut reader| {
-        reader.reader.careful_only = careful_only;
-        reader.read_all()
+    let read = open(Box::new(input), Sidecars { path: None, options }).and_then(|mut opened| {
+        if let Opened::Text(reader) = &mut opened {
+            reader.reader.careful_only = careful_only;
+        }
+        opened.read_all()
     });
     read.map(|raster| format!("{raster:?}").replace("-0.0,", "0.0,").replace("-0.0]", "0.0]"))
         .map_err(|error| error.to_string())

@@ -1,62 +1,150 @@
 //! The tags that GeoTIFF and GDAL add.
 
+use serde::Deserialize;
 use tiff_reader::Ifd;
 
 use crate::Error;
-use crate::error::quote;
-use crate::read::{About, Georeference};
+use crate::read::sidecar::{JOINT_NO_DATA, parse_xml};
+use crate::read::{About, Definition, Georeference, ReadOptions, System, no_data};
 
 const PIXEL_SCALE: u16 = 33550;
 const TIE_POINTS: u16 = 33922;
 const MATRIX: u16 = 34264;
 const KEYS: u16 = 34735;
+const KEY_DOUBLES: u16 = 34736;
+const KEY_ASCII: u16 = 34737;
 const GDAL_METADATA: u16 = 42112;
 const GDAL_NO_DATA: u16 = 42113;
-/// The GeoTIFF key, its place and count, and the value that says that coordinates name a cell's middle.
-const PIXEL_IS_POINT: [u16; 4] = [1025, 0, 1, 2];
 
-pub fn describe(page: &Ifd, rows: usize, band: usize, about: &mut About) -> Result<(), Error> {
-    let text = |tag| page.tag(tag).and_then(|tag| tag.value.as_str());
-    if let Some(text) = text(GDAL_NO_DATA) {
-        let no_data = text.replace(',', ".").parse();
-        let unreadable = |_| Error::invalid(format!("the no-data value {} is not a number", quote(text)));
-        about.no_data = Some(no_data.map_err(unreadable)?);
-    }
-    about.georeference = georeference(page, rows);
-    let metadata = text(GDAL_METADATA).unwrap_or_default();
-    for (role, neutral) in [("scale", 1.0), ("offset", 0.0)] {
-        if let Some(value) = item(metadata, role, band).filter(|&value| value != neutral) {
-            about.warnings.push(
-                format!("the file's {role} of {value} is not applied: the values are the stored ones").into(),
-            );
-        }
-    }
-    Ok(())
+/// The keys, and the values of theirs that matter here.
+const MODEL: u16 = 1024;
+const PROJECTED_MODEL: u16 = 1;
+const GEOGRAPHIC_MODEL: u16 = 2;
+const RASTER_TYPE: u16 = 1025;
+const PIXEL_IS_POINT: u16 = 2;
+const GEOGRAPHIC: u16 = 2048;
+const ANGULAR_UNIT: u16 = 2054;
+const DEGREES: [u16; 2] = [9102, 9122];
+const PROJECTED: u16 = 3072;
+const VERTICAL: u16 = 4096;
+const USER_DEFINED: u16 = 32767;
+
+#[derive(Deserialize)]
+struct Metadata {
+    #[serde(rename = "Item", default)]
+    items: Vec<Item>,
 }
 
-/// The number in `<Item name="SCALE" sample="0" role="scale">0.01</Item>`.
-fn item(metadata: &str, role: &str, band: usize) -> Option<f64> {
-    let wanted = [format!("role=\"{role}\""), format!("sample=\"{band}\"")];
-    let mut items = metadata.split('<').filter_map(|element| element.split_once('>'));
-    items.find(|(attributes, _)| wanted.iter().all(|part| attributes.contains(part)))?.1.trim().parse().ok()
+/// `<Item name="SCALE" sample="0" role="scale">0.01</Item>`
+#[derive(Deserialize)]
+struct Item {
+    #[serde(rename = "@name", default)]
+    name: String,
+    #[serde(rename = "@role", default)]
+    role: String,
+    #[serde(rename = "@sample", default)]
+    band: String,
+    #[serde(rename = "$text", default)]
+    text: String,
 }
 
-fn georeference(page: &Ifd, rows: usize) -> Option<Georeference> {
-    let numbers = |tag| page.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default();
-    let [matrix, scale, tie] = [MATRIX, PIXEL_SCALE, TIE_POINTS].map(numbers);
-    // What a step right and a step down add to x and y, and where the top-left corner is.
-    let (right, down, origin) = match (&matrix[..], &scale[..], &tie[..]) {
-        (&[a, b, _, x, c, d, _, y, ..], ..) => ((a, c), (b, d), Some((x, y))),
-        (_, &[width, height, ..], &[col, row, _, x, y, ..]) => {
-            ((width, 0.0), (0.0, -height), Some((x - col * width, y + row * height)))
+/// Adds what the tags say of a band, counted from 0. Returns their [`JOINT_NO_DATA`].
+pub fn describe(
+    page: &Ifd,
+    band: usize,
+    about: &mut About,
+    options: &ReadOptions,
+) -> Result<Option<String>, Error> {
+    let tags = Tags(page);
+    about.no_data = no_data::parse(tags.text(GDAL_NO_DATA))?;
+    about.georeference = tags.georeference();
+    about.system = tags.system();
+    // With a vertical system, GDAL keeps an elevation's scale and offset in the third coordinate.
+    if let (&[_, _, scale, ..], &[_, _, stored, _, _, height, ..]) =
+        (&tags.numbers(PIXEL_SCALE)[..], &tags.numbers(TIE_POINTS)[..])
+        && scale != 0.0
+        && page.samples_per_pixel() == 1
+        && tags.key(VERTICAL).is_some()
+    {
+        (about.scale, about.offset) = (scale, height - stored * scale);
+    }
+    let items = match parse_xml::<Metadata>(tags.text(GDAL_METADATA), options) {
+        Ok(metadata) => metadata.map_or(Vec::new(), |metadata| metadata.items),
+        Err(Error::Invalid(cause)) => {
+            about.warnings.push(cause + ", so GDAL's metadata, which may declare a scale, is skipped");
+            Vec::new()
         }
-        (_, &[width, height, ..], _) => ((width, 0.0), (0.0, -height), None),
-        _ => return None,
+        Err(error) => return Err(error),
     };
-    let keys = page.tag(KEYS).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default();
-    let shift = if keys.as_chunks().0.contains(&PIXEL_IS_POINT) { 0.5 } else { 0.0 };
-    let north_up = right.0 > 0.0 && right.1 == 0.0 && down.0 == 0.0 && down.1 < 0.0;
-    let corner =
-        origin.filter(|_| north_up).map(|(x, y)| (x - shift * right.0, y + (rows as f64 - shift) * down.1));
-    Some(Georeference { corner, cell_size: (right.0.hypot(right.1), down.0.hypot(down.1)) })
+    let of_band = |role: &str| {
+        let item = items.iter().find(|item| item.role == role && item.band.parse() == Ok(band))?;
+        item.text.trim().parse().ok()
+    };
+    about.scale = of_band("scale").unwrap_or(about.scale);
+    about.offset = of_band("offset").unwrap_or(about.offset);
+    Ok(items.into_iter().find(|item| item.name == JOINT_NO_DATA).map(|item| item.text))
+}
+
+struct Tags<'a>(&'a Ifd);
+
+impl Tags<'_> {
+    fn text(&self, tag: u16) -> &str {
+        self.0.tag(tag).and_then(|tag| tag.value.as_str()).unwrap_or_default()
+    }
+
+    fn numbers(&self, tag: u16) -> Vec<f64> {
+        self.0.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default()
+    }
+
+    fn directory(&self) -> &[u16] {
+        self.0.tag(KEYS).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default()
+    }
+
+    /// After a header, each entry has a key, the tag that holds its value (0 for none), a count and the value.
+    fn entries(&self) -> impl Iterator<Item = &[u16; 4]> {
+        self.directory().as_chunks().0.iter().skip(1)
+    }
+
+    fn key(&self, key: u16) -> Option<u16> {
+        self.entries().find(|entry| entry[..2] == [key, 0]).map(|entry| entry[3])
+    }
+
+    fn georeference(&self) -> Option<Georeference> {
+        let [scale, tie, matrix] = [PIXEL_SCALE, TIE_POINTS, MATRIX].map(|tag| self.numbers(tag));
+        // Like GDAL, this takes a negative height for the mistake that it nearly always is.
+        let mut t = match (&scale[..], &tie[..], &matrix[..]) {
+            (&[width, height, ..], &[col, row, _, x, y, ..], _) if width * height != 0.0 => {
+                [x - col * width, width, 0.0, y + row * height.abs(), 0.0, -height.abs()]
+            }
+            (.., &[a, b, _, x, c, d, _, y, ..]) => [x, a, b, y, c, d],
+            (&[width, height, ..], ..) => {
+                let unplaced = Georeference::new([0.0, width, 0.0, 0.0, 0.0, -height.abs()], 0)?;
+                return Some(Georeference { corner: None, ..unplaced });
+            }
+            _ => return None,
+        };
+        if self.key(RASTER_TYPE) == Some(PIXEL_IS_POINT) {
+            t[0] -= (t[1] + t[2]) / 2.0;
+            t[3] -= (t[4] + t[5]) / 2.0;
+        }
+        Georeference::new(t, self.0.height() as usize)
+    }
+
+    fn system(&self) -> Option<System> {
+        self.entries().find(|entry| entry[0] != RASTER_TYPE)?;
+        let implied =
+            self.key(PROJECTED).map(|_| PROJECTED_MODEL).or(self.key(GEOGRAPHIC).map(|_| GEOGRAPHIC_MODEL));
+        let model = self.key(MODEL).or(implied);
+        let geographic = model == Some(GEOGRAPHIC_MODEL);
+        let code = self.key(if geographic { GEOGRAPHIC } else { PROJECTED });
+        Some(System {
+            definition: Definition::GeoKeys {
+                directory: self.directory().into(),
+                doubles: self.numbers(KEY_DOUBLES),
+                ascii: self.text(KEY_ASCII).into(),
+            },
+            epsg: code.filter(|code| (1..USER_DEFINED).contains(code)).map(u32::from),
+            degrees: geographic && self.key(ANGULAR_UNIT).is_none_or(|unit| DEGREES.contains(&unit)),
+        })
+    }
 }
