@@ -106,6 +106,8 @@ fn write_json(out: &mut dyn Write, raster: &Raster, census: &Census) -> io::Resu
         ("crs", &about.system.as_ref().map_or("null".into(), system)),
         ("scale", &float(about.scale)),
         ("offset", &float(about.offset)),
+        ("starts", &list(about.starts.iter().copied().map(json::pair))),
+        ("ends", &list(about.ends.iter().copied().map(json::pair))),
         ("notes", &json::strings(&spelled(&about.notes))),
         ("warnings", &json::strings(&spelled(&about.warnings))),
     ]);

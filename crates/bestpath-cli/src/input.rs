@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use bestpath::{Cost, Number, Rules};
 use bestpath_io::Error;
 use bestpath_io::read::{
-    self, About, Choice, DecimalMark, Format, Hint, Message, Opened, Raster, ReadOptions, Setting,
+    self, About, Choice, DecimalMark, Format, Hint, Legend, Message, Opened, Raster, ReadOptions, Setting,
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -21,7 +21,7 @@ pub struct ReadArgs {
     /// Make a wall of each cell that equals V; repeatable
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     wall: Vec<Number>,
-    /// The file's format; digits is a map with one character for each cell
+    /// The file's format; digits and chars are maps with one character for each cell
     #[arg(long, value_name = "FORMAT", default_value = "auto", value_parser = or_auto(Format::WORDS))]
     read: String,
     /// Whether the first line gives the size or labels the columns
@@ -36,6 +36,12 @@ pub struct ReadArgs {
     /// The band of an image or a 3-D array, counted from 1
     #[arg(long, value_name = "N")]
     band: Option<usize>,
+    /// The sheet of a workbook [default: the first]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Add or change the characters of a maze, as in '~=5,T=wall'
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    legend: Option<Legend>,
 }
 
 fn or_auto(words: &'static [&'static str]) -> PossibleValuesParser {
@@ -55,6 +61,8 @@ impl ReadArgs {
             labels: self.labels,
             decimal: self.decimal.parse().ok(),
             band: self.band,
+            sheet: self.sheet.clone(),
+            legend: self.legend.clone(),
             memory_cap: None,
         };
         let (source, size) = Source::open(path)?;
@@ -87,7 +95,11 @@ fn flag(hint: Hint) -> String {
     let (name, setting) = hint.parts();
     let name = if name == "format" { "read" } else { name };
     match setting {
-        Setting::Text(text) => format!("--{name} {text}"),
+        Setting::Text(text) if text.chars().all(char::is_alphanumeric) => format!("--{name} {text}"),
+        Setting::Text(text) if text.contains(|c: char| c == '\'' || c.is_control()) => {
+            format!("--{name} {text:?}")
+        }
+        Setting::Text(text) => format!("--{name} '{text}'"),
         Setting::Number(number) => format!("--{name} {number}"),
     }
 }

@@ -4,6 +4,7 @@ use std::num::IntErrorKind;
 
 use anyhow::{Result, ensure};
 use bestpath::{Cost, Goal, JumpPower, Moves, Number, Place, Rules};
+use bestpath_io::read::About;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 #[derive(clap::Args)]
@@ -60,6 +61,13 @@ impl RuleArgs {
             .check()
             .map_err(|error| anyhow::anyhow!("{error} (see --moves, --reach and --jump-cost in --help)"))?;
         Ok(rules)
+    }
+
+    /// Adds a maze's S and E to the rules, where the options name no start or no end.
+    pub fn with_marks(&self, rules: Rules, about: &About) -> Rules {
+        let rules =
+            about.starts.iter().copied().filter(|_| self.start.is_empty()).fold(rules, Rules::with_start);
+        about.ends.iter().copied().filter(|_| self.end.is_empty()).fold(rules, Rules::with_end)
     }
 }
 

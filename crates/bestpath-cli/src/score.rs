@@ -58,6 +58,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let began =
         if input::is_typed(&args.grid) || input::is_typed(&args.path) { Instant::now() } else { began };
     let (walls, in_summary) = (args.reading.walls(raster.about.no_data), args.format == Report::Summary);
+    let rules = args.rules.with_marks(rules, &raster.about);
     input::tell_about(&raster.about, &rules, in_summary);
     let problem = Problem::new(raster.grid()?.with_wall_values(&walls), &rules).map_err(hinted)?;
     let cells =

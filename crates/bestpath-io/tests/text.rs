@@ -85,6 +85,14 @@ fn every_spelling_of_a_grid_is_that_grid() {
         "[3, 1, 4]\n[1, -5, 9]\n",
         "int a[2][3] = {{3, 1, 4}, {1, -5, 9}};",
         "[3 1 4; 1 -5 9]",
+        "A = [3 1 4; 1 -5 9];",
+        "A=[3, 1, 4;\r\n   1, -5, 9\r\n];",
+        "% costs\nA = [\n  3 1 4;\n  1 -5 9;\n];\n",
+        "size = [2, 3] (rows, columns)\n3 1 4\n1 -5 9\n",
+        "A =\n\n   1.0e+03 *\n\n    0.0030    0.0010    0.0040\n    0.0010   -0.0050    0.0090\n",
+        "aaa bbb ccc\n--- --- ---\n3 1 4\n1 -5 9\n",
+        "ncols 3\nnrows 2\nbyteorder LSBFIRST\nNODATA_value\n3 1 4\n1 -5 9\n\nMade in 2024\n7 7\n",
+        "north: 2\nsouth: 0\neast: 3\nwest: 0\nrows: 2\ncols: 3\n3 1\n4 1 -5 9\n",
         "NCOLS 3\nNROWS 2\nxllcenter 0\nyllcenter 0\ncellsize 1\n3 1\n4 1\n-5 9\n",
     ];
     expect(spellings.map(|text| (text, "", "3 1 4 / 1 -5 9")));
@@ -223,6 +231,133 @@ fn a_mistake_is_never_taken_for_a_title_or_a_label() {
 }
 
 #[test]
+fn no_data_is_found_however_it_is_written() {
+    let asc = |declared, cells| format!("ncols 3\nnrows 1\nNODATA_value {declared}\n{cells}\n");
+    let grass =
+        |null, cells| format!("north: 1\nsouth: 0\neast: 3\nwest: 0\nrows: 1\ncols: 3\n{null}\n{cells}\n");
+    let cases = [
+        (asc("-9999.8999999999996", "-9999.900390625 -9999.8 1"), "# -9999.8 1"),
+        (asc("-3.4e38", "-3.4028234663852886e38 3.4e38 1"), "# 3.4e38 1"),
+        (asc("-1.79769313486232e+308", "-1.7976931348623157e308 -1e300 1"), "# -1e300 1"),
+        (asc("0", "0.0 1e-300 1"), "# 1e-300 1"),
+        (asc("2147483647", "2147483647 2147483646 1"), "# 2147483646 1"),
+        (asc("-1.#INF", "-1.#INF 2 1"), "# 2 1"),
+        (asc("1.#QNAN0", "1.#QNAN0 2 1"), "# 2 1"),
+        (asc("x", "1 2 3"), "!\"x\" is not a number"),
+        (asc("null", "1 2 3\n4 x"), "!\"x\""),
+        (asc("null", "1 2\nremarks"), "!\"remarks\""),
+        (grass("", "* 2 *"), "# 2 #"),
+        (grass("null: -1", "-1 2 *"), "# 2 #"),
+        (grass("null: ND", "ND 2 1"), "# 2 1"),
+    ];
+    expect(cases.iter().map(|(text, expected)| (text.as_str(), "", *expected)));
+}
+
+#[test]
+fn a_row_of_marks_is_never_a_title() {
+    expect([
+        ("* * *\n1 2 3\n", "", "!line 1: \"*\""),
+        ("a,b\n?,?\n1,2\n", "", "!line 2: \"?\""),
+        ("-- -- --\n1 2 3\n", "", "!line 1"),
+        ("NoData;NoData\n1;2\n", "", "!line 1"),
+        ("% % %\n1 2 3\n", "", "!line 1"),
+        ("*\n1\n20\n", "", "!line 1"),
+        (",a,b\nx,-,-\ny,1,2\nz,3,4\n", "", "!line 2"),
+        ("~T~\n1#3\n456\n", "", "!format=\"chars\""),
+        ("#~~\n1#3\n456\n", "", "!line 1"),
+        ("x x\n1 2\n", "header=yes", "1 2"),
+    ]);
+}
+
+#[test]
+fn the_labels_of_pandas_are_never_data() {
+    expect([
+        (",1,2,3\n7,5,2,7\n3,4,9,6\n", "", "!header="),
+        (",1,2,3\n7,5,2,7\n3,4,9,6\n", "header=yes", "5 2 7 / 4 9 6"),
+        (",8,3\n0,5,2\n1,4,9\n2,1,1\n", "", "!header="),
+        (",0.5,1.5\n10,5,2\n20,4,9\n", "", "!header="),
+        ("    a  b\n12  5  2\n10  4  9\n", "", "!labels="),
+        ("    a  b\n12  5  2\n10  4  9\n", "labels=yes", "5 2 / 4 9"),
+        ("    7  8  9\n12  5  2  1\n10  4  9  1\n", "header=yes", "!labels="),
+        ("    a  b\ny       \n10  5  2\n20  4  9\n", "", "!labels="),
+        ("    a  b\ny       \n10  5  2\n20  4  9\n", "labels=yes", "5 2 / 4 9"),
+        ("y,a\n10,5\n11,4\n12,8\n13,6\n", "", "!labels="),
+        ("y,100,200\n10,5,2\n20,4,9\n", "", "!labels=\"yes\""),
+        ("y,100,200\n10,5,2\n20,4,9\n", "header=yes", "!labels="),
+        ("y,100,200\n10,5,2\n20,4,9\n", "header=yes labels=yes", "5 2 / 4 9"),
+        ("A =\n 1.0e-03 *\n 0.1234 0\n 2.5000 NaN\n", "header=yes", "0.0001234 0 / 0.0025 #"),
+    ]);
+}
+
+#[test]
+fn triangles() {
+    let spellings = [
+        "7\n3 8\n8 1 0",
+        "3\n7\n3 8\n8 1 0\n",
+        "Problem 18\n\n    07\r\n\r\n  03  08\r\n08  01  00\r\n",
+        "7\n3,8\n8,1,0\n",
+        "3\n7\n3\t8\n8\t1\t0\n",
+    ];
+    expect(spellings.map(|text| (text, "", "7 # # / 3 8 # / 8 1 0")));
+    expect([
+        ("1\n7 3\n", "", "7 3"),
+        ("1\n7 3\n", "format=triangle", "1 # / 7 3"),
+        ("5\n7 3\n", "", "5 # / 7 3"),
+        ("1\n7 3\n# 1.5 2\n", "", "1 # # / 7 3 # / # 1.5 2"),
+        ("1\n5\n", "format=triangle", "5"),
+        ("   0\n0  5\n", "", "5"),
+        ("4\n7\n3 8\n8 1 0\n", "", "!asks for 4 rows, but there are 3"),
+        ("7\n3 8\n8 1 0\n1 2 3\n", "", "!line 4: row 4 of a triangle needs 4 values, but has 3"),
+        ("7\n3 8\n8 1 9223372036854775808\n", "", "!overflow"),
+        ("7\n3 8\n8 1 0\n", "format=text", "!line"),
+        ("7\n3 8\n8 1 0\n", "labels=yes", "!for tables"),
+    ]);
+}
+
+#[test]
+fn mazes() {
+    let spellings = [
+        "S.#\n5.E",
+        "2 3\r\nS.#\r\n5.E\r\n",
+        "3 2\nS.#\n5.E\n",
+        "2\n3\nS.#\n5.E\n",
+        "Level one\n2\n  S.#  \n  5.E\n\n",
+        "..#\n5..\n",
+    ];
+    expect(spellings.map(|text| (text, "", "1 1 # / 5 1 1")));
+    expect([
+        ("S..\n123\n4#6\n", "", "1 1 1 / 1 2 3 / 4 # 6"),
+        ("S12\n34E\n", "", "1 1 2 / 3 4 1"),
+        ("S . #\n. . E\n", "", "1 1 # / 1 1 1"),
+        ("~~~\nS.#\n..E\n", "", "!line 1: \"~\" has no value"),
+        ("#####\n#S E#\n#####\n", "", "!line 2: \" \" has no value"),
+        ("~T,\nS.=\n", "legend=~=2.5,T=wall,,=7,==-1,.=0", "2.5 # 7 / 1 0 -1"),
+        ("S.\nS.#\n..E\n", "", "!line 2"),
+        ("3 3\nS.#\n..E\n", "", "!the map is 2 x 3"),
+        ("2 3 9\nS.#\n..E\n", "header=yes", "1 1 # / 1 1 1"),
+        ("1.5\n2.5\n", "", "1.5 / 2.5"),
+        ("1.5\n2.5\n", "format=chars", "1 1 5 / 2 1 5"),
+        ("1E5\n#\n2.5\n", "", "100000 / # / 2.5"),
+        ("S10\n1.5\n2.5\n", "", "1.5 / 2.5"),
+        ("SE\n5\n#\n10\n", "", "5 / # / 10"),
+        ("1.5\n...\n2.5\n", "", "!left out"),
+        ("1 . 3\n# 5 6\n", "", "!line 1"),
+        ("4 2\n0001\n1000\n", "", "0 0 0 1 / 1 0 0 0"),
+        ("1 2\n", "format=text legend=a=1", "!a legend is for"),
+        ("1 2\n", "sheet=a", "!not xlsx"),
+        ("type octile\nheight 2\nwidth 4\nmap\n@OTW\n.GS.\n", "", "# # # # / 1 1 1 1"),
+        ("type octile\nheight 1\nwidth 2\nmap\nWS\n", "legend=W=5", "5 1"),
+        ("type octile\nheight 2\nwidth 2\nmap\n..\n", "", "!2 rows of 2, but there are 1 of 2"),
+    ]);
+    let marks = |text| read(text, "").map(|raster| (raster.about.starts, raster.about.ends)).unwrap();
+    assert_eq!(marks("#E.\nS.S\n"), (vec![(1, 0), (1, 2)], vec![(0, 1)]));
+    assert_eq!(marks("type octile\nheight 1\nwidth 2\nmap\n.S\n"), (vec![], vec![]));
+    for legend in ["", "ab=1", "a=", "a=1,", "a=x"] {
+        assert!(ReadOptions::default().set("legend", legend).is_err(), "{legend}");
+    }
+}
+
+#[test]
 fn the_type_widens_as_late_rows_need() {
     let early = "1,#,\n".repeat(40_000);
     for (last, name) in [("7", "int16"), ("-32769", "int32"), ("2147483648", "int64"), ("0.5", "float64")] {
@@ -284,6 +419,10 @@ fn any_jumble_is_a_whole_grid_or_an_error() {
         "ncols 1\n",
         "nrows 1\n",
         "nan",
+        "S",
+        "..",
+        "=",
+        "1.0e+03 *\n",
         "18446744073709551615",
     ];
     let flags = [
@@ -295,6 +434,9 @@ fn any_jumble_is_a_whole_grid_or_an_error() {
         "header=yes labels=yes",
         "format=digits",
         "format=asc",
+        "format=chars",
+        "format=triangle",
+        "legend=a=1",
     ];
     let mut rng = fastrand::Rng::with_seed(4);
     for _ in 0..100_000 {

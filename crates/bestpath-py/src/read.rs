@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use bestpath::internal::memory;
 use bestpath_io::read::{Message, Raster, ReadOptions, read_bytes, read_file};
 use bestpath_io::with_values;
 use pyo3::IntoPyObjectExt;
@@ -9,11 +10,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::arrays::to_array;
-use crate::errors::raise_for_file;
+use crate::errors::{raise, raise_for_file};
 use crate::work::detached;
 
 /// Reads a file's content or the file at a path. Returns the values, their mask, whether they were
-/// text, the notes and the warnings.
+/// text, the notes, the warnings, and a maze's starts and ends.
 #[pyfunction]
 pub fn read<'py>(source: &Bound<'py, PyAny>, settings: Vec<(String, String)>) -> PyResult<Bound<'py, PyAny>> {
     let py = source.py();
@@ -34,7 +35,14 @@ pub fn read<'py>(source: &Bound<'py, PyAny>, settings: Vec<(String, String)>) ->
     let turn = |array: Bound<'py, PyAny>| if column_major { array.getattr("T") } else { Ok(array) };
     let values = turn(with_values!(values, values => to_array(py, values, stored))?)?;
     let is_text = !about.format.has_own_type();
+    let [starts, ends] = [about.starts, about.ends].map(|cells| {
+        let mut flat: Vec<isize> = Vec::new();
+        memory::reserve(&mut flat, 2 * cells.len()).map_err(raise)?;
+        flat.extend(cells.iter().flat_map(|&(row, col)| [row as isize, col as isize]));
+        to_array(py, flat, (cells.len(), 2))
+    });
+    let marks = (starts?, ends?);
     let [notes, warnings] =
         [about.notes, about.warnings].map(|messages| Vec::from_iter(messages.iter().map(Message::to_string)));
-    (values, turn(to_array(py, walls, stored)?)?, is_text, notes, warnings).into_bound_py_any(py)
+    (values, turn(to_array(py, walls, stored)?)?, is_text, notes, warnings, marks).into_bound_py_any(py)
 }

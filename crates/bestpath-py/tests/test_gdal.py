@@ -127,13 +127,22 @@ def test_png(command: str, tmp_path: Path, seed: int) -> None:
     assert_read_alike(command, tmp_path / "a.png", 1)
 
 
+def test_a_jpeg_has_its_mask_and_its_place(command: str, tmp_path: Path) -> None:
+    walls, file = np.random.default_rng(0).random((13, 21)) < 0.3, tmp_path / "a.jpg"
+    with rasterio.open(file, "w", "JPEG", 21, 13, 1, dtype="uint8", transform=TRANSFORMS[2]) as out:
+        out.write(np.full(walls.shape, 80, "uint8"), 1)
+        out.write_mask(~walls)
+    assert_read_alike(command, file, 1)
+    np.testing.assert_array_equal(bestpath.read(file).mask, walls)
+
+
 def test_a_sparse_file_and_a_vertical_system(command: str, tmp_path: Path) -> None:
     shape = {"height": 40, "width": 40, "count": 1, "tiled": True, "blockxsize": 16, "blockysize": 16}
     place = {"transform": TRANSFORMS[0], "crs": "EPSG:32633+5773"}
     file = tmp_path / "a.tif"
     with rasterio.open(file, "w", "GTiff", dtype="int16", nodata=-1, sparse_ok=True, **shape, **place) as out:
-        out.write(np.full((5, 5), 7, "int16"), 1, window=((18, 23), (18, 23)))
         out.scales, out.offsets = [0.1], [-50.0]
+        out.write(np.full((5, 5), 7, "int16"), 1, window=((18, 23), (18, 23)))
     assert b"SCALE" not in file.read_bytes()
     assert_read_alike(command, file, 1, epsg=32633)
     assert len(info(command, file)["warnings"]) == 2

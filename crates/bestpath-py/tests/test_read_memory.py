@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pytest
 import rasterio
 from PIL import Image
@@ -37,6 +38,9 @@ FILES = {
     "dashes.txt": text("\u22121 " * 200_000),
     "list.txt": text("[[" + "\u22121, " * 200_000 + "]]"),
     "wide.png": lambda file: Image.fromarray(GRID.reshape(1, -1)).convert("RGBA").save(file),
+    "maze.txt": text("S.#" * 1_000_000),
+    "scans.jpg": lambda file: Image.fromarray(GRID).convert("RGB").save(file, progressive=True),
+    "labels.xlsx": lambda file: pd.DataFrame([1] * 99, [f"{i}" + "x" * 30_000 for i in range(99)]).to_excel(file),
     "zstd.tif": one_strip(compress="zstd", predictor=3),
     "lerc.tif": one_strip(compress="lerc_deflate"),
     "packbits.tif": one_strip(compress="packbits"),

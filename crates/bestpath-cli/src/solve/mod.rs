@@ -38,7 +38,7 @@ const NO_PATH: &str = "no path leads from a start to an end";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Text, CSV, .npy, PNG, TIFF or an ESRI ASCII grid, gzipped or not; - is standard input
+    /// A table, maze, workbook, array, image or raster, gzipped or not; - is standard input
     #[arg(default_value = "-")]
     grid: PathBuf,
     #[command(flatten)]
@@ -92,6 +92,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
     let began = if input::is_typed(&args.grid) { Instant::now() } else { began };
     let (walls, in_summary) = (args.reading.walls(raster.about.no_data), args.format == Format::Summary);
+    let rules = args.rules.with_marks(rules, &raster.about);
     input::tell_about(&raster.about, &rules, in_summary);
     let problem = Problem::new(raster.grid()?.with_wall_values(&walls), &rules).map_err(hinted)?;
     if surface.is_some() && !problem.plan().has_surface() {

@@ -2,6 +2,7 @@
 
 mod cases;
 mod files;
+mod reading;
 mod score;
 mod solve;
 mod stream;

@@ -13,6 +13,9 @@ pub enum Hint {
     Labels(Choice),
     Decimal(DecimalMark),
     Band,
+    Sheet,
+    /// An entry for this character.
+    Legend(char),
 }
 
 /// What a hint sets its option to. Capitals stand for what the user fills in.
@@ -32,6 +35,8 @@ impl Hint {
             Self::Labels(choice) => ("labels", text(&choice)),
             Self::Decimal(mark) => ("decimal", text(&mark)),
             Self::Band => ("band", Setting::Number("N")),
+            Self::Sheet => ("sheet", text(&"NAME")),
+            Self::Legend(letter) => ("legend", text(&format_args!("{letter}=VALUE"))),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Reads a grid from text, .npy, PNG, TIFF or an ESRI ASCII grid, gzipped or not.
+//! Reads a grid from text, a workbook, .npy, an image or a raster, gzipped or not.
 //!
 //! The format is found from the content. Where a file can be read in two ways, that is an error
 //! which names the option that settles it.
@@ -13,6 +13,8 @@
 //! ```
 
 mod geo;
+#[cfg(feature = "jpeg")]
+mod jpeg;
 mod message;
 mod no_data;
 mod npy;
@@ -26,6 +28,8 @@ mod text;
 #[cfg(feature = "tiff")]
 mod tiff;
 mod values;
+#[cfg(feature = "xlsx")]
+mod xlsx;
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
@@ -41,7 +45,7 @@ pub use message::{Hint, Message, Setting};
 pub use options::{Choice, DecimalMark, Format, ReadOptions};
 pub use path::{parse_moves, parse_path};
 pub use raster::{About, Census, Raster};
-pub use text::TextReader;
+pub use text::{Legend, TextReader};
 pub use values::Values;
 
 /// Reads a whole file, with its sidecars.
@@ -124,6 +128,10 @@ pub fn open<'a>(
         Format::Png => complete(png::read(&slurp(input, options)?, sidecars)?, sidecars),
         #[cfg(feature = "tiff")]
         Format::Tiff => complete(tiff::read(Cursor::new(slurp(input, options)?), sidecars)?, sidecars),
+        #[cfg(feature = "jpeg")]
+        Format::Jpeg => complete(jpeg::read(&slurp(input, options)?, sidecars)?, sidecars),
+        #[cfg(feature = "xlsx")]
+        Format::Xlsx => xlsx::read(&slurp(input, options)?, options).map(Opened::whole),
         _ => Err(left_out(format)),
     }
 }

@@ -6,12 +6,12 @@ use std::str::FromStr;
 use bestpath::internal::memory;
 use bytemuck::Zeroable;
 
-use super::{Hint, Message};
+use super::{Hint, Legend, Message};
 use crate::Error;
 use crate::error::quote;
 
 /// How to read a file. The default finds everything from the content.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub format: Option<Format>,
     /// Whether text has a first line of sizes or labels.
@@ -21,6 +21,10 @@ pub struct ReadOptions {
     pub decimal: Option<DecimalMark>,
     /// Counted from 1.
     pub band: Option<usize>,
+    /// The name of a workbook's sheet.
+    pub sheet: Option<String>,
+    /// More characters for a maze. It also says that the text is one.
+    pub legend: Option<Legend>,
     /// The most bytes that one array may take. Free memory is a limit in any case.
     pub memory_cap: Option<usize>,
 }
@@ -60,7 +64,8 @@ words! {
     /// A kind of file.
     Format {
         Text = "text", Digits = "digits", Npy = "npy", Png = "png", Tiff = "tiff", Asc = "asc",
-        Grass = "grass"
+        Grass = "grass", Triangle = "triangle", Chars = "chars", MovingAi = "movingai", Xlsx = "xlsx",
+        Jpeg = "jpeg"
     }
 }
 words! {
@@ -76,7 +81,7 @@ words! {
 impl Format {
     /// Whether a file stores samples of one type, in bands. The other formats spell their numbers out.
     pub fn has_own_type(self) -> bool {
-        matches!(self, Self::Npy | Self::Png | Self::Tiff)
+        matches!(self, Self::Npy | Self::Png | Self::Tiff | Self::Jpeg)
     }
 }
 
@@ -93,19 +98,34 @@ impl ReadOptions {
                 let wrong = |_| Error::invalid(format!("{} is not a band's number", quote(text)));
                 self.band = Some(text.parse().map_err(wrong)?);
             }
+            "sheet" => self.sheet = Some(text.into()),
+            "legend" => self.legend = Some(text.parse()?),
             _ => return Err(Error::invalid(format!("{} is not a reading option", quote(name)))),
         }
         Ok(())
     }
 
-    /// Refuses to ignore a request to skip something.
+    /// Refuses to ignore an option that the format has no use for.
     pub(super) fn check(&self, format: Format) -> Result<(), Error> {
         if !format.has_own_type() {
             self.pick_band(1)?;
         }
+        if self.sheet.is_some() && format != Format::Xlsx {
+            return Err(Error::invalid(format!(
+                "a sheet is named, but this file's format is {format}, not xlsx"
+            )));
+        } else if self.legend.is_some() && !matches!(format, Format::Chars | Format::MovingAi) {
+            return Err(Error::invalid(format!(
+                "a legend is for maps of characters, not for the {format} format"
+            )));
+        }
         match format {
-            Format::Text | Format::Digits => Ok(()),
-            Format::Grass if self.labels != Choice::Yes => Ok(()),
+            Format::Text | Format::Digits | Format::Xlsx => Ok(()),
+            Format::Grass | Format::Triangle | Format::Chars | Format::MovingAi
+                if self.labels != Choice::Yes =>
+            {
+                Ok(())
+            }
             _ => self.refuse_labels(&format!("the {format} format")),
         }
     }

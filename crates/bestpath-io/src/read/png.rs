@@ -30,13 +30,8 @@ pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
     let mut mask = Vec::new();
     let image = Image { reader, pixels: &pixels, shape, mask: &mut mask, options };
     let values = if bands == 3 && options.band.is_none() {
-        about.notes.push(
-            Message::from("read the luma of the colours; ")
-                + Hint::Band
-                + " reads red (1), green (2) or blue (3)",
-        );
-        let luma = |[red, green, blue]: [u32; 3]| f64::from(299 * red + 587 * green + 114 * blue) / 1000.0;
-        Values::F64(image.decode(|colour| luma(colour.map(u32::from)))?)
+        about.notes.push(luma_note());
+        Values::F64(image.decode(luma)?)
     } else {
         let band = options.pick_band(bands)?;
         match pixels.bits {
@@ -48,6 +43,15 @@ pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
     // The value is an index then, which GDAL has made transparent too.
     about.no_data = about.no_data.filter(|_| pixels.kind != ColorType::Indexed);
     Ok(Raster { mask: (!mask.is_empty()).then_some(mask), ..Raster::new(values, shape, about) })
+}
+
+pub fn luma(colour: [u16; 3]) -> f64 {
+    let [red, green, blue] = colour.map(u32::from);
+    f64::from(299 * red + 587 * green + 114 * blue) / 1000.0
+}
+
+pub fn luma_note() -> Message {
+    Message::from("read the luma of the colours; ") + Hint::Band + " reads red (1), green (2) or blue (3)"
 }
 
 struct Image<'a> {

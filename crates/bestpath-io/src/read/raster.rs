@@ -1,7 +1,7 @@
 //! A grid that has been read, and what is known about its file.
 
 use bestpath::internal::memory;
-use bestpath::{Element, Grid, Number};
+use bestpath::{Cell, Element, Grid, Number};
 
 use super::{Format, Georeference, Message, System, Values};
 use crate::{Error, with_values};
@@ -30,6 +30,9 @@ pub struct About {
     /// The file declares that a cell means its value times `scale`, plus `offset`. Neither is applied.
     pub scale: f64,
     pub offset: f64,
+    /// The cells that a maze marks as its start and as its end.
+    pub starts: Vec<Cell>,
+    pub ends: Vec<Cell>,
     /// What was skipped or chosen.
     pub notes: Vec<Message>,
     /// What may make a result differ from the one that the user expects.
@@ -55,6 +58,8 @@ impl About {
             system: None,
             scale: 1.0,
             offset: 0.0,
+            starts: Vec::new(),
+            ends: Vec::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
         }

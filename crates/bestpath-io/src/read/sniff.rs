@@ -7,7 +7,9 @@ use crate::Error;
 
 pub const GZIP: &[u8] = b"\x1f\x8b";
 
-const BINARY: [(&[u8], Format); 6] = [
+const BINARY: [(&[u8], Format); 8] = [
+    (b"\xff\xd8\xff", Format::Jpeg),
+    (b"PK\x03\x04", Format::Xlsx),
     (b"\x93NUMPY", Format::Npy),
     (b"\x89PNG", Format::Png),
     (b"II*\0", Format::Tiff),
@@ -24,8 +26,12 @@ const UNPACK: &str = "unpack it first (only gzip is read as it is)";
 
 /// Where a signature is, the signature, the format's name, and what to do.
 const UNSUPPORTED: &[(usize, &[u8], &str, &str)] = &[
-    (0, b"\xd0\xcf\x11\xe0", "an Excel (.xls) or other Office file", TO_CSV),
-    (0, b"\xff\xd8\xff", "a JPEG image", TO_PNG),
+    (
+        0,
+        b"\xd0\xcf\x11\xe0",
+        "an old Excel (.xls), encrypted or other Office file",
+        "save it as .xlsx or CSV",
+    ),
     (4, b"jP  \r\n", "a JPEG 2000 image", TO_PNG),
     (0, b"GIF87a", "a GIF image", TO_PNG),
     (0, b"GIF89a", "a GIF image", TO_PNG),
@@ -60,9 +66,12 @@ pub fn format(head: &[u8], asked: Option<Format>) -> Result<Option<Format>, Erro
     if head.starts_with(GZIP) {
         return Ok(None);
     }
+    if head.starts_with(b"PK\x03\x04") && memchr::memmem::find(head, b".npy").is_some() {
+        return Err(refusal("a NumPy .npz archive", "save one array with numpy.save"));
+    }
     let found = BINARY.iter().find(|(signature, _)| head.starts_with(signature)).map(|&(_, format)| format);
     if let (None, Some((name, advice))) = (found, unsupported(head)) {
-        return Err(Error::invalid(format!("this is {name}, which is not supported; {advice}")));
+        return Err(refusal(name, advice));
     }
     match asked {
         Some(asked) if found != BINARY.iter().map(|&(_, format)| format).find(|&format| format == asked) => {
@@ -74,8 +83,11 @@ pub fn format(head: &[u8], asked: Option<Format>) -> Result<Option<Format>, Erro
     }
 }
 
+fn refusal(name: &str, advice: &str) -> Error {
+    Error::invalid(format!("this is {name}, which is not supported; {advice}"))
+}
+
 fn unsupported(head: &[u8]) -> Option<(&'static str, &'static str)> {
-    let has = |name: &[u8]| memchr::memmem::find(head, name).is_some();
     let known = UNSUPPORTED
         .iter()
         .find(|(at, signature, ..)| head.get(*at..).is_some_and(|rest| rest.starts_with(signature)));
@@ -83,10 +95,6 @@ fn unsupported(head: &[u8]) -> Option<(&'static str, &'static str)> {
         return Some((name, advice));
     }
     Some(match head {
-        [b'P', b'K', 3, 4, ..] if has(b".npy") => ("a NumPy .npz archive", "save one array with numpy.save"),
-        [b'P', b'K', 3, 4, ..] => {
-            ("a spreadsheet (.xlsx, .ods) or zip archive", "save it as CSV, or unpack it")
-        }
         [b'B', b'M', _, _, _, _, 0, 0, ..] => ("a BMP image", TO_PNG),
         [b'P', b'1'..=b'6', b'\n' | b'\r', ..] => ("a Netpbm (.pgm, .ppm) image", TO_PNG),
         [b'G', b'R', b'I', b'B', _, _, _, 1 | 2, ..] => ("a GRIB file", TO_TIFF),

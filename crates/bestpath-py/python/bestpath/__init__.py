@@ -7,10 +7,10 @@
 """
 
 from ._native import VERSION as _VERSION
-from ._read import read
+from ._read import Maze, read, read_maze
 from ._route import route_through_array
 from ._solution import NoPathError, Solution
 from ._solve import solve, solve_many, stream_total
 
 __version__ = _VERSION
-__all__ = ["NoPathError", "Solution", "read", "route_through_array", "solve", "solve_many", "stream_total"]
+__all__ = ["Maze", "NoPathError", "Solution", "read", "read_maze", "route_through_array", "solve", "solve_many", "stream_total"]

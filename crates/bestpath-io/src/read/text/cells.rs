@@ -110,7 +110,7 @@ pub struct Whole {
 
 impl Whole {
     pub fn new(options: &ReadOptions) -> Self {
-        Self { values: Values::I16(Vec::new()), walls: Vec::new(), options: *options }
+        Self { values: Values::I16(Vec::new()), walls: Vec::new(), options: options.clone() }
     }
 
     pub fn append(&mut self, block: &Block) -> Result<(), Error> {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::read::{Format, Hint, Message};
+
 /// What a space inside a number, as in `12 345`, is turned into.
 pub const GROUPING_SPACE: char = '\u{a0}';
 
@@ -22,6 +24,16 @@ impl Separator {
         let is_padding = |letter| is_blank(letter) && self != Self::Byte(letter as u8);
         let marks = line.contains('#') && line.chars().all(|letter| letter == '#' || is_padding(letter));
         if marks { Self::Nothing } else { self }
+    }
+
+    /// What to add to a complaint about a field.
+    pub fn advice(self) -> Message {
+        match self {
+            Self::Nothing => {
+                Message::from("; for a maze of other characters, use ") + Hint::Format(Some(Format::Chars))
+            }
+            _ => Message::default(),
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::fields::Separator;
 use super::number::{Notation, is_value};
-use super::sample::{self, Line, Sample};
+use super::sample::{self, Line};
 use crate::Error;
 use crate::error::quote;
 use crate::read::Choice::{self, No, Yes};
@@ -36,14 +36,13 @@ pub struct Size {
 }
 
 impl Layout {
-    pub fn of(sample: &Sample, options: &ReadOptions) -> Result<Self, Error> {
-        let separator = sample.separator(options);
-        let lines = sample.cut(separator);
+    /// `lines` are those of a sample, cut at `separator`.
+    pub fn of(lines: &[Line], separator: Separator, options: &ReadOptions) -> Result<Self, Error> {
         let rows = || lines.iter().filter(|line| line.is_row());
         let worded = options.labels != No
             && rows().next_back().is_some_and(Line::is_labelled_row)
             && 2 * rows().filter(|line| line.is_labelled_row()).count() >= rows().count();
-        let mut start = first_row(&lines, worded || options.labels == Yes).ok_or_else(|| no_rows(&lines))?;
+        let mut start = first_row(lines, worded || options.labels == Yes).ok_or_else(|| no_rows(lines))?;
 
         // The header is the line above the first line of numbers, or that line itself.
         let body =
@@ -88,7 +87,13 @@ impl Layout {
         let (first, rows) = (&lines[start], body(start));
         let header = header.map(|i| &lines[i]);
         let mut notes = skipped(&lines[..start], header, size, first, options)?;
+        // pandas prints the name of an index on a line of its own, padded to the table's width.
+        let names_index =
+            |line: &Line| line.filled == 1 && line.text.ends_with(' ') && is_aligned(line, first);
         let labelled = match options.labels {
+            Choice::Auto if !worded && first.count > 1 && lines[..start].last().is_some_and(names_index) => {
+                return Err(labels_or_values(first));
+            }
             Choice::Auto => has_labels(header.filter(|_| options.header != No), &rows, worded)?,
             choice => choice == Yes,
         };
@@ -162,7 +167,12 @@ fn text_header(above: &[Line], first: &Line) -> Option<usize> {
 /// Whether a line above the first row looks like a row with a mistake in it.
 fn is_suspect(line: &Line, first: &Line) -> bool {
     let same_width = line.filled == first.filled;
-    if line.is_comment() {
+    if same_width
+        && (is_all_marks(line, first)
+            || line.separator == Separator::Nothing && !line.text.trim().contains(' '))
+    {
+        return true;
+    } else if line.is_comment() {
         let has_word = line.fields().any(|field| field.text.matches(char::is_alphabetic).count() > 1);
         return same_width
             && line.text.trim_start().starts_with('#')
@@ -180,6 +190,16 @@ fn is_suspect(line: &Line, first: &Line) -> bool {
             || (line.values >= line.words && (same_width || numeric_start || nearly_full)))
 }
 
+/// Whether each cell is the same mark, which may well mean that there is no data. Dashes draw a rule.
+fn is_all_marks(line: &Line, first: &Line) -> bool {
+    let mut marks =
+        line.fields().take(line.filled).skip(usize::from(first.is_labelled_row())).map(|field| field.text);
+    let Some(mark) = marks.next() else { return false };
+    let is_rule = mark.len() > 2 && mark.chars().all(|letter| "-=_:".contains(letter));
+    let is_name = marks.clone().next().is_none() && (mark.len() > 1 || mark.contains(char::is_alphanumeric));
+    !is_rule && !is_name && marks.all(|other| other == mark)
+}
+
 /// Checks the lines above the first row, and says what they are.
 fn skipped(
     above: &[Line],
@@ -193,8 +213,11 @@ fn skipped(
         let what = if size.is_some_and(|size| size.line == line.number) {
             "the grid's size"
         } else if line.words > 0 && options.header != Yes && is_suspect(line, first) {
-            return Err(line
-                .fault(complaint(line) + "; if this line is a header or a title, use " + Hint::Header(Yes)));
+            let mut advice = Message::from("; if this line is a header or a title, use ") + Hint::Header(Yes);
+            if line.filled == first.filled && is_axis(line) && !first.is_labelled_row() {
+                advice = advice + ", and if the first column holds labels, " + Hint::Labels(Yes);
+            }
+            return Err(line.fault(complaint(line) + line.separator.advice() + advice));
         } else if header.is_some_and(|header| header.number == line.number) {
             if line.separator == Separator::Blanks { "a title or column labels" } else { "column labels" }
         } else if line.filled == 0 {
@@ -264,9 +287,13 @@ fn numeric_header(line: &Line, rest: &[&Line], worded: bool, options: &ReadOptio
     let doubtful = match across {
         _ if line.separator == Separator::Blanks => false,
         Some(0) => line.values >= 2,
-        Some(1) if cornered => line.values >= 2 && down == Some(1),
-        Some(1900..=2100) => line.values >= 2 && labelled,
-        _ => cornered && is_sorted(names().map(|field| field.text)) && is_sorted(labels(rest)),
+        Some(1900..=2100) if labelled => line.values >= 2,
+        // Below an empty corner, numbers in order along either edge may be an index.
+        _ if !cornered => false,
+        _ => {
+            let counted = (across.is_some() && line.values > 2) || (down.is_some() && rest.len() > 2);
+            counted || is_sorted(names().map(|field| field.text)) && is_sorted(labels(rest))
+        }
     };
     if doubtful && options.header == Choice::Auto {
         let doubt = format!("{} may be column labels or the first row", quote(line.text.trim()));
@@ -277,8 +304,7 @@ fn numeric_header(line: &Line, rest: &[&Line], worded: bool, options: &ReadOptio
 
 /// Whether the first column holds labels.
 fn has_labels(header: Option<&Line>, rows: &[&Line], worded: bool) -> Result<bool, Error> {
-    let doubt = "the first column may be row labels or values";
-    let ask = || Err(rows[0].fault(Message::ask(doubt, [Yes, No].map(Hint::Labels))));
+    let ask = || Err(labels_or_values(rows[0]));
     let Some(header) = header else {
         // Without a header, it takes words in several rows to rule out a mistyped number.
         let proven = rows.len() > 1 && labels(rows).all(|label| label.contains(char::is_alphabetic));
@@ -296,14 +322,30 @@ fn has_labels(header: Option<&Line>, rows: &[&Line], worded: bool) -> Result<boo
         let formal = !spaced || header.first.quoted || header.text.starts_with(' ') || corner == "v1";
         match (rows[0].first.quoted && header.first.quoted) || (numbered && formal) {
             true => Ok(true),
-            false if !spaced || (numbered && rows.len() > 1) => ask(),
+            false if !spaced || (numbered && rows.len() > 1) || (formal && is_aligned(header, rows[0])) => {
+                ask()
+            }
             false => Ok(false),
         }
     } else {
         let named_so = ["#", "id", "idx", "index", "row", "no", "no."].contains(&corner.as_str());
         let is_title = header.separator == Separator::Blanks && header.count != rows[0].count;
-        if !is_title && (named_so || (numbered && rows.len() > 2)) { ask() } else { Ok(false) }
+        let counts = counts_from(labels(rows)).is_some() && rows.len() > if numbered { 2 } else { 3 };
+        if !is_title && (named_so || counts || is_axis(header)) { ask() } else { Ok(false) }
     }
+}
+
+fn labels_or_values(row: &Line) -> Error {
+    row.fault(Message::ask("the first column may be row labels or values", [Yes, No].map(Hint::Labels)))
+}
+
+/// Whether a header is one word and then numbers, as that of a pivot table is.
+fn is_axis(header: &Line) -> bool {
+    header.is_labelled_row() && header.values > 1
+}
+
+fn is_aligned(line: &Line, row: &Line) -> bool {
+    line.separator == Separator::Blanks && line.text.chars().count() == row.text.chars().count()
 }
 
 /// Whether a label is one that spreadsheets give to a row or column of sums.
@@ -322,9 +364,9 @@ fn counts_from<'a>(mut texts: impl Iterator<Item = &'a str>) -> Option<u64> {
     texts.zip(u64::from(first) + 1..).all(|(text, next)| text.parse() == Ok(next)).then_some(first.into())
 }
 
-/// Whether these are three or more numbers that only rise or only fall, as coordinates do.
+/// Whether these are several numbers that only rise or only fall, as coordinates do.
 fn is_sorted<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
     let numbers: Vec<f64> =
         texts.take(1000).map(|text| text.replace(',', ".").parse().unwrap_or(f64::NAN)).collect();
-    numbers.len() > 2 && (numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
+    numbers.len() > 1 && (numbers.is_sorted_by(|a, b| a < b) || numbers.is_sorted_by(|a, b| a > b))
 }

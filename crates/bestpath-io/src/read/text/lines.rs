@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Read};
 
 use crate::Error;
-use crate::read::ReadOptions;
+use crate::read::{Message, ReadOptions};
 
 const PIECE: usize = 1 << 16;
 const LONGEST_LINE: usize = 1 << 30;
@@ -26,7 +26,7 @@ impl<'a> Lines<'a> {
     pub fn new(input: Box<dyn Read + 'a>, options: &ReadOptions) -> Self {
         Self {
             input,
-            options: *options,
+            options: options.clone(),
             buffer: Vec::new(),
             at: 0,
             end: 0,
@@ -72,6 +72,17 @@ impl<'a> Lines<'a> {
         let line = &self.buffer[self.latest..][..length];
         self.options.afford_decoding(line)?;
         Ok(Some((line, self.number)))
+    }
+
+    /// Skips the first `count` lines, and says so if any has text.
+    pub fn skip_heading(&mut self, count: u64) -> Result<Option<Message>, Error> {
+        let mut has_text = false;
+        while self.number < count
+            && let Some((line, _)) = self.next()?
+        {
+            has_text |= !line.trim_ascii().is_empty();
+        }
+        Ok(has_text.then(|| format!("skipped the size or title above line {}", count + 1).into()))
     }
 
     /// Makes the latest line come again.

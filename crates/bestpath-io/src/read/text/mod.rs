@@ -1,15 +1,18 @@
-//! Grids in text: tables, maps of digits, nested lists, and the ASCII rasters of ESRI and GRASS.
+//! Grids in text: tables, nested lists, the ASCII rasters of ESRI and GRASS, mazes and triangles.
 //!
-//! The input is read once, in blocks of rows. A whole read only adds the blocks up, so it cannot
-//! differ from a stream in its values or its errors.
+//! All but the last two are read once, in blocks of rows. A whole read only adds the blocks up, so
+//! it cannot differ from a stream in its values or its errors.
 
 mod asc;
 mod cells;
+mod chars;
 mod fields;
 mod grass;
 mod keyed;
 mod layout;
+mod legend;
 mod lines;
+mod movingai;
 mod nested;
 mod number;
 mod row;
@@ -17,6 +20,7 @@ mod sample;
 mod table;
 #[cfg(test)]
 mod tests;
+mod triangle;
 
 use std::io::Read;
 use std::ops::RangeInclusive;
@@ -24,15 +28,20 @@ use std::ops::RangeInclusive;
 use bestpath::{Grid, Number};
 
 use super::sidecar::Sidecars;
-use super::{About, DecimalMark, Format, Opened, Raster, ReadOptions, no_data};
+use super::{About, Format, Opened, Raster, ReadOptions, no_data};
 use crate::Error;
 use cells::{Block, Whole};
 use keyed::{Body, Header};
+use layout::Layout;
 use lines::Lines;
 use nested::Nested;
 use number::Notation;
 use row::RowReader;
+use sample::Sample;
 use table::{Table, ragged};
+use triangle::Triangle;
+
+pub use legend::Legend;
 
 /// A block ends with the row that brings it to this many cells.
 const BLOCK: usize = 1 << 15;
@@ -71,28 +80,80 @@ pub(super) fn open<'a>(input: Box<dyn Read + 'a>, sidecars: Sidecars) -> Result<
     }
     let head = lines.peek(1 << 12)?;
     let is = |format, found: bool| options.format.map_or(found, |asked| asked == format);
-    let reader = if is(Format::Asc, asc::STYLE.begins(head)) {
-        return keyed_raster(lines, Format::Asc, sidecars);
+    if is(Format::Asc, asc::STYLE.begins(head)) {
+        keyed_raster(lines, Format::Asc, sidecars)
     } else if is(Format::Grass, grass::STYLE.begins(head)) {
-        return keyed_raster(lines, Format::Grass, sidecars);
-    } else if let Some(start) = nested::find_start(head).filter(|_| is(Format::Text, true)) {
+        keyed_raster(lines, Format::Grass, sidecars)
+    } else if is(Format::MovingAi, movingai::STYLE.begins(head)) {
+        options.check(Format::MovingAi)?;
+        movingai::read(lines, options).map(Opened::whole)
+    } else if let Some(start) =
+        nested::find_start(head).filter(|_| is(Format::Text, options.legend.is_none()))
+    {
         options.check(Format::Text)?;
         options.refuse_labels("a nested list")?;
-        let nested = Nested::new(&mut lines, start, options)?;
-        let note =
-            (nested.line() > 1).then(|| format!("skipped the text above line {}", nested.line()).into());
-        let mut reader = TextReader::new(lines, Form::Nested(nested), 0, About::new(Format::Text), options);
-        reader.about.notes.extend(note);
-        reader
+        let (nested, mut about) = (Nested::new(&mut lines, start, options)?, About::new(Format::Text));
+        about.notes.extend(
+            (nested.line() > 1).then(|| format!("skipped the text above line {}", nested.line()).into()),
+        );
+        Ok(Opened::Text(Box::new(TextReader::new(lines, Form::Nested(nested), 0, about, options))))
     } else {
+        match Sample::look(&mut lines, options, |sample| Rows::of(&sample, options))? {
+            Rows::Maze(heading) => chars::read(lines, &heading, options).map(Opened::whole),
+            Rows::Triangle(triangle) => triangle.read(lines, options).map(Opened::whole),
+            Rows::Table(layout, power) => {
+                Ok(Opened::Text(Box::new(table_reader(lines, layout, power, options)?)))
+            }
+        }
+    }
+}
+
+/// The kinds of text that have nothing but their rows to be told by.
+enum Rows {
+    Maze(chars::Heading),
+    Triangle(Triangle),
+    /// With the exponent of its common factor.
+    Table(Layout, i32),
+}
+
+impl Rows {
+    fn of(sample: &Sample, options: &ReadOptions) -> Result<Self, Error> {
+        if let Some(heading) = chars::find(sample, options) {
+            return options.check(Format::Chars).map(|()| Self::Maze(heading));
+        }
+        let separator = sample.separator(options);
+        let lines = sample.cut(separator);
+        if let Some(triangle) = Triangle::find(sample, &lines, separator, options)? {
+            return options.check(Format::Triangle).map(|()| Self::Triangle(triangle));
+        }
         options.check(Format::Text)?;
-        let table = Table::new(&mut lines, options)?;
-        let (width, notation) = (table.layout.width, table.layout.notation);
-        let mut reader = TextReader::new(lines, Form::Table(table), width, About::new(Format::Text), options);
-        reader.reader.notation = notation;
-        reader
-    };
-    Ok(Opened::Text(Box::new(reader)))
+        let mut layout = Layout::of(&lines, separator, options)?;
+        layout.notes.splice(..0, sample.declared.map(|_| "skipped the sep= line".into()));
+        Ok(Self::Table(layout, sample.power))
+    }
+}
+
+/// Reads a table that is known to have tabs between its fields.
+#[cfg(feature = "xlsx")]
+pub(super) fn read_tabbed(text: &[u8], options: &ReadOptions) -> Result<Raster, Error> {
+    let (mut lines, tab) = (Lines::new(Box::new(text), options), fields::Separator::Byte(b'\t'));
+    let (layout, power) = Sample::look(&mut lines, options, |sample| {
+        Ok((Layout::of(&sample.cut(tab), tab, options)?, sample.power))
+    })?;
+    table_reader(lines, layout, power, options)?.read_all()
+}
+
+fn table_reader<'a>(
+    mut lines: Lines<'a>,
+    layout: Layout,
+    power: i32,
+    options: &ReadOptions,
+) -> Result<TextReader<'a>, Error> {
+    let (width, notation) = (layout.width, layout.notation);
+    let table = Table::new(&mut lines, layout, options)?;
+    let mut reader = TextReader::new(lines, Form::Table(table), width, About::new(Format::Text), options);
+    (reader.reader.notation, reader.reader.power) = (notation, power);
+    Ok(reader)
 }
 
 fn keyed_raster<'a>(mut lines: Lines<'a>, format: Format, sidecars: Sidecars) -> Result<Opened<'a>, Error> {
@@ -116,7 +177,7 @@ impl<'a> TextReader<'a> {
         reader.notation = Notation { decimal: options.decimal, grouped: options.decimal.is_some() };
         reader.no_data = about.no_data.map(Number::to_f64);
         let (block, flags) = (Block::default(), Vec::new());
-        Self { lines, form, reader, block, flags, width, done: 0, about, options: *options }
+        Self { lines, form, reader, block, flags, width, done: 0, about, options: options.clone() }
     }
 
     /// The value that the file declares to be missing data.
@@ -183,11 +244,7 @@ impl<'a> TextReader<'a> {
             _ if cells == 0 => return Err(Error::invalid("there are no numbers in it")),
             _ => self.width,
         };
-        if let Some(overflow) = self.reader.overflow {
-            return Err(overflow);
-        } else if self.reader.notation.decimal == Some(DecimalMark::Comma) {
-            self.about.notes.push("read commas as decimal marks".into());
-        }
+        self.reader.finish(&mut self.about)?;
         Ok((((cells / self.width as u64) as usize, cols), self.about))
     }
 

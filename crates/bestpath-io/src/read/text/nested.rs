@@ -32,7 +32,13 @@ pub fn find_start(head: &[u8]) -> Option<usize> {
                 || word.starts_with("float(");
             let alone =
                 line[at] == b'[' && (normalise(&line[..at]).trim().is_empty() || line[..at].ends_with(b"("));
-            is_opener(line[at]) && !called && (value && (depth >= 2 || alone) || depth > 2)
+            // MATLAB's `A = [1 2; 3 4]`. Without a semicolon, it may be a title such as `size = [2, 2]`.
+            let end =
+                rest.iter().position(|&byte| byte == b']').map_or(rest.len(), |end| rest.len().min(end + 2));
+            let assigned = line[at] == b'['
+                && line[..at].trim_ascii_end().ends_with(b"=")
+                && rest[..end].contains(&b';');
+            is_opener(line[at]) && !called && (value && (depth >= 2 || alone || assigned) || depth > 2)
         };
         if let Some(at) =
             (0..line.len().min(200)).filter(|&at| !comment && is_opener(line[at])).find(opens_list)
@@ -66,6 +72,7 @@ pub struct Nested {
     in_call: bool,
     /// Whether the text outside all lists is on a line where one ended.
     after_list: bool,
+    after_semicolon: bool,
     text: Vec<u8>,
 }
 
@@ -73,7 +80,7 @@ impl Nested {
     /// Takes over from `lines`, whose first `start` bytes come before the list.
     pub fn new(lines: &mut Lines, start: usize, options: &ReadOptions) -> Result<Self, Error> {
         let mut nested = Self {
-            options: *options,
+            options: options.clone(),
             line: 1,
             row_line: 1,
             previous: 0,
@@ -82,6 +89,7 @@ impl Nested {
             in_row: false,
             in_call: false,
             after_list: false,
+            after_semicolon: false,
             text: Vec::new(),
         };
         lines.peek(start)?.iter().for_each(|&byte| nested.count_line(byte));
@@ -116,7 +124,8 @@ impl Nested {
             lines.skip(used);
             if complete {
                 self.options.afford_decoding(&self.text)?;
-                let row = self.text.trim_ascii();
+                let padding = self.text.iter().rev().take_while(|byte| b" \t\x0b".contains(byte)).count();
+                let row = self.text[..self.text.len() - padding].trim_ascii();
                 let separator = if row.contains(&b',') { Separator::Byte(b',') } else { Separator::Blanks };
                 if self.row_depth == Some(1) && separator == Separator::Blanks && row.contains(&b'\x0b') {
                     return Err(
@@ -155,7 +164,10 @@ impl Nested {
             b'[' | b'(' | b'{' => self.open()?,
             b']' | b')' | b'}' if self.depth > 0 => return self.close(),
             // MATLAB ends a row with a semicolon.
-            b';' if self.in_row && self.depth == 1 => return Ok(self.row_depth.replace(1) != Some(2)),
+            b';' if self.in_row && self.depth == 1 => {
+                self.after_semicolon = true;
+                return Ok(self.row_depth.replace(1) != Some(2));
+            }
             b'\n' | b'\r' if self.depth == 0 => self.end_outside_text()?,
             // A line break in a row becomes white space that can be told from the rest.
             b'\n' | b'\r' if !self.text.is_empty() => {
@@ -179,7 +191,9 @@ impl Nested {
     }
 
     fn close(&mut self) -> Result<bool, Error> {
-        let is_row = std::mem::take(&mut self.in_row);
+        // MATLAB allows a semicolon after the last row too.
+        let is_row =
+            std::mem::take(&mut self.in_row) && !(self.after_semicolon && self.text.trim_ascii().is_empty());
         if !is_row {
             self.expect_no_values()?;
         } else if self.row_depth.replace(self.depth).is_some_and(|depth| depth != self.depth) {

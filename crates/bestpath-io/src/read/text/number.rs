@@ -17,6 +17,19 @@ pub enum Value {
     Float(f64),
 }
 
+impl Value {
+    /// The value times a power of ten, as exactly as if it had been written out.
+    #[inline]
+    pub fn shifted(self, power: i32) -> Self {
+        match self {
+            _ if power == 0 => self,
+            Self::Int(n) => Self::Float(n as f64).shifted(power),
+            Self::Float(x) | Self::Huge(x) => Self::Float(format!("{x}e{power}").parse().unwrap_or(x)),
+            Self::Wall => self,
+        }
+    }
+}
+
 /// A file's way of writing fractions and thousands.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Notation {

@@ -9,7 +9,7 @@ use super::number::{Notation, Value};
 use crate::Error;
 use crate::error::quote;
 use crate::ints::scan;
-use crate::read::DecimalMark;
+use crate::read::{About, DecimalMark};
 
 /// How many fields a line had, and how many up to the last that is not empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,8 +27,10 @@ pub struct RowReader {
     pub no_data: Option<f64>,
     /// A word that marks a wall in this file.
     pub null: Option<String>,
+    /// The power of ten that every number is to be multiplied by.
+    pub power: i32,
     /// The first integer past 64 bits. It is an error unless the grid turns out to have a float.
-    pub overflow: Option<Error>,
+    overflow: Option<Error>,
     has_float: bool,
     scratch: Vec<u8>,
 }
@@ -44,13 +46,25 @@ impl RowReader {
         block: &mut Block,
     ) -> Result<Row, Error> {
         let before = block.len();
-        if !self.careful_only {
+        if !self.careful_only && self.power == 0 {
             if let Some(row) = self.fast(line, separator, block) {
                 return Ok(row);
             }
             block.truncate(before);
         }
         self.careful(&normalise(line), number, separator, block)
+    }
+
+    /// Makes the check that needs all the rows, and says how the numbers were read.
+    pub fn finish(self, about: &mut About) -> Result<(), Error> {
+        if self.notation.decimal == Some(DecimalMark::Comma) {
+            about.notes.push("read commas as decimal marks".into());
+        }
+        if self.power != 0 {
+            let warning = format!("applied the common factor 1e{}; MATLAB rounds what it prints", self.power);
+            about.warnings.push(warning.into());
+        }
+        self.overflow.map_or(Ok(()), Err)
     }
 
     fn careful(
@@ -70,8 +84,12 @@ impl RowReader {
             row.filled = row.count;
             let value = match &self.null {
                 Some(null) if null == field.text => Value::Wall,
-                _ => self.notation.read(field.text).map_err(|fault| Error::at(number, fault))?,
+                _ => self
+                    .notation
+                    .read(field.text)
+                    .map_err(|fault| Error::at(number, fault + separator.advice()))?,
             };
+            let value = value.shifted(self.power);
             match value {
                 Value::Float(_) => (self.has_float, self.overflow) = (true, None),
                 Value::Huge(x) if !self.has_float && self.overflow.is_none() && self.no_data != Some(x) => {

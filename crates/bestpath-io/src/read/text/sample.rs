@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 use super::fields::{Field, Fields, Separator, normalise};
-use super::lines::line_end;
+use super::lines::{Lines, line_end};
 use super::number::{self, Notation, is_value};
 use crate::Error;
 use crate::read::{DecimalMark, Format, Message, ReadOptions};
 
 /// How many lines of numbers are looked at.
 const ENOUGH_ROWS: usize = 100;
-pub const MOST_LINES: u64 = 100_000;
+const MOST_LINES: u64 = 100_000;
 
 /// A line that is not blank, and how it looks when it is cut at one separator.
 #[derive(Clone)]
@@ -95,17 +95,39 @@ impl<'a> Line<'a> {
 
 /// The complete lines at the start of the input, each with its number.
 pub struct Sample<'a> {
-    texts: Vec<(u64, Cow<'a, str>)>,
+    pub texts: Vec<(u64, Cow<'a, str>)>,
     /// A first line such as `sep=;`, which Excel reads.
     pub declared: Option<u8>,
+    /// The exponent of a line such as `1.0e+03 *`, by which MATLAB scales what it prints below.
+    pub power: i32,
     /// Whether more of the input would tell more.
-    pub wants_more: bool,
+    wants_more: bool,
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(mut head: &'a [u8], is_all: bool) -> Self {
+    /// Shows `judge` enough of the input, and leaves it unread.
+    pub fn look<T>(
+        lines: &mut Lines,
+        options: &ReadOptions,
+        judge: impl FnOnce(Sample) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut count = 1 << 14;
+        loop {
+            let head = lines.peek(count)?;
+            let ends = memchr::memchr2_iter(b'\n', b'\r', head).take(2 * MOST_LINES as usize).count();
+            options.afford((2 * head.len() + 4 * ends * size_of::<Line>()) as u128)?;
+            options.afford_decoding(head)?;
+            let sample = Sample::new(head, head.len() < count);
+            if !sample.wants_more {
+                return judge(sample);
+            }
+            count *= 2;
+        }
+    }
+
+    fn new(mut head: &'a [u8], is_all: bool) -> Self {
         let (mut texts, mut declared) = (Vec::<(u64, Cow<str>)>::new(), None);
-        let (mut number, mut rows) = (0, 0);
+        let (mut number, mut rows, mut power) = (0, 0, 0);
         while !head.is_empty() && rows < ENOUGH_ROWS && number < MOST_LINES {
             let Some((length, ending)) = line_end(head).or(is_all.then_some((head.len(), 0))) else { break };
             let text = normalise(&head[..length]);
@@ -117,6 +139,8 @@ impl<'a> Sample<'a> {
                     || byte == b' ')
             {
                 declared = Some(byte);
+            } else if let Some(exponent) = common_factor(&text) {
+                power = exponent;
             } else if let Some((_, above)) = texts
                 .last_mut()
                 .filter(|(_, above)| ends_in_quotes(above) && text.matches('"').count() % 2 == 1)
@@ -137,7 +161,7 @@ impl<'a> Sample<'a> {
                 texts.push((number, text));
             }
         }
-        Self { texts, declared, wants_more: !is_all && rows < 6 && number < MOST_LINES }
+        Self { texts, declared, power, wants_more: !is_all && rows < 6 && number < MOST_LINES }
     }
 
     pub fn cut(&self, separator: Separator) -> Vec<Line<'_>> {
@@ -203,10 +227,17 @@ impl<'a> Sample<'a> {
         let declared = above.last().and_then(|text| Line::new(0, text, Separator::Blanks).sizes());
         let walls =
             rows.iter().any(|text| text.contains('#')) && rows.iter().any(|text| text.contains(|c| c != '#'));
-        walls
-            || (rows.len() > 1 && width > 19)
-            || (!rows.is_empty() && declared.is_some_and(|(_, cols)| cols == Some(width as u64)))
+        // The width may come first, but "2 1" is the size of a column of two.
+        let is_size =
+            |(first, second)| second == Some(width as u64) || first == width as u64 && second > Some(1);
+        walls || (rows.len() > 1 && width > 19) || (!rows.is_empty() && declared.is_some_and(is_size))
     }
+}
+
+fn common_factor(text: &str) -> Option<i32> {
+    let exponent =
+        text.trim().strip_prefix("1.0")?.trim_start_matches('0').strip_prefix('e')?.strip_suffix('*')?;
+    exponent.trim().parse().ok().filter(|power: &i32| (-320..=308).contains(power))
 }
 
 fn ends_in_quotes(text: &str) -> bool {

@@ -6,7 +6,6 @@ use super::layout::{Layout, Size, is_total};
 use super::lines::Lines;
 use super::number::Value;
 use super::row::{Row, RowReader};
-use super::sample::{Line, MOST_LINES, Sample};
 use crate::Error;
 use crate::read::{About, Choice, Format, Hint, Message, ReadOptions};
 
@@ -30,22 +29,8 @@ pub struct Table {
 
 impl Table {
     /// Reads as far as the first row.
-    pub fn new(lines: &mut Lines, options: &ReadOptions) -> Result<Self, Error> {
-        let mut count = 1 << 14;
-        let mut layout = loop {
-            let head = lines.peek(count)?;
-            let ends = memchr::memchr2_iter(b'\n', b'\r', head).take(2 * MOST_LINES as usize).count();
-            options.afford((2 * head.len() + 4 * ends * size_of::<Line>()) as u128)?;
-            options.afford_decoding(head)?;
-            let sample = Sample::new(head, head.len() < count);
-            if !sample.wants_more {
-                let mut layout = Layout::of(&sample, options)?;
-                layout.notes.splice(..0, sample.declared.map(|_| "skipped the sep= line".into()));
-                break layout;
-            }
-            count *= 2;
-        };
-        while lines.number + 1 < layout.first_line && lines.next()?.is_some() {}
+    pub fn new(lines: &mut Lines, mut layout: Layout, options: &ReadOptions) -> Result<Self, Error> {
+        lines.skip_heading(layout.first_line - 1)?;
         if layout.separator == Separator::Nothing && options.format.is_none() {
             layout.notes.push("read each character as a cell".into());
         }

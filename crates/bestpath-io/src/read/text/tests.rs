@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::read::DecimalMark;
 
 /// Hands over its bytes a few at a time.
 struct Trickle<'a>(&'a [u8], Rng);

@@ -1,0 +1,154 @@
+//! Mazes with one character for each cell, and perhaps a start and an end.
+
+use bestpath::Cell;
+
+use super::cells::{Block, Whole};
+use super::fields::normalise;
+use super::legend::Legend;
+use super::lines::Lines;
+use super::number::{Value, is_value};
+use super::sample::Sample;
+use super::table::ragged;
+use crate::Error;
+use crate::error::quote;
+use crate::read::{About, Choice, Format, Hint, Message, Raster, ReadOptions};
+
+/// What stands above a maze's rows.
+pub struct Heading {
+    lines: u64,
+    /// The whole numbers that stand on lines of their own.
+    sizes: Vec<usize>,
+}
+
+fn legend(options: &ReadOptions) -> Legend {
+    Legend::of("SE.", "#", true, options.legend.as_ref())
+}
+
+/// The heading, if the text is a maze or is said to be one.
+pub fn find(sample: &Sample, options: &ReadOptions) -> Option<Heading> {
+    let asked = options.format.map_or(options.legend.is_some(), |format| format == Format::Chars);
+    let legend = legend(options);
+    let texts: Vec<_> = sample.texts.iter().map(|(_, text)| trimmed(text, &legend)).collect();
+    let width = texts.last().map_or(0, |text| text.chars().count());
+    let sizes =
+        |text: &str| text.split_whitespace().map(|word| word.parse().ok()).collect::<Option<Vec<usize>>>();
+    // A line that is as wide as the map, or mostly made of its characters, is never a title.
+    let is_row = |text: &&str| {
+        let (spaced, as_wide) =
+            (text.contains(' ') && legend.get(' ').is_none(), text.chars().count() == width);
+        let letters = || text.chars().filter(|&letter| letter != ' ');
+        let familiar =
+            2 * letters().filter(|&letter| legend.get(letter).is_some()).count() > letters().count();
+        let is_table = text.contains([',', ';', '|', '\t', '"'])
+            || spaced && text.contains(|c: char| c.is_ascii_digit());
+        (familiar || as_wide && !spaced) && (!is_table || asked && as_wide)
+    };
+    let is_size =
+        |text: &&str| text.chars().count() != width && sizes(text).is_some_and(|sizes| sizes.len() < 3);
+    let skipped = usize::from(options.header == Choice::Yes);
+    let start = match options.header {
+        Choice::No => 0,
+        _ => {
+            (skipped..texts.len()).find(|&i| is_row(&texts[i]) && !is_size(&texts[i])).unwrap_or(texts.len())
+        }
+    };
+    let rows = &texts[start..];
+    let is_maze = || rows.iter().rev().all(|row| is_row(row) || is_value(row)) && cannot_be_numbers(rows);
+    (asked || options.format.is_none() && is_maze()).then(|| Heading {
+        lines: start.checked_sub(1).map_or(0, |last| sample.texts[last].0),
+        sizes: texts[..start].iter().skip(skipped).filter_map(|text| sizes(text)).flatten().take(3).collect(),
+    })
+}
+
+/// Whether these rows are neither a map of digits nor a column of numbers, even with a name or a slip.
+fn cannot_be_numbers(rows: &[&str]) -> bool {
+    let has = |part: &str| rows.iter().any(|row| row.contains(part));
+    let is_odd = |row: &&str| row.contains(['.', 'S', 'E']) && !is_value(row);
+    let Some((first, rest)) = rows.split_first() else { return false };
+    let (later, floats) =
+        (rest.iter().any(is_odd), rows.iter().any(|row| row.contains('.') && is_value(row)));
+    (later || is_odd(first) && first.len() > 1 && rest.iter().all(|row| row.len() == first.len()))
+        && (has("#")
+            || has("S") && has("E")
+            || !floats && (has("..") || has("S") && (later || first.len() > 19)))
+}
+
+pub fn read(mut lines: Lines, heading: &Heading, options: &ReadOptions) -> Result<Raster, Error> {
+    let mut about = About::new(Format::Chars);
+    about.notes.extend(lines.skip_heading(heading.lines)?);
+    let raster = read_rows(lines, &legend(options), about, options)?;
+    let (rows, cols) = raster.shape;
+    if ![&[][..], &[rows], &[rows, cols], &[cols, rows]].contains(&&heading.sizes[..]) {
+        let fault = format!("the map is {rows} x {cols}, which the numbers above it do not say");
+        let advice = Message::from("; if its first line is not a size, use ") + Hint::Header(Choice::Yes);
+        return Err(Error::invalid(Message::from(fault) + advice));
+    }
+    Ok(raster)
+}
+
+/// Reads all that is left as rows. In a maze, S and E are noted too.
+pub fn read_rows(
+    mut lines: Lines,
+    legend: &Legend,
+    mut about: About,
+    options: &ReadOptions,
+) -> Result<Raster, Error> {
+    let (mut whole, mut block) = (Whole::new(options), Block::default());
+    let (mut rows, mut cols, mut spaced, mut blank, mut parted) = (0, 0, false, false, false);
+    let ascii: [_; 128] = std::array::from_fn(|code| legend.get(char::from(code as u8)));
+    while let Some((line, number)) = lines.next()? {
+        let text = normalise(line);
+        let text = trimmed(&text, legend);
+        if text.is_empty() {
+            blank |= rows > 0;
+            continue;
+        }
+        parted |= blank;
+        // Cells may have a space between them, if they have in every row.
+        let alternates = || text.chars().skip(1).step_by(2).all(|letter| letter == ' ');
+        spaced =
+            if rows == 0 { text.contains(' ') && legend.get(' ').is_none() } else { spaced } && alternates();
+        block.truncate(0);
+        for (col, letter) in text.chars().step_by(1 + usize::from(spaced)).enumerate() {
+            let value = ascii.get(letter as usize).map_or_else(|| legend.get(letter), |value| *value);
+            let value = value.ok_or_else(|| {
+                let fault =
+                    Message::from(format!("{} has no value; give it one with ", quote(&letter.to_string())));
+                Error::at(number, fault + Hint::Legend(letter) + ", a number or wall")
+            })?;
+            if matches!(letter, 'S' | 'E') && value != Value::Wall && about.format == Format::Chars {
+                let marks = if letter == 'S' { &mut about.starts } else { &mut about.ends };
+                options.reserve(marks, 1)?;
+                marks.push((rows, col));
+            }
+            block.push(value)?;
+        }
+        if rows > 0 && block.len() != cols {
+            return Err(ragged(number, block.len(), cols));
+        }
+        (rows, cols) = (rows + 1, block.len());
+        whole.append(&block)?;
+    }
+    if rows == 0 {
+        return Err(Error::invalid("there are no rows of a map in it"));
+    }
+    about.warnings.extend(parted.then(|| "a blank line parts the rows, which are read as one map".into()));
+    about
+        .notes
+        .extend([marked("S", "start", &about.starts), marked("E", "end", &about.ends)].into_iter().flatten());
+    let (values, mask) = whole.finish(cols, cols)?;
+    Ok(Raster { mask, ..Raster::new(values, (rows, cols), about) })
+}
+
+fn trimmed<'a>(text: &'a str, legend: &Legend) -> &'a str {
+    if legend.get(' ').is_some() { text } else { text.trim() }
+}
+
+fn marked(letter: &str, role: &str, cells: &[Cell]) -> Option<Message> {
+    let place = match cells {
+        [] => return None,
+        [(row, col)] => format!("{row},{col}"),
+        _ => format!("any of {} cells", cells.len()),
+    };
+    Some(format!("{letter} marks the default {role}: {place}").into())
+}
