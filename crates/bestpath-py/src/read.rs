@@ -36,10 +36,8 @@ pub fn read<'py>(source: &Bound<'py, PyAny>, settings: Vec<(String, String)>) ->
     let values = turn(with_values!(values, values => to_array(py, values, stored))?)?;
     let is_text = !about.format.has_own_type();
     let [starts, ends] = [about.starts, about.ends].map(|cells| {
-        let mut flat: Vec<isize> = Vec::new();
-        memory::reserve(&mut flat, 2 * cells.len()).map_err(raise)?;
-        flat.extend(cells.iter().flat_map(|&(row, col)| [row as isize, col as isize]));
-        to_array(py, flat, (cells.len(), 2))
+        let flat = memory::collect(cells.iter().flat_map(|&(row, col)| [row as isize, col as isize]));
+        to_array(py, flat.map_err(raise)?, (cells.len(), 2))
     });
     let marks = (starts?, ends?);
     let [notes, warnings] =

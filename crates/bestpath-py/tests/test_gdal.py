@@ -1,5 +1,6 @@
 """GDAL is the reference for rasters: it writes seeded random ones, and both of us read them."""
 
+import io
 import json
 import subprocess
 from pathlib import Path
@@ -146,6 +147,21 @@ def test_a_sparse_file_and_a_vertical_system(command: str, tmp_path: Path) -> No
     assert b"SCALE" not in file.read_bytes()
     assert_read_alike(command, file, 1, epsg=32633)
     assert len(info(command, file)["warnings"]) == 2
+
+
+@pytest.mark.parametrize("codec", CODECS)
+def test_damage_never_panics(tmp_path: Path, codec: str) -> None:
+    dice, refused = Dice(1), 0
+    dice.write(tmp_path / "a.tif", "GTiff", "float32", 1, compress=codec)
+    content = np.fromfile(tmp_path / "a.tif", np.uint8)
+    for _ in range(500):
+        damaged = content.copy()
+        damaged[dice.rng.integers(min(len(content), 900), size=2)] = dice.rng.integers(256, size=2)
+        try:
+            bestpath.read(io.BytesIO(damaged.tobytes()))
+        except (ValueError, MemoryError):
+            refused += 1
+    assert refused > 20
 
 
 @pytest.mark.parametrize("size", [1, 0.37, 4_000_000_000, -4_000_000_000, 1e20, 1e300, -1e300])

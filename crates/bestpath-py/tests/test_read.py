@@ -42,7 +42,10 @@ def workbook(*sheets: list[list[Any]]) -> io.BytesIO:
     [
         ([[1, 2.5], [1 / 8, -4e20]], [[1, 2.5], [0.125, -4e20]]),
         ([[1.234, 5], ["7", 8]], [[1.234, 5], [7, 8]]),
-        ([["Survey"], [], [None, "a", "b\nc"], ["x", 1, None], ["y", "#N/A", "#"]], [[1, None], [None, None]]),
+        (
+            [["Survey"], [], [None, "a", "b\nc"], ["x", 1, None], ["y", "#N/A", "#"]],
+            [[1, None], [None, None]],
+        ),
         ([[], [None, None, 1, 2], [], [None, None, None, 4]], [[1, 2], [None, None], [None, 4]]),
         ([[11], [], [22], [33]], [[11], [None], [22], [33]]),
         ([["day", "a"], [datetime.date(2024, 1, 1), 5], [datetime.date(2024, 1, 2), 7]], [[5], [7]]),

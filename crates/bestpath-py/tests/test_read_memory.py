@@ -40,7 +40,9 @@ FILES = {
     "wide.png": lambda file: Image.fromarray(GRID.reshape(1, -1)).convert("RGBA").save(file),
     "maze.txt": text("S.#" * 1_000_000),
     "scans.jpg": lambda file: Image.fromarray(GRID).convert("RGB").save(file, progressive=True),
-    "labels.xlsx": lambda file: pd.DataFrame([1] * 99, [f"{i}" + "x" * 30_000 for i in range(99)]).to_excel(file),
+    "labels.xlsx": lambda file: pd.DataFrame([1] * 99, [f"{i}" + "x" * 30_000 for i in range(99)]).to_excel(
+        file
+    ),
     "zstd.tif": one_strip(compress="zstd", predictor=3),
     "lerc.tif": one_strip(compress="lerc_deflate"),
     "packbits.tif": one_strip(compress="packbits"),
@@ -70,3 +72,23 @@ def test_every_cap_gives_a_grid_or_an_error(command: str, tmp_path: Path, least:
             return
         assert run.returncode == 2 and "memory" in run.stderr, (cap, run.stderr)
     pytest.fail("no cap was enough")
+
+
+SWEEP = """
+import resource, sys, bestpath
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+for megabytes in range(2, 200, 2):
+    resource.setrlimit(resource.RLIMIT_AS, (used + (megabytes << 20), resource.RLIM_INFINITY))
+    try:
+        print(bestpath.read(sys.argv[1]).size)
+        break
+    except MemoryError:
+        print("refused")
+"""
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_python_gets_a_memory_error(tmp_path: Path, name: str) -> None:
+    FILES[name](tmp_path / name)
+    outcomes = subprocess.check_output([sys.executable, "-c", SWEEP, tmp_path / name], text=True).split()
+    assert outcomes[0] == "refused" and outcomes[-1].isdigit()

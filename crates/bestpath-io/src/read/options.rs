@@ -153,12 +153,8 @@ impl ReadOptions {
     /// Fails if this much more is not to be had. Call it before code that allocates without asking.
     pub(super) fn afford(&self, bytes: u128) -> Result<(), Error> {
         self.within_cap(bytes)?;
-        memory::check(bytes)?;
-        // Only the allocator knows every limit. Pages that are never touched cost nothing.
-        let mut trial = Vec::<u8>::new();
-        memory::reserve(&mut trial, bytes.try_into().unwrap_or(usize::MAX))?;
-        std::hint::black_box(trial);
-        Ok(())
+        // The headroom that every allocation leaves covers a small need.
+        if bytes < 1 << 16 { Ok(()) } else { Ok(memory::check(bytes)?) }
     }
 
     /// Fails unless there is room to decode a text, whose bytes may each become three, and to copy that.

@@ -1,6 +1,6 @@
 //! A grid that has been read, and what is known about its file.
 
-use bestpath::internal::memory;
+use bestpath::internal::{Sum, Walls, memory};
 use bestpath::{Cell, Element, Grid, Number};
 
 use super::{Format, Georeference, Message, System, Values};
@@ -115,12 +115,12 @@ impl Raster {
     fn open<'a, T: Element>(
         &'a self,
         values: &'a [T],
-        walls: &[Number],
+        walls: &'a [Number],
     ) -> impl Iterator<Item = Option<T>> + use<'a, T> {
-        let walls: Vec<T> = walls.iter().filter_map(|&wall| T::from_number(wall)).collect();
+        let walls = Walls::new(walls);
         let mask = self.mask.as_deref().unwrap_or_default();
         values.iter().enumerate().map(move |(i, &value)| {
-            let is_wall = mask.get(i) == Some(&true) || value.as_f64().is_nan() || walls.contains(&value);
+            let is_wall = mask.get(i) == Some(&true) || walls.holds(value);
             (!is_wall).then_some(value)
         })
     }
@@ -128,7 +128,7 @@ impl Raster {
 
 fn census<T: Element>(cells: impl Iterator<Item = Option<T>>) -> Census {
     let (mut walls, mut infinite, mut range) = (0, 0, None::<(T, T)>);
-    let (mut whole, mut sum, mut dropped) = (0i128, 0f64, 0f64);
+    let (mut whole, mut sum) = (0i128, Sum::from(0.0));
     for cell in cells {
         let Some(value) = cell else {
             walls += 1;
@@ -140,21 +140,11 @@ fn census<T: Element>(cells: impl Iterator<Item = Option<T>>) -> Census {
                 infinite += 1;
                 continue;
             }
-            Number::Float(x) => {
-                // Knuth's two-sum keeps what rounding drops.
-                let next = sum + x;
-                let taken = next - sum;
-                dropped += (sum - (next - taken)) + (x - taken);
-                sum = next;
-            }
+            Number::Float(x) => sum += x,
         }
         let (least, most) = range.unwrap_or((value, value));
         range = Some((if value < least { value } else { least }, if value > most { value } else { most }));
     }
-    let sum = if T::FLOAT {
-        Number::Float(if sum.is_finite() { sum + dropped } else { sum })
-    } else {
-        Number::Int(whole)
-    };
+    let sum = if T::FLOAT { Number::Float(sum.value()) } else { Number::Int(whole) };
     Census { walls, infinite, range: range.map(|(least, most)| (least.into(), most.into())), sum }
 }

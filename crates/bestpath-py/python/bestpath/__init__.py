@@ -13,4 +13,14 @@ from ._solution import NoPathError, Solution
 from ._solve import solve, solve_many, stream_total
 
 __version__ = _VERSION
-__all__ = ["Maze", "NoPathError", "Solution", "read", "read_maze", "route_through_array", "solve", "solve_many", "stream_total"]
+__all__ = [
+    "Maze",
+    "NoPathError",
+    "Solution",
+    "read",
+    "read_maze",
+    "route_through_array",
+    "solve",
+    "solve_many",
+    "stream_total",
+]

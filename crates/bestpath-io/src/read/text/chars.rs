@@ -53,7 +53,7 @@ pub fn find(sample: &Sample, options: &ReadOptions) -> Option<Heading> {
         }
     };
     let rows = &texts[start..];
-    let is_maze = || rows.iter().rev().all(|row| is_row(row) || is_value(row)) && cannot_be_numbers(rows);
+    let is_maze = || rows.iter().rev().all(is_row) && cannot_be_numbers(rows);
     (asked || options.format.is_none() && is_maze()).then(|| Heading {
         lines: start.checked_sub(1).map_or(0, |last| sample.texts[last].0),
         sizes: texts[..start].iter().skip(skipped).filter_map(|text| sizes(text)).flatten().take(3).collect(),
@@ -63,14 +63,16 @@ pub fn find(sample: &Sample, options: &ReadOptions) -> Option<Heading> {
 /// Whether these rows are neither a map of digits nor a column of numbers, even with a name or a slip.
 fn cannot_be_numbers(rows: &[&str]) -> bool {
     let has = |part: &str| rows.iter().any(|row| row.contains(part));
-    let is_odd = |row: &&str| row.contains(['.', 'S', 'E']) && !is_value(row);
-    let Some((first, rest)) = rows.split_first() else { return false };
-    let (later, floats) =
-        (rest.iter().any(is_odd), rows.iter().any(|row| row.contains('.') && is_value(row)));
-    (later || is_odd(first) && first.len() > 1 && rest.iter().all(|row| row.len() == first.len()))
-        && (has("#")
-            || has("S") && has("E")
-            || !floats && (has("..") || has("S") && (later || first.len() > 19)))
+    let (numbers, words): (Vec<&str>, Vec<&str>) = rows.iter().partition(|row| is_value(row));
+    let Some(odd) = words.iter().find(|row| row.contains(['.', 'S', 'E'])) else { return false };
+    let width = odd.chars().count();
+    let is_block = 2 * rows.iter().filter(|row| row.chars().count() == width).count() > rows.len();
+    let any_number = |marks: &[char]| numbers.iter().any(|number| number.contains(marks));
+    let named_column = words.len() == 1 && !numbers.is_empty() && !odd.contains(['.', '#']) && width <= 19;
+    is_block
+        && !any_number(&['-', ',', 'n', 'N'])
+        && (has("#") && width > 1
+            || !named_column && (has("S") && has("E") || !any_number(&['.']) && (has("..") || has("S"))))
 }
 
 pub fn read(mut lines: Lines, heading: &Heading, options: &ReadOptions) -> Result<Raster, Error> {

@@ -139,6 +139,7 @@ impl Body {
 /// Whether a line has words, and does not begin as a row would.
 fn is_prose(line: &[u8]) -> bool {
     let text = normalise(line);
-    let is_word = |word: &str| word.contains(char::is_alphabetic) && !super::number::is_value(word);
+    let is_word =
+        |word: &str| !word.starts_with(|c: char| c.is_ascii_digit()) && !super::number::is_value(word);
     text.split_whitespace().find(|&word| !matches!(word, "#" | "//" | "%" | "*")).is_some_and(is_word)
 }

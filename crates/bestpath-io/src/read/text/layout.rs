@@ -196,7 +196,8 @@ fn is_all_marks(line: &Line, first: &Line) -> bool {
         line.fields().take(line.filled).skip(usize::from(first.is_labelled_row())).map(|field| field.text);
     let Some(mark) = marks.next() else { return false };
     let is_rule = mark.len() > 2 && mark.chars().all(|letter| "-=_:".contains(letter));
-    let is_name = marks.clone().next().is_none() && (mark.len() > 1 || mark.contains(char::is_alphanumeric));
+    let is_name = marks.clone().next().is_none()
+        && (mark.len() > 1 || mark == "%" || mark.contains(char::is_alphanumeric));
     !is_rule && !is_name && marks.all(|other| other == mark)
 }
 
@@ -291,8 +292,10 @@ fn numeric_header(line: &Line, rest: &[&Line], worded: bool, options: &ReadOptio
         // Below an empty corner, numbers in order along either edge may be an index.
         _ if !cornered => false,
         _ => {
-            let counted = (across.is_some() && line.values > 2) || (down.is_some() && rest.len() > 2);
-            counted || is_sorted(names().map(|field| field.text)) && is_sorted(labels(rest))
+            let (wide, tall) = (line.values > 2, rest.len() > 2);
+            let sorted = is_sorted(names().map(|field| field.text)) && is_sorted(labels(rest));
+            let counted = |edge: Option<u64>, long| edge.is_some() && (long || sorted);
+            counted(across, wide) || counted(down, tall) || sorted && wide && tall
         }
     };
     if doubtful && options.header == Choice::Auto {

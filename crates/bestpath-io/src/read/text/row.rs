@@ -3,6 +3,8 @@
 //! The fast paths take only what they are sure of. At anything else they give the whole line up,
 //! so the careful reader alone decides what odd text means, and words every error.
 
+use bestpath::internal::memory;
+
 use super::cells::Block;
 use super::fields::{Fields, Separator, normalise};
 use super::number::{Notation, Value};
@@ -154,7 +156,7 @@ impl RowReader {
 
     fn replaced(&mut self, line: &[u8], from: u8, to: u8) -> Option<&[u8]> {
         self.scratch.clear();
-        self.scratch.try_reserve(line.len()).ok()?;
+        memory::reserve(&mut self.scratch, line.len()).ok()?;
         self.scratch.extend(line.iter().map(|&byte| if byte == from { to } else { byte }));
         Some(&self.scratch)
     }

@@ -35,7 +35,10 @@ impl Triangle {
             _ => None,
         };
         let rows = &rows[usize::from(count.is_some())..];
-        let grows = rows.iter().zip(1..=3).all(|(row, length)| row.count == length && row.is_plain_row());
+        let grows = rows
+            .iter()
+            .zip(1..=3)
+            .all(|(row, length)| (row.count, row.filled) == (length, length) && row.is_plain_row());
         let found = match rows {
             [] | [_] => false,
             // A size above its one row, and one cell as pandas prints it.
