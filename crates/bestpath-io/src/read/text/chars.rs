@@ -64,7 +64,8 @@ pub fn find(sample: &Sample, options: &ReadOptions) -> Option<Heading> {
 fn cannot_be_numbers(rows: &[&str]) -> bool {
     let has = |part: &str| rows.iter().any(|row| row.contains(part));
     let (numbers, words): (Vec<&str>, Vec<&str>) = rows.iter().partition(|row| is_value(row));
-    let Some(odd) = words.iter().find(|row| row.contains(['.', 'S', 'E'])) else { return false };
+    let odd: Vec<_> = words.iter().filter(|row| row.contains(['.', 'S', 'E'])).collect();
+    let Some(odd) = odd.get(odd.len() / 2) else { return false };
     let width = odd.chars().count();
     let is_block = 2 * rows.iter().filter(|row| row.chars().count() == width).count() > rows.len();
     let any_number = |marks: &[char]| numbers.iter().any(|number| number.contains(marks));
