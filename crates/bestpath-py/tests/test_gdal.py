@@ -156,7 +156,8 @@ def test_damage_never_panics(tmp_path: Path, codec: str) -> None:
     content = np.fromfile(tmp_path / "a.tif", np.uint8)
     for _ in range(500):
         damaged = content.copy()
-        damaged[dice.rng.integers(min(len(content), 900), size=2)] = dice.rng.integers(256, size=2)
+        # One byte among the tags, and one anywhere.
+        damaged[dice.rng.integers([200, len(content)])] = dice.rng.integers(256, size=2)
         try:
             bestpath.read(io.BytesIO(damaged.tobytes()))
         except (ValueError, MemoryError):
