@@ -6,12 +6,12 @@ use bestpath_io::draw::{ImageFormat, Picture};
 use bestpath_io::read::parse_path;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let _ = (text.parse::<Moves>(), text.parse::<Place>(), text.parse::<Number>());
+    let _ = (text.parse::<bestpath::Offsets>(), text.parse::<Place>(), text.parse::<Number>());
     let grid = Grid::new(&[3, 1, 4, 1, 5, 9], 2, 3).unwrap();
     for moves in [Moves::FOUR, Moves::EIGHT, Moves::SEAM, Moves::RIDGE] {
         let rules = Rules::new(Goal::Min).with_moves(moves);
         let problem = Problem::new(grid, &rules).unwrap();
-        if let Ok(cells) = parse_path(text, moves, problem.sole_start()) {
+        if let Ok(cells) = parse_path(text, &rules, grid.shape(), problem.sole_start()) {
             let _ = problem.verify(cells.iter().copied());
             Picture::new(grid).with_cells(&cells).with_caption(text).render(ImageFormat::Svg).unwrap();
         }

@@ -72,7 +72,7 @@ impl ReadArgs {
         } else {
             Progress::bytes("reading", size)
         };
-        read::open(progress.watch(source), Some(path).filter(|&path| path != "-"), &options)
+        read::open(progress.watch(source), Some(path).filter(|&path| path.as_os_str() != "-"), &options)
             .and_then(take)
             .map_err(|error| match error {
                 Error::Line { .. } => anyhow!("{}, {}", name(path), error.spell(flag)),
@@ -116,12 +116,12 @@ pub fn tell_all(kind: &str, messages: &[Message]) {
 
 /// Whether a person types the input.
 pub fn is_typed(path: &Path) -> bool {
-    path == "-" && io::stdin().is_terminal()
+    path.as_os_str() == "-" && io::stdin().is_terminal()
 }
 
 /// An input's name in messages.
 pub fn name(path: &Path) -> String {
-    if path == "-" { "standard input".into() } else { path.display().to_string() }
+    if path.as_os_str() == "-" { "standard input".into() } else { path.display().to_string() }
 }
 
 pub enum Source {
@@ -132,7 +132,7 @@ pub enum Source {
 impl Source {
     /// Also returns the size, where there is one.
     pub fn open(path: &Path) -> Result<(Self, Option<u64>)> {
-        if path == "-" {
+        if path.as_os_str() == "-" {
             return Ok((Self::Stdin(io::stdin()), None));
         }
         let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -165,7 +165,11 @@ pub fn tell_about(about: &About, rules: &Rules, in_summary: bool) {
         tell_all("note", &about.notes);
     }
     tell_all("warning", &about.warnings);
-    let Some(place) = about.georeference.filter(|_| rules.cost() == Cost::Distance) else { return };
+    let Some(place) =
+        about.georeference.filter(|_| rules.cost() == Cost::Distance && rules.spacing() == (1.0, 1.0))
+    else {
+        return;
+    };
     // Digits beyond these are left over from reprojection.
     let (width, height) = (place.cell_size().0 as f32, place.cell_size().1 as f32);
     let (unit, advice) = if about.system.as_ref().is_some_and(|system| system.degrees) {
@@ -175,7 +179,7 @@ pub fn tell_about(about: &About, rules: &Rules, in_summary: bool) {
                 .into(),
         )
     } else if !place.is_square() {
-        ("", "resample it to square cells for true distances".into())
+        ("", format!("use --spacing {height},{width} for map units"))
     } else if width != 1.0 {
         ("", format!("multiply the total by {width} for map units"))
     } else {

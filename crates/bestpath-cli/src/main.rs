@@ -8,6 +8,7 @@ mod info;
 mod input;
 mod output;
 mod picture;
+mod prices;
 mod progress;
 mod rules;
 mod score;

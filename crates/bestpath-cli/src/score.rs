@@ -15,6 +15,7 @@ use crate::hint::hinted;
 use crate::input::{self, ReadArgs, Source};
 use crate::output::{self, Report, entry};
 use crate::picture::PictureArgs;
+use crate::prices::{self, Prices};
 use crate::progress;
 use crate::rules::RuleArgs;
 use crate::search::{self, LimitArgs};
@@ -51,8 +52,11 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let began = Instant::now();
     let rules = args.rules.rules()?;
-    ensure!(args.grid != *"-" || args.path != *"-", "the grid and the path cannot both be standard input");
-    let drawing = args.picture.prepare(&[&args.grid, &args.path])?;
+    ensure!(
+        args.grid.as_os_str() != "-" || args.path.as_os_str() != "-",
+        "the grid and the path cannot both be standard input"
+    );
+    let drawing = args.picture.prepare(&prices::inputs(&args.rules, &[&args.grid, &args.path]))?;
     let text = read_text(Source::open(&args.path)?.0).with_context(|| input::name(&args.path))?;
     let raster = args.reading.read(&args.grid)?;
     let began =
@@ -60,9 +64,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let (walls, in_summary) = (args.reading.walls(raster.about.no_data), args.format == Report::Summary);
     let rules = args.rules.with_marks(rules, &raster.about);
     input::tell_about(&raster.about, &rules, in_summary);
-    let problem = Problem::new(raster.grid()?.with_wall_values(&walls), &rules).map_err(hinted)?;
-    let cells =
-        parse_path(&text, rules.moves(), problem.sole_start()).with_context(|| input::name(&args.path))?;
+    let prices = Prices::read(&args.rules, &args.reading)?;
+    let prices = prices.grids()?;
+    let problem =
+        Problem::new(raster.grid()?.with_wall_values(&walls).with_prices(&prices), &rules).map_err(hinted)?;
+    let cells = parse_path(&text, &rules, raster.shape, problem.sole_start())
+        .with_context(|| input::name(&args.path))?;
 
     let verdict = match problem.verify(cells.iter().copied()) {
         Ok(total) => {
@@ -81,7 +88,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     // An invalid path is shown as far as its fault.
     let shown =
         verdict.as_ref().map_or_else(|violation| cells.len().min(violation.step + 1), |_| cells.len());
-    let picture = Picture::new(problem.grid()).with_cells(&cells[..shown]);
+    let picture = Picture::new(problem.grid()).with_wrap(rules.wrap()).with_cells(&cells[..shown]);
     if let Some(drawing) = drawing {
         let caption = verdict
             .as_ref()

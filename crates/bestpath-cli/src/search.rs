@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use bestpath::{Number, Options, Problem, Solution};
+use bestpath::{Count, Goal, Number, Options, Problem, Solution};
 use bestpath_io::write::report;
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
@@ -48,7 +48,7 @@ impl LimitArgs {
             flag::register_conditional_default(SIGINT, finished.clone())
                 .and_then(|_| flag::register(SIGINT, interrupted.clone()))
                 .context("cannot listen for Ctrl-C")?;
-            tell_stray(problem);
+            tell_why_hard(problem);
         }
         let progress = Progress::share(if hard { "searching" } else { "solving" });
         let show = |now| progress.report(now);
@@ -61,9 +61,24 @@ impl LimitArgs {
         Ok(solution)
     }
 
-    pub fn surface(&self, problem: &Problem) -> Result<Vec<f64>> {
-        let progress = Progress::share("surface");
-        problem.surface(&self.options().with_progress(&|now| progress.report(now))).map_err(hinted)
+    pub fn solve_with_surface(&self, problem: &Problem) -> Result<(Option<Solution>, Vec<f64>)> {
+        let (solution, surface) = self.exactly("solving", |options| problem.solve_with_surface(options))?;
+        solution.iter().for_each(|solution| tell_rounding(solution.total(), solution.rounding()));
+        Ok((solution, surface))
+    }
+
+    pub fn count(&self, problem: &Problem) -> Result<Count> {
+        self.exactly("counting", |options| problem.count(options)).context("--count")
+    }
+
+    /// Does work that has no time limit.
+    fn exactly<T>(
+        &self,
+        stage: &'static str,
+        work: impl FnOnce(&Options) -> Result<T, bestpath::Error>,
+    ) -> Result<T> {
+        let progress = Progress::share(stage);
+        work(&self.options().with_progress(&|now| progress.report(now))).map_err(hinted)
     }
 }
 
@@ -73,7 +88,7 @@ pub fn tell_rounding(total: Number, rounding: f64) {
     }
 }
 
-fn tell_stray(problem: &Problem) {
+fn tell_why_hard(problem: &Problem) {
     if let Some(cell @ (row, col)) = problem.plan().stray()
         && let Some(value) = problem.grid().get(cell)
     {
@@ -81,6 +96,12 @@ fn tell_stray(problem: &Problem) {
             "note: the value {value} at {row},{col} makes this problem NP-hard; \
              if it marks missing data, use --wall={value}"
         ));
+    }
+    if problem.rules().goal() == Goal::Min {
+        output::tell(
+            "note: values below 0 make detours pay, so the least total is NP-hard and its path may wander over most of the \
+             grid; for a direct route, shift the values until none is below 0, use --cost bottleneck, or make walls of them",
+        );
     }
 }
 

@@ -49,7 +49,7 @@ pub fn solve(preset: Preset, input: impl Read) -> Result<Answer> {
 impl Answer {
     pub fn write(&self, out: &mut dyn io::Write) -> io::Result<()> {
         match self {
-            Self::Path(solution) => write_moves(out, solution.path(), Moves::FOUR, false),
+            Self::Path(solution) => write_moves(out, solution.path(), &Moves::FOUR.into(), false),
             Self::Totals(totals) => {
                 writeln!(out, "{}", totals.iter().map(Number::to_string).collect::<Vec<_>>().join(" "))
             }

@@ -114,10 +114,10 @@ impl<'a> Reference<'a> {
         } else if moves.is_empty() && rows * cols > 1 {
             return Ok(Grade::new(Mark::Unreadable, "the output is empty".into()));
         }
+        let rules = self.preset.rules(Goal::Max);
         // With more steps than cells, a path has broken a rule already.
         let mut path =
-            parse_moves(&moves[..moves.len().min(rows * cols)], self.preset.moves(), Some((0, 0)))?;
-        let rules = self.preset.rules(Goal::Max);
+            parse_moves(&moves[..moves.len().min(rows * cols)], &rules, (rows, cols), Some((0, 0)))?;
         let total = match Problem::new(self.grid, &rules)?.verify(path.iter().copied()) {
             Ok(total) => total,
             Err(violation) => {

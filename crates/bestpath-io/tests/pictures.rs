@@ -81,9 +81,13 @@ fn moves_read_back_as_the_path() {
             let grid = Grid::new(&values[..rows * cols], rows, cols).unwrap();
             let solution = Problem::new(grid, &rules).unwrap().solve().unwrap().unwrap();
             let (path, mut text) = (solution.path(), Vec::new());
-            write_moves(&mut text, path, moves, with_start).unwrap();
-            let cells =
-                parse_moves(str::from_utf8(&text).unwrap(), moves, (!with_start).then(|| path.start()));
+            write_moves(&mut text, path, &rules.offsets(), with_start).unwrap();
+            let cells = parse_moves(
+                str::from_utf8(&text).unwrap(),
+                &rules,
+                grid.shape(),
+                (!with_start).then(|| path.start()),
+            );
             assert!(cells.unwrap().into_iter().eq(path.cells()), "{moves}");
         }
     }

@@ -38,8 +38,12 @@ pub fn grid<'a>((values, walls): &'a Arrays) -> PyResult<Grid<'a>> {
 
 /// A mask's flags, row after row.
 pub fn flags<'a>(mask: &'a Array) -> PyResult<&'a [bool]> {
-    let bytes = View::<u8>::of(mask)?.values;
-    bytemuck::checked::try_cast_slice(bytes).ok().filter(|_| mask.is_c_contiguous()).ok_or_else(unprepared)
+    bytemuck::checked::try_cast_slice(elements::<u8>(mask)?).map_err(|_| unprepared())
+}
+
+/// The elements of an array that goes row after row.
+pub fn elements<'a, T: Pod>(array: &'a Array) -> PyResult<&'a [T]> {
+    Some(View::of(array)?.values).filter(|_| array.is_c_contiguous()).ok_or_else(unprepared)
 }
 
 /// The memory from an array's lowest element to its highest, and where its cells are in that.

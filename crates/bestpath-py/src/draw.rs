@@ -6,21 +6,29 @@ use bestpath::Cell;
 use bestpath::internal::memory;
 use bestpath_io::Error;
 use bestpath_io::draw::{ImageFormat, Picture};
-use numpy::PyReadonlyArray2;
+use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 
-use crate::arrays::{Arrays, grid};
+use crate::arrays::{Array, Arrays, elements, grid};
 use crate::errors::{raise, raise_for_file};
 use crate::work::detached;
 
-/// A grid, a path on it and a caption.
-type Subject<'py> = (Arrays<'py>, PyReadonlyArray2<'py, isize>, String);
+#[derive(FromPyObject)]
+pub struct Subject<'py> {
+    /// The grid or, for a `photo`, rows of red, green and blue bytes.
+    arrays: Arrays<'py>,
+    photo: bool,
+    path: Array<'py>,
+    sources: Option<Array<'py>>,
+    wrap: Option<String>,
+    caption: String,
+}
 
-/// The content of a PNG file.
+/// The content of a PNG or an SVG file.
 #[pyfunction]
-pub fn picture(py: Python, subject: Subject) -> PyResult<Vec<u8>> {
-    draw(py, &subject, |picture| picture.render(ImageFormat::Png))?
-        .map_err(|error| raise_for_file(None, error))
+pub fn picture(py: Python, subject: Subject, svg: bool) -> PyResult<Vec<u8>> {
+    let format = if svg { ImageFormat::Svg } else { ImageFormat::Png };
+    draw(py, &subject, |picture| picture.render(format))?.map_err(|error| raise_for_file(None, error))
 }
 
 #[pyfunction]
@@ -28,16 +36,25 @@ pub fn save_picture(py: Python, subject: Subject, file: PathBuf) -> PyResult<()>
     draw(py, &subject, |picture| picture.save(&file))?.map_err(|error| raise_for_file(Some(&file), error))
 }
 
+fn cells(array: &Array) -> PyResult<Vec<Cell>> {
+    memory::collect(elements::<usize>(array)?.as_chunks().0.iter().map(|&[row, col]| (row, col)))
+        .map_err(raise)
+}
+
 fn draw<T: Send>(
     py: Python,
-    (arrays, path, caption): &Subject,
+    subject: &Subject,
     finish: impl FnOnce(Picture) -> Result<T, Error> + Send,
 ) -> PyResult<Result<T, Error>> {
-    let (grid, path) = (grid(arrays)?, path.as_array());
-    let mut cells: Vec<Cell> = Vec::new();
-    memory::reserve(&mut cells, path.nrows()).map_err(raise)?;
-    detached(py, || {
-        cells.extend(path.rows().into_iter().map(|cell| (cell[0] as usize, cell[1] as usize)));
-        finish(Picture::new(grid).with_cells(&cells).with_caption(caption))
-    })
+    let (path, sources) = (cells(&subject.path)?, subject.sources.as_ref().map(cells).transpose()?);
+    let picture = match (subject.photo, subject.arrays.0.shape()) {
+        (true, &[rows, samples]) => Picture::of_photo(elements(&subject.arrays.0)?, (rows, samples / 3))
+            .map_err(|error| raise_for_file(None, error))?,
+        _ => Picture::new(grid(&subject.arrays)?),
+    };
+    let wrap = subject.wrap.as_deref().map(str::parse).transpose().map_err(raise)?;
+    let picture =
+        picture.with_cells(&path).with_wrap(wrap.unwrap_or_default()).with_caption(&subject.caption);
+    let picture = sources.as_ref().map_or(picture, |sources| picture.with_sources(sources));
+    detached(py, || finish(picture))
 }

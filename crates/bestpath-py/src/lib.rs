@@ -3,8 +3,10 @@
 mod arrays;
 mod draw;
 mod errors;
+mod field;
 mod read;
 mod rules;
+mod solution;
 mod solve;
 mod stream;
 mod work;
@@ -13,6 +15,8 @@ mod work;
 mod _native {
     #[pymodule_export]
     use crate::draw::{picture, save_picture};
+    #[pymodule_export]
+    use crate::field::Field;
     #[pymodule_export]
     use crate::read::read;
     #[pymodule_export]

@@ -1,24 +1,48 @@
 //! A problem's rules, parsed once for any number of grids.
 
 use bestpath::internal::memory;
-use bestpath::{JumpPower, Number, Place};
+use bestpath::{Grid, JumpPower, Number, Offsets, Place};
 use numpy::PyUntypedArrayMethods;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyString, PyTuple};
 
-use crate::arrays::{Array, flags};
+use crate::arrays::{Array, Arrays, flags, grid};
 use crate::errors::raise;
 
 #[pyclass(frozen, module = "bestpath._native")]
-pub struct Rules(pub bestpath::Rules);
+pub struct Rules {
+    pub rules: bestpath::Rules,
+    /// The moves that have a grid of prices, each with its arrays.
+    priced: Vec<(Offsets, Py<PyAny>)>,
+}
+
+impl Rules {
+    /// Lends `work` the grids of prices.
+    pub fn with_prices<T>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&[(Offsets, Grid)]) -> PyResult<T>,
+    ) -> PyResult<T> {
+        let arrays: Vec<Arrays> =
+            self.priced.iter().map(|(_, arrays)| arrays.extract(py)).collect::<PyResult<_>>()?;
+        let grids =
+            self.priced.iter().zip(&arrays).map(|((moves, _), arrays)| Ok((moves.clone(), grid(arrays)?)));
+        work(&grids.collect::<PyResult<Vec<_>>>()?)
+    }
+
+    pub fn can_stream(&self) -> bool {
+        self.priced.is_empty() && bestpath::Stream::supports(&self.rules)
+    }
+}
 
 #[pymethods]
 impl Rules {
     #[new]
     fn new(goal: &str, moves: &str, options: &Bound<PyDict>) -> PyResult<Self> {
         let mut rules =
-            bestpath::Rules::new(goal.parse().map_err(raise)?).with_moves(moves.parse().map_err(raise)?);
+            bestpath::Rules::new(goal.parse().map_err(raise)?).with_offsets(moves.parse().map_err(raise)?);
+        let mut priced = Vec::new();
         for (name, value) in options {
             rules = match name.extract()? {
                 "start" => places(&value)?.into_iter().fold(rules, bestpath::Rules::with_start),
@@ -34,13 +58,29 @@ impl Rules {
                     )
                 }
                 "jump_power" => rules,
+                "spacing" => value.extract().map(|(height, width)| rules.with_spacing(height, width))?,
+                "turn_cost" => rules.with_turn_cost(number(&value)?),
+                "wrap" => rules.with_wrap(value.extract::<&str>()?.parse().map_err(raise)?),
+                "weights" => by_move(&value)?.into_iter().try_fold(rules, |rules, (moves, weight)| {
+                    number(&weight).map(|weight| rules.with_weight(moves, weight))
+                })?,
+                "prices" => {
+                    for (moves, price) in by_move(&value)? {
+                        if price.is_instance_of::<PyTuple>() {
+                            priced.push((moves, price.unbind()));
+                        } else {
+                            rules = rules.with_price(moves, number(&price)?);
+                        }
+                    }
+                    rules
+                }
                 other => {
                     return Err(PyTypeError::new_err(format!("the native module has no option {other}")));
                 }
             };
         }
         rules.check().map_err(raise)?;
-        Ok(Self(rules))
+        Ok(Self { rules, priced })
     }
 }
 
@@ -52,7 +92,12 @@ fn number(value: &Bound<PyAny>) -> PyResult<Number> {
     }
 }
 
-fn places(list: &Bound<PyAny>) -> PyResult<Vec<Place>> {
+fn by_move<'py>(list: &Bound<'py, PyAny>) -> PyResult<Vec<(Offsets, Bound<'py, PyAny>)>> {
+    let entries: Vec<(String, Bound<PyAny>)> = list.extract()?;
+    entries.into_iter().map(|(moves, value)| Ok((moves.parse().map_err(raise)?, value))).collect()
+}
+
+pub fn places(list: &Bound<PyAny>) -> PyResult<Vec<Place>> {
     // They are copied into the rules, whose list doubles as it grows.
     memory::check(5 * size_of::<Place>() as u128 * list.len()? as u128).map_err(raise)?;
     list.try_iter()?.map(|each| place(&each?)).collect()

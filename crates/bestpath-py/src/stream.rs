@@ -22,8 +22,8 @@ pub struct Stream {
 impl Stream {
     #[new]
     fn new(rules: &Rules) -> PyResult<Self> {
-        match bestpath::Stream::supports(&rules.0) {
-            true => Ok(Self { rules: rules.0.clone(), begun: Mutex::new(None) }),
+        match rules.can_stream() {
+            true => Ok(Self { rules: rules.rules.clone(), begun: Mutex::new(None) }),
             false => Err(raise(Error::NotStreamable)),
         }
     }

@@ -10,6 +10,9 @@ use pyo3::prelude::*;
 
 use crate::errors::raise;
 
+/// An exact method gets through this many cells too soon for a thread or a Ctrl-C to matter.
+pub const FEW_CELLS: usize = 1 << 18;
+
 /// Does `work` on this thread. A panic becomes an ordinary exception.
 pub fn detached<T: Send>(py: Python, work: impl FnOnce() -> T + Send) -> PyResult<T> {
     // The interpreter may have used up what small allocations rely on.

@@ -71,7 +71,7 @@ def test_each_spelling_of_a_place(start: Any) -> None:
         ({"goal": max}, TypeError, "str"),
         ({"moves": "north"}, ValueError, "not a move"),
         ({"moves": None}, TypeError, "moves"),
-        ({"cost": "time"}, ValueError, "cells or distance"),
+        ({"cost": "time"}, ValueError, "distance or bottleneck"),
         ({"start": (-1, 0)}, ValueError, "-1,0 is off the grid"),
         ({"start": (2**70, 0)}, ValueError, "off the grid"),
         ({"start": (0, 0, 0)}, ValueError, "a row and a column"),
@@ -149,6 +149,7 @@ def test_many_grids_are_solved_as_each_alone(shape: tuple[int, int, int], thread
     assert [(s.total, s.moves) for s in together] == [(s.total, s.moves) for s in alone]
 
 
+@pytest.mark.filterwarnings("ignore:values below 0")
 def test_a_batch_may_mix_shapes_methods_and_failures() -> None:
     results = bestpath.solve_many(iter([[[7]], BLOCKED, [[1, -2], [-3, 1]], GRID]), "min")
     assert [result and result.total for result in results] == [7, None, -1, 17]

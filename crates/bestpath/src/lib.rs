@@ -19,33 +19,41 @@
 //! ```
 //!
 //! A path follows the moves, stays off walls and never visits a cell twice. Integer totals are
-//! exact; everything else is summed in `f64`. For a grid that does not fit in memory, see [`Stream`].
+//! exact; everything else is summed in `f64`. For a grid that does not fit in memory, see [`Stream`],
+//! and for many paths from one search, [`Search`].
 
 #![warn(missing_docs)]
 
 mod engines;
+mod field;
 mod model;
 mod plan;
 mod problem;
 mod result;
+mod search;
 mod stream;
 mod sys;
 mod task;
 mod teaching;
 mod verify;
 
+pub use field::Field;
 pub use model::element::Element;
 pub use model::error::{Error, Role};
 pub use model::grid::{Cell, Grid};
 pub use model::moves::Moves;
 pub use model::number::Number;
+pub use model::offsets::{Offset, Offsets};
 pub use model::place::Place;
 pub use model::rules::{Cost, Goal, JumpPower, Rules};
+pub use model::wrap::Wrap;
 pub use plan::Plan;
 pub use problem::Problem;
+pub use result::count::Count;
 pub use result::path::Path;
 pub use result::solution::{Method, Solution};
 pub use result::violation::{Violation, ViolationKind};
+pub use search::Search;
 pub use stream::Stream;
 pub use task::options::{Options, Progress};
 
@@ -56,8 +64,12 @@ struct Readme;
 /// Shared with this project's other crates. It is not part of the API and can change at any time.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::engines::surface::Surface;
+    pub use crate::field::{Parts, assemble, parts};
     pub use crate::model::sum::Sum;
     pub use crate::model::walls::Walls;
+    pub use crate::result::links::Links;
     pub use crate::sys::{memory, simd, threads};
+    pub use crate::task::extent::Scale;
     pub use crate::teaching::{ScanTables, scan_tables};
 }

@@ -1,14 +1,20 @@
 //! Chooses the engine for a problem, and keeps the reason.
 
+use crate::engines::acyclic::Order;
 use crate::engines::hard;
-use crate::engines::rows::Frame;
+use crate::engines::job::Approach;
 use crate::model::error::Error;
 use crate::model::grid::Cell;
 use crate::model::moves::Moves;
 use crate::model::rules::Cost;
 use crate::result::solution::Method;
 use crate::task::Task;
+use crate::task::extent::{Extent, Scale};
+use crate::task::frame::Frame;
+use crate::task::graph::{Graph, Sources};
 use crate::task::load::{Lane, Spread};
+use crate::task::stencil::Stencil;
+use crate::task::totals::{EXACT_BELOW, Total};
 
 /// Which method a problem will get, and why.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +32,8 @@ pub(crate) enum Engine {
         moves: Moves,
         frame: Frame,
     },
-    Dijkstra(Spread),
+    /// The only choice for a problem that is not plain.
+    General(Approach),
     Parity {
         spread: Spread,
         start: Cell,
@@ -43,17 +50,22 @@ impl Plan {
             if (rows == 1 && down != 0) || (cols == 1 && right != 0) { (0, 0) } else { (down, right) }
         };
         for moves in [task.rules.moves, task.rules.moves.map(fitting)] {
-            if let Some(frame) = Frame::of(moves) {
+            if let Some(frame) = Frame::of(moves).filter(|_| task.is_plain()) {
                 return Ok(Self { engine: Engine::Rows { moves, frame }, stray: None, narrow });
             }
         }
 
-        let spread = Spread::of(task.grid, task.rules)?;
-        if spread.magnitude() * task.grid.len() as f64 > f64::LIMIT {
-            return Err(Error::Overflow);
-        }
-        if spread.highest <= 0.0 {
-            return Ok(Self { engine: Engine::Dijkstra(spread), stray: None, narrow });
+        let spread = match approach(task, &Stencil::new(task, false)?, false)? {
+            Ok(approach) => return Ok(Self { engine: Engine::General(approach), stray: None, narrow }),
+            Err(extent) => extent.values,
+        };
+        if let Some(option) = task.rules.extra(Some(&task.grid)) {
+            let (sign, shift) = if task.rules.minimises() { ("below", "raise") } else { ("above", "lower") };
+            return Err(Error::Rules(format!(
+                "values {sign} 0 let a detour pay and these moves can go round in a circle, which is NP-hard and is \
+                 not solved with {option}; {shift} the values until none is {sign} 0, make walls of those, use moves \
+                 that cannot come back, or use the cost model \"bottleneck\""
+            )));
         }
         let four = task.rules.moves == Moves::FOUR;
         let all_gain = four && task.rules.cost == Cost::Cells && spread.lowest >= 0.0 && !spread.walls;
@@ -83,7 +95,7 @@ impl Plan {
                 Method::Scans
             }
             Engine::Rows { .. } => Method::Rows,
-            Engine::Dijkstra(_) => Method::Dijkstra,
+            Engine::General(approach) => approach.method(),
             Engine::Parity { .. } => Method::Parity,
             Engine::Hard([Method::Frontier, ..], _) if !self.narrow => Method::Windows,
             Engine::Hard(methods, _) => methods[0],
@@ -95,7 +107,8 @@ impl Plan {
         match self.method() {
             Method::Rows => "every move advances one row or column",
             Method::Scans => "the moves never go one of the four ways",
-            Method::Dijkstra => "no cell gains, so a detour never pays",
+            Method::Acyclic => "the moves cannot lead back to a cell",
+            Method::Dijkstra => "no step gains, so a detour never pays",
             Method::Parity | Method::Cover => "every cell gains and there are no walls",
             Method::Frontier => "NP-hard, but the grid is narrow",
             Method::Windows => "NP-hard: detours can pay, and the grid is wide",
@@ -111,7 +124,7 @@ impl Plan {
 
     /// Whether [`Problem::surface`](crate::Problem::surface) works.
     pub fn has_surface(&self) -> bool {
-        matches!(self.engine, Engine::Rows { .. } | Engine::Dijkstra(_))
+        matches!(self.engine, Engine::Rows { .. } | Engine::General(_))
     }
 
     /// The first cell of a stray value that alone makes the problem NP-hard, such as a -1 among
@@ -119,6 +132,38 @@ impl Plan {
     pub fn stray(&self) -> Option<Cell> {
         self.stray
     }
+}
+
+/// The exact engine for a stencil or, where the problem may be NP-hard, what was learnt of its grid.
+/// A `limited` search prefers the engine that can stop early.
+pub(crate) fn approach(
+    task: &Task,
+    stencil: &Stencil,
+    limited: bool,
+) -> Result<Result<Approach, Extent>, Error> {
+    let order = Order::of(stencil).filter(|_| !stencil.takes_worst()).map(Approach::Acyclic);
+    if let Some(acyclic) = order.filter(|_| !limited) {
+        return Ok(Ok(acyclic));
+    }
+    let extent = Extent::of(task.grid, task.rules)?;
+    if !task.is_plain() {
+        Scale::new(task.rules, task.grid.shape(), extent).check(task.is_exact())?;
+    } else if extent.values.magnitude() * task.grid.len() as f64 > f64::LIMIT {
+        return Err(Error::Overflow);
+    }
+    let detours_pay =
+        !stencil.takes_worst() && extent.values.highest > 0.0 && any_step_gains(task, stencil, extent, false);
+    Ok(if detours_pay { order.ok_or(extent) } else { Ok(Approach::Route(extent)) })
+}
+
+/// Whether any step gains, or with `or_is_free` does not lose. It may read the whole grid to see.
+pub(crate) fn any_step_gains(task: &Task, stencil: &Stencil, extent: Extent, or_is_free: bool) -> bool {
+    fn in_type<T: Total>(task: &Task, stencil: &Stencil, or_is_free: bool) -> bool {
+        Graph::<T>::new(stencil, Sources::Places(&task.starts))
+            .any_step(|gain| gain > T::zeroed() || (or_is_free && gain == T::zeroed()))
+    }
+    let wide = task.is_exact() && Scale::new(task.rules, task.grid.shape(), extent).gain >= EXACT_BELOW;
+    if wide { in_type::<i128>(task, stencil, or_is_free) } else { in_type::<f64>(task, stencil, or_is_free) }
 }
 
 fn find_stray(task: &Task) -> Option<Cell> {

@@ -1,6 +1,6 @@
 //! The best total of a grid that arrives a block of rows at a time.
 
-use crate::engines::rows::{Frame, Pass, Recurrence};
+use crate::engines::rows::{Pass, Recurrence};
 use crate::model::error::Error;
 use crate::model::grid::{Grid, MAX_SIDE};
 use crate::model::number::Number;
@@ -8,8 +8,9 @@ use crate::model::place::Place;
 use crate::model::rules::Rules;
 use crate::sys::simd::Isa;
 use crate::task::endpoints::{Endpoints, check_shape, find_wall};
+use crate::task::extent::Scale;
+use crate::task::frame::Frame;
 use crate::task::options::Options;
-use crate::task::rounding::rounding;
 
 /// Stands for the number of rows until the last one has come.
 const UNKNOWN: usize = i64::MAX as usize;
@@ -37,11 +38,14 @@ pub struct Stream {
 
 impl Stream {
     /// Whether these rules can be streamed: no move goes up, and no start is on the bottom row,
-    /// which is not known until it has gone by.
+    /// which is not known until it has gone by. The moves are unit ones under [`Cost::Cells`](crate::Cost::Cells)
+    /// or [`Cost::Distance`](crate::Cost::Distance), with no weight, price, turn cost, spacing or wrapping.
     pub fn supports(rules: &Rules) -> bool {
         let on_bottom =
             |place: &Place| matches!(place, Place::Bottom | Place::BottomLeft | Place::BottomRight);
-        Frame::of(rules.moves) == Some(Frame::UPRIGHT) && !rules.starts().iter().any(on_bottom)
+        rules.extra(None).is_none()
+            && Frame::of(rules.moves) == Some(Frame::UPRIGHT)
+            && !rules.starts().iter().any(on_bottom)
     }
 
     /// A stream of rows with `cols` columns.
@@ -77,7 +81,9 @@ impl Stream {
 
     fn advance(&mut self, block: Grid) -> Result<(), Error> {
         let first = self.pass.rows();
-        if block.cols != self.cols {
+        if self.rules.extra(Some(&block)).is_some() {
+            return Err(Error::NotStreamable);
+        } else if block.cols != self.cols {
             let (has, needs) = (block.cols, self.cols);
             return Err(Error::Shape(format!("row {first} has {has} columns, but the grid has {needs}")));
         }
@@ -108,7 +114,7 @@ impl Stream {
         self.pass.end_in_last_row(Endpoints::new(self.rules.ends(), shape)?);
         let Some((gain, _)) = self.pass.best() else { return Ok(None) };
         let total = gain.negate_if(self.rules.minimises()).checked()?;
-        Ok(Some((total, rounding(&self.rules, shape, self.pass.spread(), total))))
+        Ok(Some((total, Scale::new(&self.rules, shape, self.pass.spread().into()).rounding(total))))
     }
 }
 

@@ -23,7 +23,7 @@ pub struct ScanTables {
 /// The tables that the row engines compute for a problem.
 pub fn scan_tables(problem: &Problem) -> Result<ScanTables, Error> {
     let Engine::Rows { moves, frame } = problem.plan().engine else { return Err(Error::NoSurface) };
-    let [entry, from_left, from_right, best] =
-        RowEngine::new(&problem.task, moves, frame)?.tables([0, 1, 2, 3], &Options::new())?;
+    let ([entry, from_left, from_right, best], _) =
+        RowEngine::new(&problem.task, moves, frame)?.tables([0, 1, 2, 3], false, &Options::new())?;
     Ok(ScanTables { entry, from_left, from_right, best })
 }

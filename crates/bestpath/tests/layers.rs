@@ -9,8 +9,8 @@ const LAYERS: [&[&str]; 7] = [
     &["result"],
     &["task"],
     &["verify", "engines"],
-    &["plan"],
-    &["problem", "stream"],
+    &["plan", "field"],
+    &["problem", "search", "stream"],
     &["teaching"],
 ];
 
@@ -23,7 +23,11 @@ fn check(path: &Path, own: &str) -> usize {
     if path.is_dir() {
         return fs::read_dir(path).unwrap().map(|entry| check(&entry.unwrap().path(), own)).sum();
     }
-    let text = if path.ends_with("tests.rs") { String::new() } else { fs::read_to_string(path).unwrap() };
+    let text = if path.ends_with("tests.rs") || path.ends_with("samples.rs") {
+        String::new()
+    } else {
+        fs::read_to_string(path).unwrap()
+    };
     let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
     let used = code.split("use crate::").skip(1).map(|rest| rest.split([':', ';']).next().unwrap());
     used.inspect(|&used| {

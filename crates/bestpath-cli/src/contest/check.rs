@@ -94,7 +94,7 @@ fn follow_protocol(args: &Args) -> Result<u8> {
 }
 
 fn check(preset: Preset, input: &Path, output: &Path, answer: Option<&Path>) -> Result<Grade> {
-    let from_stdin = [input, output].into_iter().chain(answer).filter(|&file| file == "-").count();
+    let from_stdin = [input, output].into_iter().chain(answer).filter(|file| file.as_os_str() == "-").count();
     ensure!(from_stdin < 2, "only one of the files can be standard input");
     let (values, (rows, cols)) = answer::read(preset, Some(input))?;
     let reference = Reference::new(preset, values.as_grid(rows, cols)?)?;

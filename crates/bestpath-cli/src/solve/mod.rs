@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use bestpath::{Goal, Problem, Rules, Solution, Stream};
+use bestpath::{Error, Goal, Place, Problem, Role, Rules, Solution, Stream};
 use bestpath_io::draw::Picture;
 use bestpath_io::read::Opened;
 use bestpath_io::write::report::status;
@@ -18,6 +18,7 @@ use crate::hint::hinted;
 use crate::input::{self, ReadArgs};
 use crate::output;
 use crate::picture::PictureArgs;
+use crate::prices::{self, Prices};
 use crate::progress::Progress;
 use crate::rules::RuleArgs;
 use crate::search::{self, LimitArgs};
@@ -30,6 +31,8 @@ Examples:
   bestpath solve energy.png --min --moves seam --format csv
   bestpath solve cost.tif --min --moves 8 --cost distance --start 10,20 --end 900,700 --draw route.png
   bestpath solve spectrum.npy --max --moves ridge --reach 8 --jump-cost 0.5 --jump-power 2
+  bestpath solve costs.npy --min --moves dtw --weight DR=2 --format csv
+  bestpath solve maze.txt --min --cost entered --turn-cost 1000 --count
   bestpath solve huge.csv.gz --max --moves sweep --format total
 
 Exit codes: 0 optimal, 1 no path, 2 bad input or usage, 3 bounded (a valid path, not proven the best).";
@@ -51,6 +54,9 @@ pub struct Args {
     /// Write the best total at every cell to FILE.npy, FILE.csv or FILE.asc
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     surface: Option<PathBuf>,
+    /// Also count the paths that have the best total
+    #[arg(long, help_heading = "Output")]
+    count: bool,
     #[command(flatten)]
     reading: ReadArgs,
     #[command(flatten)]
@@ -60,16 +66,21 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let began = Instant::now();
     let rules = args.rules.rules()?;
-    let drawing = args.picture.prepare(&[&args.grid])?;
+    let inputs = prices::inputs(&args.rules, &[&args.grid]);
+    let drawing = args.picture.prepare(&inputs)?;
     let surface = match &args.surface {
-        Some(path) => Some((OutputFile::create(path, &[&args.grid])?, SurfaceFormat::of(path)?)),
+        Some(path) => Some((OutputFile::create(path, &inputs)?, SurfaceFormat::of(path)?)),
         None => None,
     };
     if let (Some(drawing), Some((file, _))) = (&drawing, &surface) {
         ensure!(!file.collides_with(&drawing.file), "--draw and --surface name the same file");
     }
 
-    let total_only = args.format == Format::Total && !args.picture.is_wanted() && surface.is_none();
+    let total_only = args.format == Format::Total
+        && !args.picture.is_wanted()
+        && surface.is_none()
+        && !args.count
+        && inputs.len() == 1;
     let outcome = args.reading.open(&args.grid, |opened| match opened {
         Opened::Text(reader) if total_only && Stream::supports(&rules) => {
             let walls = args.reading.walls(reader.no_data());
@@ -94,26 +105,43 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let (walls, in_summary) = (args.reading.walls(raster.about.no_data), args.format == Format::Summary);
     let rules = args.rules.with_marks(rules, &raster.about);
     input::tell_about(&raster.about, &rules, in_summary);
-    let problem = Problem::new(raster.grid()?.with_wall_values(&walls), &rules).map_err(hinted)?;
-    if surface.is_some() && !problem.plan().has_surface() {
-        return Err(hinted(bestpath::Error::NoSurface));
-    }
-    let solution = args.limits.solve(&problem, began)?;
+    let prices = Prices::read(&args.rules, &args.reading)?;
+    let (prices, anywhere) = (prices.grids()?, rules.clone().with_end(Place::Any));
+    let grid = raster.grid()?.with_wall_values(&walls).with_prices(&prices);
+    let problem = match Problem::new(grid, &rules) {
+        // The surface does not depend on the end.
+        Err(Error::OnWall { role: Role::End, cell: (row, col), .. })
+            if surface.is_some() && !args.rules.names_an_end() =>
+        {
+            output::tell(format_args!(
+                "note: the default end {row},{col} is a wall, so the path may end anywhere; name an end with --end"
+            ));
+            Problem::new(grid, &anywhere)
+        }
+        problem => problem,
+    };
+    let problem = problem.map_err(hinted)?;
+    let count = args.count.then(|| args.limits.count(&problem)).transpose()?;
+    let (solution, totals) = match surface {
+        Some(_) => args.limits.solve_with_surface(&problem)?,
+        None => (args.limits.solve(&problem, began)?, Vec::new()),
+    };
     let solution = solution.as_ref();
 
     // Files come first, so that a failure leaves nothing on standard output.
     if let Some((file, format)) = surface {
-        let totals = args.limits.surface(&problem)?;
         let _progress = Progress::busy("writing the surface");
         file.commit(|out| format.write(out, &totals, raster.shape.1, raster.about.georeference))?;
     }
-    let picture = Picture::new(problem.grid());
+    let picture = Picture::new(grid).with_wrap(rules.wrap());
     let picture = solution.map_or(picture, |solution| picture.with_path(solution.path()));
     if let Some(drawing) = drawing {
         drawing.commit(picture.with_caption(&caption(&rules, solution)))?;
     }
     args.picture.show(picture, in_summary)?;
-    report::print(args.format, &problem, solution, |out| input::summarise(out, &raster, &walls))?;
+    report::print(args.format, &problem, solution, count.as_ref(), |out| {
+        input::summarise(out, &raster, &walls)
+    })?;
     Ok(output::exit_code(solution))
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use bestpath::{Problem, Solution};
+use bestpath::{Count, Problem, Solution};
 use bestpath_io::write::report::write_solution;
 use bestpath_io::write::write_moves;
 
@@ -28,9 +28,10 @@ pub fn print(
     format: Format,
     problem: &Problem,
     solution: Option<&Solution>,
+    count: Option<&Count>,
     describe_grid: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    // The bare formats have no place for the status.
+    // The bare formats have no place for the status or the count.
     match solution {
         _ if matches!(format, Format::Summary | Format::Json) => {}
         None => output::tell(NO_PATH),
@@ -39,13 +40,18 @@ pub fn print(
         }
         Some(_) => {}
     }
+    if let Some(count) = count.filter(|_| !matches!(format, Format::Summary | Format::Json)) {
+        output::tell(format_args!("count: {count}"));
+    }
     output::print(|out| match (format, solution) {
-        (Format::Summary, _) => write_summary(out, problem, solution).and_then(|()| describe_grid(out)),
-        (Format::Json, _) => write_solution(out, problem, solution),
+        (Format::Summary, _) => {
+            write_summary(out, problem, solution, count).and_then(|()| describe_grid(out))
+        }
+        (Format::Json, _) => write_solution(out, problem, solution, count),
         (_, None) => Ok(()),
         (Format::Total, Some(solution)) => writeln!(out, "{}", solution.total()),
         (Format::Moves, Some(solution)) => {
-            write_moves(out, solution.path(), problem.rules().moves(), problem.sole_start().is_none())
+            write_moves(out, solution.path(), &problem.rules().offsets(), problem.sole_start().is_none())
         }
         (Format::Csv, Some(solution)) => {
             writeln!(out, "row,col,value")?;
@@ -56,7 +62,12 @@ pub fn print(
     })
 }
 
-fn write_summary(out: &mut dyn Write, problem: &Problem, solution: Option<&Solution>) -> io::Result<()> {
+fn write_summary(
+    out: &mut dyn Write,
+    problem: &Problem,
+    solution: Option<&Solution>,
+    count: Option<&Count>,
+) -> io::Result<()> {
     let plan = problem.plan();
     if let Some(solution) = solution {
         let (total, path) = (solution.total(), solution.path());
@@ -69,12 +80,13 @@ fn write_summary(out: &mut dyn Write, problem: &Problem, solution: Option<&Solut
         entry(out, "path", format_args!("{cells} from {},{} to {},{}", start.0, start.1, end.0, end.1))?;
         if (2..=SHORT_PATH).contains(&path.cell_count()) {
             let mut moves = Vec::new();
-            write_moves(&mut moves, path, problem.rules().moves(), false)?;
+            write_moves(&mut moves, path, &problem.rules().offsets(), false)?;
             entry(out, "moves", String::from_utf8_lossy(&moves).trim_end())?;
         }
     } else {
         entry(out, "status", NO_PATH)?;
     }
+    count.map_or(Ok(()), |count| entry(out, "count", count))?;
     match solution.map(Solution::method).filter(|&method| method != plan.method()) {
         // The plan's reason is for the method that ran first.
         Some(method) => entry(out, "method", method),

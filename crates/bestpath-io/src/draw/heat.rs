@@ -35,6 +35,16 @@ impl Heat {
         self.means.iter().map(|&mean| self.scale.index(mean)).collect()
     }
 
+    /// The red, green and blue of each block, where this is the heat of the red.
+    pub fn colours(&self, green_and_blue: &[Grid; 2]) -> Vec<u8> {
+        let colour = |(i, &red): (usize, &f64)| {
+            let corner = (i / self.shape.1 * self.block.0, i % self.shape.1 * self.block.1);
+            let [green, blue] = green_and_blue.map(|grid| block_mean(&grid, corner, self.block));
+            [red, green, blue].map(|mean| mean.round() as u8)
+        };
+        self.means.iter().enumerate().flat_map(colour).collect()
+    }
+
     /// The block of a position on the grid or its rim, and whether that is on the grid.
     pub fn locate(&self, grid: &Grid, (row, col): (isize, isize)) -> (Cell, bool) {
         let (rows, cols) = grid.shape();

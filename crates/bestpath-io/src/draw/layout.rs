@@ -26,10 +26,10 @@ pub struct Map {
 }
 
 impl Map {
-    fn new(grid: &Grid, top: f32) -> Self {
+    fn new(Picture { grid, photo, .. }: &Picture, top: f32) -> Self {
         let (rows, cols) = grid.shape();
         let long = rows.max(cols);
-        let labels = (long <= TILES)
+        let labels = (long <= TILES && photo.is_none())
             .then(|| heat::labels(grid))
             .filter(|labels| labels.iter().flatten().all(|label| label.len() <= 9));
         // Cells stay square, unless that would leave a sliver of a map.
@@ -69,10 +69,13 @@ impl Map {
         (self.pitch.0 * 0.5 / (LETTER * longest as f32)).min(self.pitch.0 * 0.28)
     }
 
-    fn paint(&self, shapes: &mut Vec<Shape>) {
+    fn paint(&self, picture: &Picture, shapes: &mut Vec<Shape>) {
         let (indexes, palette, cols) = (self.heat.indexes(), self.heat.scale.palette(), self.heat.shape.1);
         let Some(labels) = &self.labels else {
-            let pixels = Pixels::opaque(cols, indexes, &palette);
+            let pixels = match &picture.photo {
+                Some(photo) => Pixels::opaque(cols, self.heat.colours(photo), &[]),
+                None => Pixels::opaque(cols, indexes, &palette),
+            };
             return shapes.push(Shape::Image { at: self.at, size: self.size(), pixels });
         };
         let size = self.label_size();
@@ -113,9 +116,9 @@ pub fn memory_for(grid: &Grid) -> u128 {
 pub fn compose(picture: &Picture) -> Scene {
     const CAPTION: f32 = 16.0;
     let caption: String = picture.clean_caption().chars().take(160).collect();
-    let map = Map::new(&picture.grid, MARGIN + if caption.is_empty() { 16.0 } else { 50.0 });
+    let map = Map::new(picture, MARGIN + if caption.is_empty() { 16.0 } else { 50.0 });
     let mut shapes = Vec::new();
-    map.paint(&mut shapes);
+    map.paint(picture, &mut shapes);
     map.paint_axes(picture.grid.shape(), &mut shapes);
     let marks = route::paint(picture, &map, &mut shapes);
 
@@ -138,7 +141,8 @@ fn paint_legend(picture: &Picture, map: &Map, marks: &[Mark], at: Point, shapes:
     let (scale, palette, indexes) = (&map.heat.scale, map.heat.scale.palette(), map.heat.indexes());
     let mut entries = Vec::new();
     let mut y = at.1;
-    if scale.low < scale.high {
+    let coded = picture.photo.is_none();
+    if coded && scale.low < scale.high {
         let height = (map.size().1 - 112.0).clamp(96.0, 360.0);
         let pixels = Pixels::opaque(1, (0..WALL).rev().collect(), &palette);
         shapes.push(Shape::Image { at, size: (BAR, height), pixels });
@@ -153,14 +157,14 @@ fn paint_legend(picture: &Picture, map: &Map, marks: &[Mark], at: Point, shapes:
         (at.0 + BAR / 2.0, y - 12.0)
     };
     let swatch = |at: Point, index: u8| Shape::centred(at, (BAR, BAR), 3.0, palette[usize::from(index)]);
-    if let Some(&index) = indexes.iter().find(|&&index| index != WALL && scale.low == scale.high) {
+    if let Some(&index) = indexes.iter().find(|&&index| coded && index != WALL && scale.low == scale.high) {
         shapes.push(swatch(key(&heat::label(Number::Float(scale.low))), index));
     }
     for mark in marks {
         mark.paint(key(mark.name()), scale, shapes);
     }
     if indexes.contains(&WALL) {
-        shapes.push(swatch(key("wall"), WALL));
+        shapes.push(swatch(key(if picture.sources.is_some() { "no total" } else { "wall" }), WALL));
     }
     let (left, mut right) = (at.0 + BAR + 8.0, at.0);
     for (y, text) in entries {

@@ -19,7 +19,7 @@ mod svg;
 mod terminal;
 
 use bestpath::internal::memory;
-use bestpath::{Cell, Grid, Path};
+use bestpath::{Cell, Grid, Offset, Path, Wrap};
 
 use crate::Error;
 use crate::write::OutputFile;
@@ -33,6 +33,11 @@ pub struct Picture<'a> {
     grid: Grid<'a>,
     route: Route<'a>,
     caption: &'a str,
+    wrap: Wrap,
+    /// The green and the blue of a photograph, whose red is the grid.
+    photo: Option<[Grid<'a>; 2]>,
+    /// Where the grid is a field's totals.
+    sources: Option<&'a [Cell]>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +63,26 @@ impl ImageFormat {
 impl<'a> Picture<'a> {
     /// The grid alone. Its walls and infinities are drawn as walls.
     pub fn new(grid: Grid<'a>) -> Self {
-        Self { grid, route: Route::Listed(&[]), caption: "" }
+        Self { grid, route: Route::Listed(&[]), caption: "", wrap: Wrap::None, photo: None, sources: None }
+    }
+
+    /// A colour photograph in place of a grid: red, green and blue for each cell, row after row.
+    pub fn of_photo(samples: &'a [u8], shape: (usize, usize)) -> Result<Self, Error> {
+        let [red, green, blue] =
+            [0, 1, 2].map(|first| Grid::strided(samples, shape, first, (3 * shape.1 as isize, 3)));
+        Ok(Self { photo: Some([green?, blue?]), ..Self::new(red?) })
+    }
+
+    /// Draws a step that leads round the grid as leaving one side and entering the other.
+    #[must_use]
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        Self { wrap, ..self }
+    }
+
+    /// Says that the grid holds the totals of a field with these sources.
+    #[must_use]
+    pub fn with_sources(self, sources: &'a [Cell]) -> Self {
+        Self { sources: Some(sources), ..self }
     }
 
     /// Adds a solution's path.
@@ -114,6 +138,22 @@ impl<'a> Picture<'a> {
             std::mem::replace(on_grid, row < rows && col < cols)
                 .then(|| ((row as isize).clamp(-1, rows as isize), (col as isize).clamp(-1, cols as isize)))
         })
+    }
+
+    /// The step between two positions of the walk, which is not their difference where it leads round the grid.
+    fn step(&self, from: (isize, isize), to: (isize, isize)) -> Offset {
+        self.wrap.between(
+            self.grid.shape(),
+            (from.0 as usize, from.1 as usize),
+            (to.0 as usize, to.1 as usize),
+        )
+    }
+
+    /// For a step that leads round the grid: where it would have led, and where it would have come from.
+    fn detour(&self, from: (isize, isize), to: (isize, isize)) -> Option<[(isize, isize); 2]> {
+        let (down, right) = self.step(from, to);
+        Some([(from.0 + down, from.1 + right), (to.0 - down, to.1 - right)])
+            .filter(|[beyond, _]| *beyond != to)
     }
 
     /// The caption without control characters, which neither XML nor a terminal can be given.

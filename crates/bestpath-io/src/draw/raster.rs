@@ -54,9 +54,9 @@ impl Canvas {
             Shape::Image { at, size, pixels } => {
                 let [x, y, width, height] = [at.0, at.1, size.0, size.1].map(|length| length * self.zoom.sx);
                 let mut image = Pixmap::new(width as u32, height as u32)?;
-                let indexes = pixels.stretched((width as usize, height as usize));
-                for (pixel, index) in image.pixels_mut().iter_mut().zip(indexes) {
-                    let ([red, green, blue], opacity) = pixels.palette[usize::from(index)];
+                let stretched = pixels.stretched((width as usize, height as usize));
+                for (pixel, samples) in image.pixels_mut().iter_mut().zip(stretched) {
+                    let ([red, green, blue], opacity) = pixels.colour(samples);
                     *pixel = ColorU8::from_rgba(red, green, blue, opacity).premultiply();
                 }
                 let paint = PixmapPaint::default();

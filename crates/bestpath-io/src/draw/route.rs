@@ -9,12 +9,14 @@ const START: Rgb = [26, 137, 60];
 const END: Rgb = [200, 30, 110];
 /// A line with more corners than this makes too large a file.
 const MOST_CORNERS: usize = 60_000;
+const MOST_SOURCES: usize = 100;
 
 /// What the legend has to explain.
 #[derive(Clone, Copy)]
 pub enum Mark {
     Start,
     End,
+    Source,
     Line,
     Wash,
 }
@@ -24,6 +26,7 @@ impl Mark {
         match self {
             Self::Start => "start",
             Self::End => "end",
+            Self::Source => "source",
             Self::Line => "path",
             Self::Wash => "visited",
         }
@@ -32,6 +35,7 @@ impl Mark {
     pub fn paint(self, at: Point, scale: &Scale, shapes: &mut Vec<Shape>) {
         match self {
             Self::Start => badge(at, (15.0, 15.0), 7.5, START, shapes),
+            Self::Source => badge(at, (9.0, 9.0), 4.5, INK, shapes),
             Self::End => badge(at, (14.0, 14.0), 2.0, END, shapes),
             Self::Line => shapes.push(Shape::centred(at, (16.0, 4.0), 2.0, path_colour(scale))),
             Self::Wash => shapes.push(Shape::centred(at, (16.0, 16.0), 3.0, path_colour(scale))),
@@ -45,6 +49,17 @@ fn path_colour(scale: &Scale) -> Rgb {
 }
 
 pub fn paint(picture: &Picture, map: &Map, shapes: &mut Vec<Shape>) -> Vec<Mark> {
+    // Many sources would hide the map, and on a tile a mark would hide its value.
+    let sources = picture.sources.filter(|sources| (1..=MOST_SOURCES).contains(&sources.len()));
+    let aside = if map.labels.is_some() { 0.34 * map.pitch.0 } else { 0.0 };
+    for &(row, col) in sources.unwrap_or_default() {
+        let (x, y) = map.centre((row as isize, col as isize));
+        Mark::Source.paint((x - aside, y - aside), &map.heat.scale, shapes);
+    }
+    sources.map(|_| Mark::Source).into_iter().chain(paint_path(picture, map, shapes)).collect()
+}
+
+fn paint_path(picture: &Picture, map: &Map, shapes: &mut Vec<Shape>) -> Vec<Mark> {
     let Some(start) = picture.walk().next() else { return Vec::new() };
     if let Some(labels) = &map.labels {
         paint_arrows(picture, map, labels, shapes);
@@ -52,29 +67,42 @@ pub fn paint(picture: &Picture, map: &Map, shapes: &mut Vec<Shape>) -> Vec<Mark>
     }
     let (heat, colour) = (&map.heat, path_colour(&map.heat.scale));
     let mut visits = vec![0u32; heat.shape.0 * heat.shape.1];
-    let (mut corners, mut end) = (vec![map.centre(start)], start);
+    // The line breaks where the path leads round the grid.
+    let (mut lines, mut corners, mut earlier, mut end) = (Vec::new(), vec![map.centre(start)], 0, start);
     for position in picture.walk() {
         let ((row, col), _) = heat.locate(&picture.grid, position);
         visits[row * heat.shape.1 + col] = visits[row * heat.shape.1 + col].saturating_add(1);
-        end = position;
-        if corners.len() <= MOST_CORNERS {
+        if earlier + corners.len() <= MOST_CORNERS {
+            if let Some([beyond, before]) = picture.detour(end, position) {
+                corners.push(map.centre(beyond));
+                earlier += corners.len();
+                lines.push(std::mem::replace(&mut corners, vec![map.centre(before)]));
+            }
             extend(&mut corners, map.centre(position));
         }
+        end = position;
     }
+    let too_many = earlier + corners.len() > MOST_CORNERS;
+    lines.push(corners);
     let pitch = map.pitch.0.min(map.pitch.1);
     let area = map.size().0 * map.size().1;
-    let length: f32 = corners.windows(2).map(|pair| distance(pair[0], pair[1])).sum();
+    let length: f32 =
+        lines.iter().flat_map(|line| line.windows(2)).map(|pair| distance(pair[0], pair[1])).sum();
     // The share of the map that a line of the usual width would hide.
     let hidden = length * 5.0 / area;
-    let mark = if corners.len() > MOST_CORNERS || (hidden > 0.3 && pitch < 4.0) {
+    let mark = if too_many || (hidden > 0.3 && pitch < 4.0) {
         shapes.push(Shape::Image { at: map.at, size: map.size(), pixels: wash(map, &visits, colour) });
         Mark::Wash
     } else {
         let width = if hidden > 0.1 { (pitch * 0.22).clamp(1.2, 5.0) } else { (pitch * 0.3).clamp(2.5, 6.0) };
         if hidden <= 0.1 || pitch >= 16.0 {
-            shapes.push(Shape::Line { points: corners.clone(), width: width + 2.4, colour: WHITE });
+            shapes.extend(lines.iter().map(|line| Shape::Line {
+                points: line.clone(),
+                width: width + 2.4,
+                colour: WHITE,
+            }));
         }
-        shapes.push(Shape::Line { points: corners, width, colour });
+        shapes.extend(lines.into_iter().map(|points| Shape::Line { points, width, colour }));
         Mark::Line
     };
     Mark::End.paint(map.centre(end), &heat.scale, shapes);
@@ -105,7 +133,7 @@ fn wash(map: &Map, visits: &[u32], colour: Rgb) -> Pixels {
         _ => 0,
     } as u8;
     let palette = (0..=LEVELS).map(|level| (colour, (level * 255 / LEVELS) as u8)).collect();
-    Pixels { width, indexes: visits.iter().enumerate().map(level).collect(), palette }
+    Pixels { width, samples: visits.iter().enumerate().map(level).collect(), palette }
 }
 
 /// Puts each visited value on a badge, with an arrow to the next.
@@ -117,7 +145,11 @@ fn paint_arrows(picture: &Picture, map: &Map, labels: &[Option<String>], shapes:
     let height = (size * 1.75).max(pitch * 0.36);
     let extent = (height.max(longest as f32 * LETTER * size + pitch * 0.11), height);
     let (width, head) = (pitch.min(64.0) * 0.06, pitch.min(64.0) * 0.17);
-    for pair in path.windows(2).filter(|pair| pair[0] != pair[1]) {
+    let strokes = |pair: &[(isize, isize)]| match picture.detour(pair[0], pair[1]) {
+        Some([beyond, before]) => vec![[pair[0], beyond], [before, pair[1]]],
+        None => vec![[pair[0], pair[1]]],
+    };
+    for pair in path.windows(2).filter(|pair| pair[0] != pair[1]).flat_map(strokes) {
         let (from, to) = (map.centre(pair[0]), map.centre(pair[1]));
         let (x, y) = direction(from, to);
         let on_grid = map.heat.locate(&picture.grid, pair[1]).1;

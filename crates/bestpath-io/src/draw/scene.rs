@@ -62,29 +62,33 @@ pub fn baseline(size: f32) -> f32 {
     0.36 * size
 }
 
-/// An image with a palette, which takes a byte a pixel even where it is noise.
+/// An image. With a palette it takes a byte a pixel, even where it is noise.
 pub struct Pixels {
     pub width: usize,
-    pub indexes: Vec<u8>,
+    /// For each pixel its index or, without a palette, its red, green and blue.
+    pub samples: Vec<u8>,
     /// Colour and opacity.
     pub palette: Vec<(Rgb, u8)>,
 }
 
 impl Pixels {
-    pub fn opaque(width: usize, indexes: Vec<u8>, palette: &[Rgb]) -> Self {
-        Self { width, indexes, palette: palette.iter().map(|&colour| (colour, u8::MAX)).collect() }
+    pub fn opaque(width: usize, samples: Vec<u8>, palette: &[Rgb]) -> Self {
+        Self { width, samples, palette: palette.iter().map(|&colour| (colour, u8::MAX)).collect() }
     }
 
-    pub fn height(&self) -> usize {
-        self.indexes.len() / self.width
-    }
-
-    /// The indexes at another size, by nearest neighbour.
-    pub fn stretched(&self, (width, height): (usize, usize)) -> impl Iterator<Item = u8> {
+    /// Each pixel's samples at another size, by nearest neighbour.
+    pub fn stretched(&self, (width, height): (usize, usize)) -> impl Iterator<Item = &[u8]> {
+        let depth = if self.palette.is_empty() { 3 } else { 1 };
+        let own_height = self.samples.len() / depth / self.width;
         (0..height).flat_map(move |y| {
-            let row = &self.indexes[y * self.height() / height * self.width..];
-            (0..width).map(move |x| row[x * self.width / width])
+            let row = &self.samples[y * own_height / height * self.width * depth..];
+            (0..width).map(move |x| &row[x * self.width / width * depth..][..depth])
         })
+    }
+
+    /// The colour and opacity of a pixel's samples.
+    pub fn colour(&self, samples: &[u8]) -> (Rgb, u8) {
+        samples.try_into().map_or_else(|_| self.palette[usize::from(samples[0])], |colour| (colour, u8::MAX))
     }
 }
 

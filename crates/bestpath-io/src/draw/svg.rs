@@ -57,8 +57,11 @@ fn element(shape: &Shape) -> io::Result<String> {
 
 /// The image at the size it is shown, because some viewers blur one that they have to enlarge.
 fn embedded(pixels: &Pixels, size: Point) -> io::Result<Vec<u8>> {
-    let indexes: Vec<_> = pixels.stretched((size.0 as usize, size.1 as usize)).collect();
-    encode_png((size.0 as u32, size.1 as u32), &indexes, |png| {
+    let samples: Vec<_> = pixels.stretched((size.0 as usize, size.1 as usize)).flatten().copied().collect();
+    encode_png((size.0 as u32, size.1 as u32), &samples, |png| {
+        if pixels.palette.is_empty() {
+            return png.set_color(png::ColorType::Rgb);
+        }
         png.set_color(png::ColorType::Indexed);
         png.set_palette(pixels.palette.iter().flat_map(|&(colour, _)| colour).collect::<Vec<_>>());
         png.set_trns(pixels.palette.iter().map(|&(_, opacity)| opacity).collect::<Vec<_>>());

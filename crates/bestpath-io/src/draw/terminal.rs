@@ -53,7 +53,8 @@ fn detailed(picture: &Picture, screen: Screen) -> Option<String> {
     for (from, to) in picture.walk().zip(picture.walk().skip(1)).filter(|(from, to)| from != to) {
         let (row, col) = on_grid(from)?;
         put(&mut page, (row, col), VISITED, [' '; 2]);
-        let step = ((to.0 - from.0).signum(), (to.1 - from.1).signum());
+        let (down, right) = picture.step(from, to);
+        let step = (down.signum(), right.signum());
         let x = col * pitch + [0, width + 1, pitch][(step.1 + 1) as usize];
         let slot = &mut page[(2 * row + 1).wrapping_add_signed(step.0)][x];
         *slot = (crossing(slot.0, arrow(step)), ARROW);
@@ -78,16 +79,24 @@ fn overview(picture: &Picture, screen: Screen) -> String {
     let heat = Heat::new(&picture.grid, (limit(rows, room.0), limit(cols, room.1)));
     let mut marks = vec![None; heat.shape.0 * heat.shape.1];
     let mut mark = |(row, col): (usize, usize), letter| marks[row * heat.shape.1 + col] = Some(letter);
-    let mut blocks = picture.walk().map(|position| heat.locate(&picture.grid, position).0);
-    if let Some(start) = blocks.next() {
-        let end = blocks.fold(start, |from, to| {
-            if from != to {
-                mark(from, arrow((to.0.cmp(&from.0) as isize, to.1.cmp(&from.1) as isize)));
+    let block_of = |position| heat.locate(&picture.grid, position).0;
+    let mut positions = picture.walk();
+    if let Some(start) = positions.next() {
+        let end = positions.fold(start, |from, to| {
+            let (here, there, (down, right)) = (block_of(from), block_of(to), picture.step(from, to));
+            if here != there {
+                mark(
+                    here,
+                    arrow((
+                        down.signum() * isize::from(here.0 != there.0),
+                        right.signum() * isize::from(here.1 != there.1),
+                    )),
+                );
             }
             to
         });
-        mark(end, 'E');
-        mark(start, 'S');
+        mark(block_of(end), 'E');
+        mark(block_of(start), 'S');
     }
 
     let styles: Vec<_> =

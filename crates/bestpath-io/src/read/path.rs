@@ -3,14 +3,20 @@
 use std::collections::HashMap;
 
 use bestpath::internal::memory;
-use bestpath::{Cell, Moves};
+use bestpath::{Cell, Moves, Rules};
 use serde_json::value::RawValue;
 
 use crate::Error;
 use crate::error::quote;
+use crate::write::is_spaced;
 
-/// The cells of a path, unjudged. `moves` and `start` are as for [`parse_moves`].
-pub fn parse_path(text: &str, moves: Moves, start: Option<Cell>) -> Result<Vec<Cell>, Error> {
+/// The cells of a path, unjudged. The other arguments are as for [`parse_moves`].
+pub fn parse_path(
+    text: &str,
+    rules: &Rules,
+    shape: (usize, usize),
+    start: Option<Cell>,
+) -> Result<Vec<Cell>, Error> {
     let text = text.trim();
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     let first = lines.next().unwrap_or_default();
@@ -32,7 +38,7 @@ pub fn parse_path(text: &str, moves: Moves, start: Option<Cell>) -> Result<Vec<C
     } else if text.starts_with("total ") {
         Err(Error::invalid("this is a summary; write the path with --format moves, csv or json"))
     } else {
-        parse_moves(text, moves, start)
+        parse_moves(text, rules, shape, start)
     }
 }
 
@@ -71,9 +77,14 @@ fn wrapped((row, col): (isize, isize)) -> Cell {
 
 /// Reads a line of moves into cells, without judging them. A negative index wraps around.
 ///
-/// `start` is used when the text names none. `moves` tells whether `DR` is one step or two, and
-/// which way a jump's width counts.
-pub fn parse_moves(text: &str, moves: Moves, start: Option<Cell>) -> Result<Vec<Cell>, Error> {
+/// `start` is used when the text names none. The rules tell whether `DR` is one step or two, which way a
+/// jump's width counts, and whether a step leads round a grid of this `shape`.
+pub fn parse_moves(
+    text: &str,
+    rules: &Rules,
+    shape: (usize, usize),
+    start: Option<Cell>,
+) -> Result<Vec<Cell>, Error> {
     let mut words = text.split_whitespace().peekable();
     let named = words.peek().and_then(|word| {
         let (row, col) = word.split_once(',')?;
@@ -86,24 +97,27 @@ pub fn parse_moves(text: &str, moves: Moves, start: Option<Cell>) -> Result<Vec<
         )
     })?;
     let mut cells = vec![cell];
-    let spaced = !Moves::FOUR.contains(moves);
+    let spaced = is_spaced(&rules.offsets());
     for word in words.flat_map(|word| word.split_inclusive(move |_| !spaced)) {
-        let (down, right) = parse_step(word, moves).ok_or_else(|| {
+        let step = parse_step(word, rules.moves()).ok_or_else(|| {
             let known =
-                if spaced { "steps such as D, DR or DL3, with spaces between" } else { "U, D, L and R" };
+                if spaced { "steps such as D, DR, DL3 or 1:2, with spaces between" } else { "U, D, L and R" };
             Error::invalid(format!(
                 "step {} is {}, which is not a move; use {known}",
                 cells.len(),
                 quote(word)
             ))
         })?;
-        cell = (cell.0.wrapping_add_signed(down), cell.1.wrapping_add_signed(right));
+        cell = rules.wrap().step(shape, cell, step);
         memory::push(&mut cells, cell)?;
     }
     Ok(cells)
 }
 
 fn parse_step(word: &str, moves: Moves) -> Option<(isize, isize)> {
+    if let Some((down, right)) = word.split_once(':') {
+        return Some((down.parse::<i32>().ok()? as isize, right.parse::<i32>().ok()? as isize));
+    }
     let (name, digits) = word.split_at(word.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(word.len()));
     let direction: Moves = name.parse().ok().filter(|_| name.len() <= 2)?;
     let (down, right) = direction.offsets().next()?;

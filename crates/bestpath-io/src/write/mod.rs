@@ -7,6 +7,7 @@ pub mod report;
 mod surface;
 
 pub use file::OutputFile;
+pub(crate) use moves::is_spaced;
 pub use moves::write_moves;
 pub use surface::SurfaceFormat;
 

@@ -1,16 +1,16 @@
-//! A path as a line of moves: `RRDL`, or `0,3 D DR DL3`.
+//! A path as a line of moves: `RRDL`, `0,3 D DR DL3` or `R 1:2`.
 
 use std::io::{self, Write};
 
-use bestpath::{Moves, Path};
+use bestpath::{Offsets, Path};
 
 /// Writes the line for `path`, with its newline.
 ///
 /// The letters run together where `moves` has only U, D, L and R. `with_start` puts the first cell
 /// in front, for problems that have more than one start.
-pub fn write_moves(out: &mut dyn Write, path: &Path, moves: Moves, with_start: bool) -> io::Result<()> {
+pub fn write_moves(out: &mut dyn Write, path: &Path, moves: &Offsets, with_start: bool) -> io::Result<()> {
     const CHUNK: usize = 1 << 16;
-    let spaced = !Moves::FOUR.contains(moves);
+    let (spaced, long) = (is_spaced(moves), moves.is_long());
     let mut text = Vec::new();
     if with_start {
         write!(text, "{},{}", path.start().0, path.start().1)?;
@@ -19,7 +19,7 @@ pub fn write_moves(out: &mut dyn Write, path: &Path, moves: Moves, with_start: b
     for (i, (step, mut count)) in path.runs().enumerate() {
         word.clear();
         word.extend(spaced.then_some(b' '));
-        spell(step, &mut word)?;
+        spell(step, long, &mut word)?;
         if i == 0 {
             // Only a start has a space between it and the first step.
             text.extend(with_start.then_some(b' '));
@@ -43,9 +43,18 @@ pub fn write_moves(out: &mut dyn Write, path: &Path, moves: Moves, with_start: b
     out.write_all(&text)
 }
 
-fn spell((down, right): (isize, isize), word: &mut Vec<u8>) -> io::Result<()> {
+/// Whether the steps need spaces between them.
+pub(crate) fn is_spaced(moves: &Offsets) -> bool {
+    moves.as_slice().iter().any(|&(down, right)| down.abs() + right.abs() > 1)
+}
+
+/// Unless the moves are `long`, a step past a neighbour is a fan's jump.
+fn spell((down, right): (isize, isize), long: bool, word: &mut Vec<u8>) -> io::Result<()> {
+    let width = down.abs().max(right.abs());
+    if long && width > 1 {
+        return write!(word, "{down}:{right}");
+    }
     word.extend((down != 0).then_some(if down < 0 { b'U' } else { b'D' }));
     word.extend((right != 0).then_some(if right < 0 { b'L' } else { b'R' }));
-    let width = down.abs().max(right.abs());
     if width > 1 { write!(word, "{width}") } else { Ok(()) }
 }

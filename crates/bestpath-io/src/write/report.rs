@@ -1,8 +1,9 @@
 //! What is said of a result: its status, its warnings and its JSON.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use bestpath::{Goal, Number, Problem, Solution, Violation};
+use bestpath::{Count, Goal, Number, Problem, Solution, Violation};
 
 use super::json;
 
@@ -25,17 +26,23 @@ pub fn rounding_warning(total: Number, rounding: f64) -> Option<String> {
     })
 }
 
-/// The JSON of a solve.
-pub fn write_solution(out: &mut dyn Write, problem: &Problem, solution: Option<&Solution>) -> io::Result<()> {
-    let object = json::Object(&[
+/// The JSON of a solve. A count is a string, since it can have any size.
+pub fn write_solution(
+    out: &mut dyn Write,
+    problem: &Problem,
+    solution: Option<&Solution>,
+    count: Option<&Count>,
+) -> io::Result<()> {
+    let entries: [(&str, &dyn Display); 7] = [
         ("status", &json::string(status(solution))),
         ("total", &json::number(solution.map(Solution::total))),
         ("bound", &json::number(solution.map(Solution::bound))),
         ("method", &json::string(solution.map_or(problem.plan().method(), Solution::method))),
         ("shape", &json::pair(problem.grid().shape())),
         ("path", &json::Cells(solution.map(Solution::path))),
-    ]);
-    writeln!(out, "{object}")
+        ("count", &count.map(json::string).unwrap_or_default()),
+    ];
+    writeln!(out, "{}", json::Object(&entries[..entries.len() - usize::from(count.is_none())]))
 }
 
 /// A valid path beside the best that is known, which may be that path itself.

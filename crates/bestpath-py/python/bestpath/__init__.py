@@ -6,6 +6,7 @@
 (4, [[0, 1], [1, 0], [2, 0]])
 """
 
+from ._field import Field, field
 from ._native import VERSION as _VERSION
 from ._read import Maze, read, read_maze
 from ._route import route_through_array
@@ -14,9 +15,11 @@ from ._solve import solve, solve_many, stream_total
 
 __version__ = _VERSION
 __all__ = [
+    "Field",
     "Maze",
     "NoPathError",
     "Solution",
+    "field",
     "read",
     "read_maze",
     "route_through_array",

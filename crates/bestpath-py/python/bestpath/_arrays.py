@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -12,12 +13,15 @@ Mask: TypeAlias = NDArray[np.bool_]
 Arrays: TypeAlias = tuple[NDArray[Any], Mask | None]
 
 _BORROWED = frozenset(np.dtype(code) for code in np.typecodes["AllInteger"] + "fd")
+# What a DataArray that was not decoded calls the value of its missing cells.
+_NO_DATA = ("_FillValue", "missing_value")
 _WHOLE = (Integral, np.bool_)
 
 
 def as_arrays(grid: Any, walls: Mask | None = None) -> Arrays:
     """The grid's values, and its own mask joined with `walls`, which comes from `as_mask`."""
     values, own = (grid, None) if type(grid) is np.ndarray else _unwrap(grid)
+    values = _flat(values)
     if values.dtype not in _BORROWED or not values.flags.aligned:
         values = _convert(values)
     if values.ndim != 2 or not values.size:
@@ -32,13 +36,51 @@ def as_arrays(grid: Any, walls: Mask | None = None) -> Arrays:
 
 def as_mask(mask: Any, name: str) -> Mask:
     """A new mask in C order whose bytes are all 0 or 1, as Rust's bool requires."""
-    flags = np.asarray(mask)
+    flags = _flat(as_flags(mask))
     if flags.dtype.kind != "b":
         raise TypeError(f"{name} must be a bool array, such as `grid == -9999`, not one of {flags.dtype}")
     if flags.ndim != 2:
         raise ValueError(f"{name} must have the grid's shape, not {flags.shape}")
     result: Mask = np.not_equal(flags.view(np.uint8), 0, order="C")
     return result
+
+
+def as_flags(mask: Any) -> NDArray[Any]:
+    """An array, in which what pandas has as missing among flags is false, as in its own indexing."""
+    if hasattr(mask, "isna") and getattr(mask, "ndim", 0) == 2 and all(t.kind == "b" for t in mask.dtypes):
+        return np.asarray(mask.to_numpy(dtype=bool, na_value=False))
+    return np.asarray(mask)
+
+
+def dims_of(grid: Any) -> tuple[Any, ...]:
+    """The names that xarray has for the rows and the columns, if it has any."""
+    return (
+        tuple(getattr(grid, "dims", ()))[-2:] if hasattr(grid, "attrs") and not hasattr(grid, "isna") else ()
+    )
+
+
+def has_dims(value: Any) -> bool:
+    """Whether an option holds an array whose dimensions have names."""
+    if isinstance(value, (Mapping, list, tuple)):
+        return any(map(has_dims, value.values() if isinstance(value, Mapping) else value))
+    return bool(dims_of(value))
+
+
+def aligned(value: Any, dims: tuple[Any, ...]) -> Any:
+    """Turns the arrays in an option whose dimensions are the grid's, in the other order."""
+    if not dims or not has_dims(value):
+        return value
+    if isinstance(value, Mapping):
+        return {key: aligned(part, dims) for key, part in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [aligned(part, dims) for part in value]
+    return value.transpose(..., *dims) if dims_of(value) == dims[::-1] else value
+
+
+def _flat(values: NDArray[Any]) -> NDArray[Any]:
+    """Drops the band of a raster that has just one."""
+    flat: NDArray[Any] = values[0] if values.ndim == 3 and len(values) == 1 else values
+    return flat
 
 
 def _unwrap(grid: Any) -> Arrays:
@@ -49,14 +91,26 @@ def _unwrap(grid: Any) -> Arrays:
     if isinstance(grid, np.ma.MaskedArray):
         return np.asarray(grid), None if grid.mask is np.ma.nomask else np.asarray(grid.mask)
     values = np.asarray(grid)
-    if values.ndim != 2 or values.dtype.kind not in "fO":
+    if dims_of(grid) and (marks := [grid.attrs[key] for key in _NO_DATA if grid.attrs.get(key) is not None]):
+        return values, _marked(values, marks)
+    if _flat(values).ndim != 2 or values.dtype.kind not in "fO":
         return values, None
     # NumPy and pandas round integers to floats when no one integer type holds them all, or one is missing.
-    if listed and all(isinstance(value, _WHOLE) for row in grid for value in row):
+    rows = grid[0] if listed and values.ndim == 3 else grid
+    if listed and all(isinstance(value, _WHOLE) for row in rows for value in row):
         return np.array(grid, dtype=object), None
     if hasattr(grid, "isna") and (values.dtype.kind == "O" or all(t.kind in "biu" for t in grid.dtypes)):
         return grid.astype(object).to_numpy(na_value=0), grid.isna().to_numpy()
     return values, None
+
+
+def _marked(values: NDArray[Any], marks: list[Any]) -> Mask:
+    missing = np.concatenate([np.ravel(mark) for mark in marks])
+    if values.dtype.kind == "f":
+        # The mark is compared in the grid's own type.
+        with np.errstate(over="ignore"):
+            missing = missing.astype(values.dtype)
+    return np.isin(values, missing)
 
 
 def _convert(values: NDArray[Any]) -> NDArray[Any]:

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from typing import Any, Literal, SupportsIndex, TypeAlias
+from typing import Any, Literal, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Mask, as_mask
+from ._arrays import Mask, as_flags, as_mask
 from ._checks import is_integer
+
+
+class _Array(Protocol):
+    def __array__(self) -> NDArray[Any]: ...
+
 
 _Name: TypeAlias = Literal[
     "top", "bottom", "left", "right", "top-left", "top-right", "bottom-left", "bottom-right", "any"
 ]
-# A str is a sequence of itself, so `Sequence[Place]` would let any text through.
-_One: TypeAlias = _Name | Sequence[SupportsIndex] | NDArray[Any]
-Place: TypeAlias = _One | list[Any] | tuple[_One, ...]
+# A str is a sequence of itself, so a recursive alias would let any text through.
+_One: TypeAlias = _Name | Sequence[SupportsIndex] | _Array
+Place: TypeAlias = _Name | _Array | Sequence[SupportsIndex | _One]
 
 
 def as_places(place: Any, name: str) -> list[str | tuple[int, int] | Mask]:
@@ -37,7 +42,7 @@ def as_places(place: Any, name: str) -> list[str | tuple[int, int] | Mask]:
             # The result of np.nonzero for two cells would read as two other cells.
             raise TypeError(f"{name} is a tuple of arrays; use np.argwhere(mask), the mask itself, or a list")
         return [each for part in place for each in as_places(part, name)]
-    array = np.asarray(place)
+    array = as_flags(place)
     if array.ndim and array.dtype.kind == "b":
         return [as_mask(array, f"a mask for {name}")]
     if array.ndim and array.dtype.kind in "iu":

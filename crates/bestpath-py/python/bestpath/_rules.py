@@ -2,14 +2,18 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, NamedTuple, TypedDict, TypeVar, get_args
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any, Literal, NamedTuple, SupportsIndex, TypeAlias, TypedDict, TypeVar, get_args
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._checks import amount, count
+from ._arrays import Mask, aligned, as_arrays, as_mask
+from ._checks import amount, count, is_integer
 from ._places import Place, as_places
+
+Moves: TypeAlias = str | int | Sequence[str | Sequence[SupportsIndex]] | NDArray[Any]
 
 
 class _Option(NamedTuple):
@@ -36,15 +40,56 @@ def _power(value: Any, name: str) -> int:
     return int(value)
 
 
+def _move(move: Any, name: str) -> str:
+    if isinstance(move, str):
+        return move
+    if np.shape(move) != (2,) or not all(map(is_integer, move)):
+        raise TypeError(
+            f"a move of {name} is a name such as 'DR' or two integers such as (1, 2), not {move!r}"
+        )
+    return f"{move[0]}:{move[1]}"
+
+
+def _moves(moves: Any) -> str:
+    if isinstance(moves, (list, tuple, np.ndarray)):
+        return ",".join(_move(move, "moves") for move in moves)
+    return str(count(moves, "moves", 0, "a string such as 'seam' or 'L,R,D', or a list of moves"))
+
+
+def _by_move(check: Callable[[Any, str], object]) -> Callable[[Any, str], object]:
+    def check_all(values: Any, name: str) -> object:
+        if not isinstance(values, Mapping):
+            raise TypeError(f"{name} must be a dict such as {{'DR': 2}}, not {type(values).__name__}")
+        return [(_move(move, name), check(value, f"{name}[{move!r}]")) for move, value in values.items()]
+
+    return check_all
+
+
+def _price(value: Any, name: str) -> object:
+    return as_arrays(value) if isinstance(value, (list, tuple)) or np.ndim(value) else amount(value, name)
+
+
+def _spacing(value: Any, name: str) -> tuple[float, ...]:
+    sides = list(value) if np.ndim(value) else [value, value]
+    if len(sides) != 2:
+        raise ValueError(f"{name} must be a height and a width, or one number, not {value!r}")
+    return tuple(amount(side, name) for side in sides)
+
+
 class RuleOptions(TypedDict, total=False):
     start: Annotated[Place | None, _Option(None, as_places)]
     end: Annotated[Place | None, _Option(None, as_places)]
-    cost: Annotated[Literal["cells", "distance"], _Option("cells", _as_it_is)]
+    cost: Annotated[Literal["cells", "entered", "distance", "bottleneck"], _Option("cells", _as_it_is)]
     walls: Annotated[ArrayLike | None, _Option(None, None)]
     cut_corners: Annotated[bool, _Option(True, _as_it_is)]
     reach: Annotated[int | Literal["all"], _Option(1, _reach)]
     jump_cost: Annotated[float, _Option(0, amount)]
     jump_power: Annotated[int, _Option(1, _power)]
+    spacing: Annotated[float | Sequence[float], _Option(1, _spacing)]
+    weights: Annotated[Mapping[Any, float] | None, _Option(None, _by_move(amount))]
+    prices: Annotated[Mapping[Any, ArrayLike] | None, _Option(None, _by_move(_price))]
+    turn_cost: Annotated[float, _Option(0, amount)]
+    wrap: Annotated[Literal["rows", "cols", "both"] | None, _Option(None, _as_it_is)]
 
 
 _OPTIONS: dict[str, _Option] = {name: get_args(hint)[1] for name, hint in RuleOptions.__annotations__.items()}
@@ -62,20 +107,26 @@ def takes_rules(function: _Function) -> _Function:
     return function
 
 
-def make_rules(goal: str, moves: str | int, options: Mapping[str, object]) -> _native.Rules:
-    if not isinstance(moves, str):
-        moves = str(count(moves, "moves", 0, "a string such as 'seam' or 'L,R,D'"))
+def make_rules(
+    goal: str, moves: Moves, options: Mapping[str, object], dims: tuple[Any, ...]
+) -> _native.Rules:
+    """`dims` are the names of the grid's dimensions, if it has any."""
     checked = {}
     for name, value in options.items():
         if name not in _OPTIONS:
             raise TypeError(f"unexpected keyword argument {name!r}")
         default, check = _OPTIONS[name]
         if check is not None and not (value is None and default is None):
-            checked[name] = check(value, name)
+            checked[name] = check(aligned(value, dims), name)
     if checked.get("jump_power") == 2 and "reach" not in checked:
         raise ValueError("jump_power=2 needs a reach: a number of cells, or 'all'")
-    return _native.Rules(goal, moves, checked)
+    return _native.Rules(goal, moves if isinstance(moves, str) else _moves(moves), checked)
 
 
-def make_limits(time_limit: float, threads: int | None) -> tuple[float, int]:
-    return amount(time_limit, "time_limit"), 0 if threads is None else count(threads, "threads", 1)
+def walls_of(options: RuleOptions, dims: tuple[Any, ...]) -> Mask | None:
+    walls = options.get("walls")
+    return None if walls is None else as_mask(aligned(walls, dims), "walls")
+
+
+def thread_count(threads: int | None) -> int:
+    return 0 if threads is None else count(threads, "threads", 1)

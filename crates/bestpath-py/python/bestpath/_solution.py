@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Arrays, as_arrays
+from ._arrays import Arrays
+from ._draw import File, Format, Subject, background, cells, save
 
 
 class NoPathError(ValueError):
@@ -24,7 +25,7 @@ class Solution:
     It refers to its grid, uncopied, in order to draw itself. A pickle leaves the grid out.
 
     Attributes:
-        total: The path's total, jump costs included. An `int` for an integer problem.
+        total: The path's total, with all its charges. An `int` for an integer problem.
         bound: The total that no path can beat.
         optimal: Whether the path is proven to be the best, so that `total == bound`.
         method: The algorithm that found it. The names may change between releases.
@@ -32,6 +33,7 @@ class Solution:
         path: The cells, as an integer array (n, 2). `grid[tuple(path.T)]` are their values.
         surface: The best total from any start to each cell, NaN where there is none. It is `None`
             unless it was asked for.
+        count: How many paths have the best total. It is `None` unless it was asked for.
     """
 
     total: int | float
@@ -43,28 +45,31 @@ class Solution:
     surface: NDArray[np.float64] | None
     _shape: tuple[int, ...]
     _grid: Arrays | None = None
+    count: int | None = None
+    _wrap: str | None = None
 
-    def draw(self, file: str | os.PathLike[str], grid: ArrayLike | None = None) -> None:
-        """Draws the path to a .png or .svg file.
+    def draw(self, file: File, grid: ArrayLike | None = None, *, format: Format | None = None) -> None:
+        """Draws the path as PNG or SVG.
 
         Args:
-            file: The file to write. It appears whole or not at all.
+            file: A name that ends in .png or .svg, whose file appears whole or not at all; or an open file.
             grid: What to draw the path on, in place of the grid that was solved: any grid of the
-                same shape. A solution that has been pickled needs it.
+                same shape, or a colour photograph (rows, cols, 3 or 4). A solution that has been
+                pickled needs it.
+            format: For an open file. The default is "svg" for text or a name that ends so, else "png".
         """
-        arrays = self._grid if grid is None else as_arrays(grid)
-        if arrays is None:
-            raise ValueError("a pickled solution has no grid; pass it: draw(file, grid)")
-        _native.save_picture(self._subject(arrays), os.fspath(file))
+        save(self._subject(grid), file, format)
 
     def _repr_png_(self) -> bytes | None:
-        return None if self._grid is None else _native.picture(self._subject(self._grid))
+        return None if self._grid is None else _native.picture(self._subject(None), False)
 
-    def _subject(self, arrays: Arrays) -> _native._Subject:
-        if arrays[0].shape != self._shape:
-            raise ValueError(f"the grid has the shape {arrays[0].shape}, but the path is for {self._shape}")
+    def _subject(self, grid: ArrayLike | None) -> Subject:
+        arrays, photo = (self._grid, False) if grid is None else background(grid, self._shape)
+        if arrays is None:
+            raise ValueError("a pickled solution has no grid; pass it: draw(file, grid)")
         quality = "optimal" if self.optimal else f"bound {_short(self.bound)}"
-        return arrays, np.array(self.path, np.intp).reshape(-1, 2), f"total {_short(self.total)}, {quality}"
+        caption = f"total {_short(self.total)}, {quality}"
+        return Subject(arrays, photo, cells(self.path), None, self._wrap, caption)
 
     def __repr__(self) -> str:
         quality = "optimal" if self.optimal else f"bound={self.bound}"
@@ -72,7 +77,19 @@ class Solution:
 
     def __reduce__(self) -> tuple[Any, ...]:
         fields = (self.total, self.bound, self.optimal, self.method, self.moves, self.path, self.surface)
-        return Solution, (*fields, self._shape)
+        return Solution, (*fields, self._shape, None, self.count, self._wrap)
+
+
+def make_solution(
+    solved: _native._Solved, shape: tuple[int, ...], grid: Arrays | None, wrap: str | None, depth: int
+) -> Solution:
+    """`depth` is the number of calls between this one and the user's."""
+    (fields, warning), surface, count = solved
+    if warning:
+        warnings.warn(warning, stacklevel=depth + 2)
+    return Solution(
+        *fields, surface, shape, grid, None if count is None else int.from_bytes(count, "little"), wrap
+    )
 
 
 def _short(number: float) -> str:

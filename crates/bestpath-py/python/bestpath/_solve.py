@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import itertools
 import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Arrays, as_arrays, as_mask
-from ._rules import RuleOptions, make_limits, make_rules, takes_rules
-from ._solution import NoPathError, Solution
+from ._arrays import Arrays, aligned, as_arrays, as_flags, as_mask, dims_of, has_dims
+from ._checks import amount
+from ._rules import Moves, RuleOptions, make_rules, takes_rules, thread_count, walls_of
+from ._solution import NoPathError, Solution, make_solution
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -22,15 +24,24 @@ _NO_PATH = "no path leads from a start to an end with these moves and walls"
 _STREAM_CELLS = 1 << 22
 
 
+class Request(NamedTuple):
+    time_limit: float
+    threads: int
+    surface: bool
+    counts: bool
+    warned: bool = False
+
+
 @takes_rules
 def solve(
     grid: ArrayLike,
     goal: Literal["max", "min"],
-    moves: str | int = "4",
+    moves: Moves = "4",
     *,
     time_limit: float = 10.0,
     threads: int | None = None,
     surface: bool = False,
+    count: bool = False,
     **options: Unpack[RuleOptions],
 ) -> Solution:
     """Finds the best path that follows the moves, stays off walls and visits no cell twice.
@@ -42,24 +53,30 @@ def solve(
         grid: Any 2-D array-like of real numbers. It is never changed. NaN, masked cells and the
             infinity that is bad for the goal are walls; zero and negative values are not.
         goal: "max" or "min".
-        moves: "4", "8", "seam" (DL,D,DR), "ridge" (UR,R,DR), "sweep" (L,R,D), "monotone" (R,D), or
-            a comma list of U, D, L, R, UL, UR, DL and DR. A seam, a ridge and their mirror images
-            are the fans.
+        moves: "4", "8", "16", "32", "knight", "seam" (DL,D,DR), "ridge" (UR,R,DR), "sweep" (L,R,D),
+            "monotone" (R,D), "dtw" (R,D,DR), or a list of U, D, L, R, UL, UR, DL, DR and offsets such
+            as `(1, 2)`. A seam, a ridge and their mirror images are the fans.
         start: Where a path may begin: `(row, col)`, an integer array (n, 2), "top", "bottom",
             "left", "right", a corner such as "top-left", "any", a list of those, or a bool array of
             the grid's shape. A negative index is off the grid. The default is the top-left cell,
             or the side that a fan leaves.
         end: Likewise. The default is the bottom-right cell, or the side that a fan heads for.
-        cost: "cells" sums the visited cells, both ends included. With "distance", each step costs
-            its length times the mean of its two cells.
+        cost: "cells" sums the visited cells, and "entered" all but the first. "distance" integrates
+            the values along the steps. "bottleneck" is the worst visited cell.
         walls: A bool array of the grid's shape, true where a path may not go.
         cut_corners: If false, a diagonal step needs both cells beside it to be open.
         reach: How many cells sideways a fan's step may land, or "all". It can cross walls.
         jump_cost: What a fan's step costs for each cell that it goes sideways.
         jump_power: With 2, a step of k cells costs `jump_cost * k**2`. That needs a `reach`.
+        spacing: A cell's height and width under "distance", or one number for both.
+        weights: What the cost of some moves is multiplied by, as in `{"DR": 2}`.
+        prices: What some moves are charged: a number, or an array with the price of entering each cell.
+        turn_cost: What each right angle between two steps is charged.
+        wrap: "rows", "cols" or "both", where the last lies beside the first.
         time_limit: Seconds to search on an NP-hard problem, whose result may then be only bounded.
         threads: The most threads to use. The default is one for each core.
         surface: Whether to find the best total to every cell as well.
+        count: Whether to count the paths that have the best total.
 
     Raises:
         NoPathError: No path exists.
@@ -68,73 +85,78 @@ def solve(
         OverflowError: A total may not fit in 64 bits.
         MemoryError: The grid is too large.
     """
-    rules = make_rules(goal, moves, options)
-    walls = options.get("walls")
-    arrays = as_arrays(grid, None if walls is None else as_mask(walls, "walls"))
-    [result] = _native.solve([arrays], rules, make_limits(time_limit, threads), surface, False)
-    if result is None:
+    dims = dims_of(grid)
+    rules, arrays = make_rules(goal, moves, options, dims), as_arrays(grid, walls_of(options, dims))
+    request = Request(amount(time_limit, "time_limit"), thread_count(threads), surface, count)
+    [solution] = _solve_all([arrays], rules, request, [], goal, options.get("wrap"))
+    if solution is None:
         raise NoPathError(_NO_PATH)
-    return _solution(result, arrays)
+    return solution
 
 
 @takes_rules
 def solve_many(
     grids: Iterable[ArrayLike],
     goal: Literal["max", "min"],
-    moves: str | int = "4",
+    moves: Moves = "4",
     *,
     time_limit: float = 10.0,
     threads: int | None = None,
     surface: bool = False,
+    count: bool = False,
     **options: Unpack[RuleOptions],
 ) -> list[Solution | None]:
     """Solves a 3-D array or a sequence of grids in parallel, with `None` where a grid has no path.
 
-    The options are those of `solve`. Masks and the time limit apply to each grid. An error names
+    The options are those of `solve`. Masks, prices and the time limit apply to each grid. An error names
     the index of the first grid that has one.
     """
-    rules = make_rules(goal, moves, options)
-    walls = options.get("walls")
-    limits = make_limits(time_limit, threads)
-    mask = None if walls is None else as_mask(walls, "walls")
+    grids = list(grids)
+    dims = dims_of(grids[0]) if grids else ()
+    rules, mask = make_rules(goal, moves, options, dims), walls_of(options, dims)
+    request = Request(amount(time_limit, "time_limit"), thread_count(threads), surface, count)
     batch = []
     for index, grid in enumerate(grids):
         try:
+            if dims and dims_of(grid) == dims[::-1] and has_dims(options):
+                raise ValueError(
+                    f"its dimensions are {dims[::-1]}, but the first grid has {dims}; transpose it"
+                )
             batch.append(as_arrays(grid, mask))
         except (TypeError, ValueError, OverflowError) as error:
             error.args = (f"grid {index}: {error}",)
             raise
-    results = _native.solve(batch, rules, limits, surface, True)
-    return [result and _solution(result, arrays) for result, arrays in zip(results, batch, strict=True)]
+    return _solve_all(batch, rules, request, list(range(len(batch))), goal, options.get("wrap"))
 
 
 @takes_rules
 def stream_total(
     blocks: Iterable[ArrayLike],
     goal: Literal["max", "min"],
-    moves: str | int = "4",
+    moves: Moves = "4",
     **options: Unpack[RuleOptions],
 ) -> int | float:
     """The best total of one grid that comes as 2-D blocks of rows, from the top, in constant memory.
 
     The moves must never go up, as those of "seam", "sweep" and "monotone" do not, and no start may
-    be named by the bottom row. The options are those of `solve`; cells and masks refer to the whole
-    grid. The total is exact until a block of floats comes.
+    be named by the bottom row. The options are those of `solve` up to `jump_power`; cells and masks
+    refer to the whole grid. The total is exact until a block of floats comes.
 
     >>> stream_total(([[1, 2, 3]] for _ in range(1000)), "max", "seam")
     3000
     """
     if hasattr(blocks, "__array__"):
         raise TypeError("stream_total takes an iterable of row blocks; for one array, pass [array]")
-    rules = make_rules(goal, moves, options)
-    walls = options.get("walls")
-    stream = _native.Stream(rules)
-    all_walls = None if walls is None else np.atleast_1d(np.asarray(walls))
+    blocks = iter(blocks)
+    head = list(itertools.islice(blocks, 1))
+    dims = dims_of(head[0]) if head else ()
+    stream, walls = _native.Stream(make_rules(goal, moves, options, dims)), options.get("walls")
+    all_walls = None if walls is None else np.atleast_1d(as_flags(aligned(walls, dims)))
     rows = 0
-    for block in blocks:
+    for block in itertools.chain(head, blocks):
         if getattr(block, "shape", ())[:1] == (0,):
             continue
-        values, mask = as_arrays(block)
+        values, mask = as_arrays(aligned(block, dims))
         step = max(1, _STREAM_CELLS // values.shape[1])
         for first in range(0, len(values), step):
             part = values[first : first + step]
@@ -157,15 +179,49 @@ def stream_total(
     return total
 
 
-def _solution(result: _native._Result, arrays: Arrays) -> Solution:
-    fields, stray, warning = result
-    if warning:
-        warnings.warn(warning, stacklevel=3)
-    if stray is not None:
-        value = arrays[0][stray]
-        warnings.warn(
-            f"the value {value} at {stray[0]},{stray[1]} makes this problem NP-hard; "
-            f"if it marks missing data, pass walls=(grid == {value})",
-            stacklevel=3,
+def _solve_all(
+    batch: list[Arrays],
+    rules: _native.Rules,
+    request: Request,
+    numbers: list[int],
+    goal: str,
+    wrap: str | None,
+) -> list[Solution | None]:
+    results = _native.solve(batch, rules, request, numbers)
+    solutions: list[Solution | None] = []
+    doubtful = []
+    for index, (result, arrays) in enumerate(zip(results, batch, strict=True)):
+        if isinstance(result, list):
+            warnings.warn(_why_hard(goal, result, arrays), stacklevel=3)
+            doubtful.append(index)
+        solved = (
+            make_solution(result, arrays[0].shape, arrays, wrap, 2) if isinstance(result, tuple) else None
         )
-    return Solution(*fields, arrays[0].shape, arrays)
+        solutions.append(solved)
+    if doubtful:
+        again = _solve_all(
+            [batch[i] for i in doubtful],
+            rules,
+            request._replace(warned=True),
+            numbers and doubtful,
+            goal,
+            wrap,
+        )
+        for index, solution in zip(doubtful, again, strict=True):
+            solutions[index] = solution
+    return solutions
+
+
+def _why_hard(goal: str, strays: list[tuple[int, int]], arrays: Arrays) -> str:
+    reasons = [
+        f"the value {arrays[0][cell]} at {cell[0]},{cell[1]} makes this problem NP-hard; "
+        f"if it marks missing data, pass walls=(grid == {arrays[0][cell]})"
+        for cell in strays
+    ]
+    if goal == "min":
+        reasons.append(
+            "values below 0 make detours pay, so the least total is NP-hard and its path may wander over "
+            "most of the grid; for a direct route, shift the values (grid - grid.min()), pass "
+            "cost='bottleneck', or pass walls=(grid < 0)"
+        )
+    return "; ".join(reasons)

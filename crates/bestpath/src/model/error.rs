@@ -69,14 +69,17 @@ pub enum Error {
         /// What is counted.
         unit: &'static str,
     },
-    /// The surface was asked of a problem that has no fast exact method for it.
+    /// A surface or a field was asked of a problem that has no fast exact method for it.
     #[error(
-        "there is no surface for this problem: it needs moves that never go one of the four ways, \
-         or a grid where no cell gains (min with values >= 0, max with values <= 0)"
+        "there is no surface for this problem: it needs moves that cannot go round in a circle, \
+         a grid where no step gains (min with values >= 0, max with values <= 0), or the bottleneck cost"
     )]
     NoSurface,
     /// The rules need the whole grid at once.
-    #[error("only rules that never move up and do not start on the bottom row can be streamed")]
+    #[error(
+        "only rules that never move up and do not start on the bottom row can be streamed, with unit moves, \
+ the cost model cells or distance, and no weights, prices, turn cost, spacing or wrapping"
+    )]
     NotStreamable,
     /// The solve was cancelled before it had a path.
     #[error("interrupted before a path was found")]

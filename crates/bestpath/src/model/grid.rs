@@ -3,6 +3,7 @@
 use crate::model::element::{Data, Element, with_slice};
 use crate::model::error::Error;
 use crate::model::number::Number;
+use crate::model::offsets::Offsets;
 use crate::model::walls::Walls;
 
 /// A position as `(row, column)`, counted from 0 at the top left.
@@ -33,6 +34,8 @@ pub struct Grid<'a> {
     pub(crate) layout: Layout,
     pub(crate) mask: Option<(&'a [bool], Layout)>,
     pub(crate) wall_values: &'a [Number],
+    /// They go with the grid as it was given, and with no view of it.
+    pub(crate) prices: &'a [(Offsets, Grid<'a>)],
 }
 
 /// Where each cell is in a slice.
@@ -96,7 +99,7 @@ impl<'a> Grid<'a> {
         let row_stride = if rows == 1 { cols as isize } else { strides.0 };
         let col_stride = if cols == 1 { 1 } else { strides.1 };
         let layout = Layout { origin, row_stride, col_stride };
-        Ok(Self { data: T::wrap(values), rows, cols, layout, mask: None, wall_values: &[] })
+        Ok(Self { data: T::wrap(values), rows, cols, layout, mask: None, wall_values: &[], prices: &[] })
     }
 
     /// Makes a wall of each cell whose flag is set. The flags go row after row.
@@ -109,6 +112,13 @@ impl<'a> Grid<'a> {
     #[must_use]
     pub fn with_wall_values(self, values: &'a [Number]) -> Self {
         Self { wall_values: values, ..self }
+    }
+
+    /// Gives moves a price for each cell that they enter, from a grid of this one's shape. A price is
+    /// 0 or more, and a wall or +inf in its place bars the step.
+    #[must_use]
+    pub fn with_prices(self, prices: &'a [(Offsets, Grid<'a>)]) -> Self {
+        Self { prices, ..self }
     }
 
     /// The number of rows and of columns.

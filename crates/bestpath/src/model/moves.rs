@@ -19,13 +19,14 @@ const DIRECTIONS: [(&str, (isize, isize)); 8] = [
     ("DR", (1, 1)),
 ];
 
-const PRESETS: [(&str, Moves); 6] = [
+const PRESETS: [(&str, Moves); 7] = [
     ("4", Moves::FOUR),
     ("8", Moves::EIGHT),
     ("seam", Moves::SEAM),
     ("ridge", Moves::RIDGE),
     ("sweep", Moves::SWEEP),
     ("monotone", Moves::MONOTONE),
+    ("dtw", Moves::DTW),
 ];
 
 /// The directions in which a path may step: any of the 255 sets that are not empty.
@@ -68,6 +69,8 @@ impl Moves {
     pub const SWEEP: Self = Self(Self::L.0 | Self::R.0 | Self::D.0);
     /// R and D.
     pub const MONOTONE: Self = Self(Self::R.0 | Self::D.0);
+    /// R, D and DR, as in time warping.
+    pub const DTW: Self = Self(Self::MONOTONE.0 | Self::DR.0);
 
     pub(crate) const UPWARD: Self = Self(Self::UL.0 | Self::U.0 | Self::UR.0);
     pub(crate) const LEFTWARD: Self = Self(Self::UL.0 | Self::L.0 | Self::DL.0);
@@ -117,7 +120,7 @@ impl BitOr for Moves {
     }
 }
 
-/// Reads `4`, `8`, `seam`, `ridge`, `sweep`, `monotone`, or a comma list of directions, in any case.
+/// Reads `4`, `8`, `seam`, `ridge`, `sweep`, `monotone`, `dtw`, or a comma list of directions, in any case.
 impl FromStr for Moves {
     type Err = Error;
 
@@ -129,7 +132,7 @@ impl FromStr for Moves {
             match DIRECTIONS.iter().position(|(name, _)| name.eq_ignore_ascii_case(word.trim())) {
                 Some(bit) => Ok(moves | Self(1 << bit)),
                 None => Err(Error::Rules(format!(
-                    "{word:?} is not a move; use 4, 8, seam, ridge, sweep, monotone, \
+                    "{word:?} is not a move; use 4, 8, seam, ridge, sweep, monotone, dtw, \
                      or a comma list of U, D, L, R, UL, UR, DL, DR"
                 ))),
             }

@@ -3,10 +3,11 @@
 use std::str::FromStr;
 
 use crate::model::error::Error;
-use crate::model::grid::Grid;
 use crate::model::moves::Moves;
 use crate::model::number::Number;
+use crate::model::offsets::{Offset, Offsets};
 use crate::model::place::Place;
+use crate::model::wrap::Wrap;
 
 /// Whether the best total is the largest or the smallest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,8 +25,13 @@ pub enum Cost {
     /// The sum of the visited cells, both ends included.
     #[default]
     Cells,
-    /// For each step, its length (1 or √2) times the mean of its two cells.
+    /// The integral of the values along the straight lines between the cells' centres. Between
+    /// neighbours, that is the step's length times the mean of its two cells.
     Distance,
+    /// The sum of the visited cells but the first.
+    Entered,
+    /// The worst visited cell: the highest under min, and the lowest under max.
+    Bottleneck,
 }
 
 /// How the cost of a sideways jump grows with its width k.
@@ -56,13 +62,20 @@ pub enum JumpPower {
 pub struct Rules {
     pub(crate) goal: Goal,
     pub(crate) moves: Moves,
-    starts: Vec<Place>,
-    ends: Vec<Place>,
+    /// In place of `moves`, where some move goes past a neighbour.
+    pub(crate) long: Option<Offsets>,
+    pub(crate) starts: Vec<Place>,
+    pub(crate) ends: Vec<Place>,
     pub(crate) cost: Cost,
     pub(crate) cut_corners: bool,
     pub(crate) reach: usize,
     pub(crate) jump_cost: Number,
     pub(crate) jump_power: JumpPower,
+    pub(crate) weights: Vec<(Offset, Number)>,
+    pub(crate) prices: Vec<(Offset, Number)>,
+    pub(crate) turn_cost: Number,
+    pub(crate) spacing: (f64, f64),
+    pub(crate) wrap: Wrap,
 }
 
 impl Rules {
@@ -78,13 +91,58 @@ impl Rules {
             reach: 1,
             jump_cost: Number::Int(0),
             jump_power: JumpPower::Linear,
+            long: None,
+            weights: Vec::new(),
+            prices: Vec::new(),
+            turn_cost: Number::Int(0),
+            spacing: (1.0, 1.0),
+            wrap: Wrap::None,
         }
     }
 
     /// Sets the moves. A [fan](Moves::is_fan) runs from side to side unless told otherwise.
     #[must_use]
     pub fn with_moves(self, moves: Moves) -> Self {
-        Self { moves, ..self }
+        Self { moves, long: None, ..self }
+    }
+
+    /// Sets moves of any length.
+    #[must_use]
+    pub fn with_offsets(self, offsets: Offsets) -> Self {
+        Self { moves: offsets.directions(), long: offsets.is_long().then_some(offsets), ..self }
+    }
+
+    /// Multiplies what the cost model gives for these moves by `weight`, which is 0 or more.
+    #[must_use]
+    pub fn with_weight(mut self, moves: impl Into<Offsets>, weight: impl Into<Number>) -> Self {
+        set(&mut self.weights, &moves.into(), weight.into());
+        self
+    }
+
+    /// Charges each step by these moves: the price is added under min and subtracted under max.
+    /// For prices that differ from cell to cell, see [`Grid::with_prices`](crate::Grid::with_prices).
+    #[must_use]
+    pub fn with_price(mut self, moves: impl Into<Offsets>, price: impl Into<Number>) -> Self {
+        set(&mut self.prices, &moves.into(), price.into());
+        self
+    }
+
+    /// Charges so much for each right angle between one step and the next, and less for a part of one.
+    #[must_use]
+    pub fn with_turn_cost(self, cost: impl Into<Number>) -> Self {
+        Self { turn_cost: cost.into(), ..self }
+    }
+
+    /// Sets a cell's height and width, for [`Cost::Distance`].
+    #[must_use]
+    pub fn with_spacing(self, height: f64, width: f64) -> Self {
+        Self { spacing: (height, width), ..self }
+    }
+
+    /// Joins opposite sides. Such a side must be longer than twice the longest move along it.
+    #[must_use]
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        Self { wrap, ..self }
     }
 
     /// Adds a place to start from. The first call replaces the default.
@@ -130,9 +188,24 @@ impl Rules {
         self.goal
     }
 
-    /// The moves.
+    /// The moves, or the directions of long ones.
     pub fn moves(&self) -> Moves {
         self.moves
+    }
+
+    /// The moves, long or not.
+    pub fn offsets(&self) -> Offsets {
+        self.long.clone().unwrap_or_else(|| self.moves.into())
+    }
+
+    /// A cell's height and width.
+    pub fn spacing(&self) -> (f64, f64) {
+        self.spacing
+    }
+
+    /// Which sides are joined.
+    pub fn wrap(&self) -> Wrap {
+        self.wrap
     }
 
     /// The cost model.
@@ -152,6 +225,7 @@ impl Rules {
 
     fn default_places(&self) -> &'static [Place; 2] {
         match self.moves {
+            _ if self.long.is_some() => &[Place::TopLeft, Place::BottomRight],
             Moves::SEAM => &[Place::Top, Place::Bottom],
             Moves::UPWARD => &[Place::Bottom, Place::Top],
             Moves::RIDGE => &[Place::Left, Place::Right],
@@ -160,32 +234,39 @@ impl Rules {
         }
     }
 
-    /// Checks that the options go together. Making a problem or a stream does this too; call it to
-    /// fail before reading a large grid.
-    pub fn check(&self) -> Result<(), Error> {
-        let jump_cost = self.jump_cost.to_f64();
-        let fault = if !(jump_cost >= 0.0 && jump_cost.is_finite()) {
-            "the jump cost must be a finite number, 0 or more"
-        } else if (self.reach != 1 || jump_cost > 0.0) && !self.moves.is_fan() {
-            "a reach or a jump cost needs a fan of moves: seam, ridge, UL,U,UR or UL,L,DL"
-        } else if self.reach > 1 && self.cost != Cost::Cells {
-            "a reach above 1 needs the cost model \"cells\""
-        } else if self.reach > 1 && !self.cut_corners {
-            "a reach above 1 jumps over cells, so it needs corner cutting to be allowed"
-        } else {
-            return Ok(());
-        };
-        Err(Error::Rules(fault.into()))
-    }
-
     pub(crate) fn minimises(&self) -> bool {
         self.goal == Goal::Min
     }
 
-    /// Whether totals on this grid are exact integers.
-    pub(crate) fn is_exact_on(&self, grid: &Grid) -> bool {
-        grid.is_integer() && self.cost == Cost::Cells && self.jump_cost.whole().is_some()
+    pub(crate) fn weight(&self, offset: Offset) -> f64 {
+        get(&self.weights, offset).unwrap_or(1.0)
     }
+
+    pub(crate) fn price(&self, offset: Offset) -> f64 {
+        get(&self.prices, offset).unwrap_or(0.0)
+    }
+
+    /// What it costs to take one step after another.
+    pub(crate) fn turn(&self, first: Offset, second: Offset) -> f64 {
+        let (along, aside) =
+            (first.0 * second.0 + first.1 * second.1, (first.0 * second.1 - first.1 * second.0).abs());
+        // Multiples of half a right angle must be exact, whatever the platform's arctangent.
+        let right_angles = match along.signum() as f64 {
+            ahead if aside == 0 || along == 0 => 1.0 - ahead,
+            ahead if aside == along.abs() => 1.0 - ahead / 2.0,
+            _ => (aside as f64).atan2(along as f64) / std::f64::consts::FRAC_PI_2,
+        };
+        self.turn_cost.to_f64() * right_angles
+    }
+}
+
+fn set(amounts: &mut Vec<(Offset, Number)>, moves: &Offsets, amount: Number) {
+    amounts.retain(|(offset, _)| !moves.as_slice().contains(offset));
+    amounts.extend(moves.as_slice().iter().map(|&offset| (offset, amount)));
+}
+
+fn get(amounts: &[(Offset, Number)], offset: Offset) -> Option<f64> {
+    amounts.iter().find(|entry| entry.0 == offset).map(|entry| entry.1.to_f64())
 }
 
 impl FromStr for Goal {
@@ -207,7 +288,11 @@ impl FromStr for Cost {
         match text {
             "cells" => Ok(Self::Cells),
             "distance" => Ok(Self::Distance),
-            _ => Err(Error::Rules(format!("{text:?} is not a cost model; use cells or distance"))),
+            "entered" => Ok(Self::Entered),
+            "bottleneck" => Ok(Self::Bottleneck),
+            _ => Err(Error::Rules(format!(
+                "{text:?} is not a cost model; use cells, entered, distance or bottleneck"
+            ))),
         }
     }
 }

@@ -1,7 +1,10 @@
 //! A path, stored as straight runs.
 
+use std::collections::HashMap;
+
 use crate::model::error::Error;
 use crate::model::grid::Cell;
+use crate::model::wrap::Wrap;
 use crate::sys::memory;
 
 /// The cells that a path visits, in order. It has at least one.
@@ -13,6 +16,8 @@ pub struct Path {
     end: Cell,
     cells: usize,
     runs: Vec<Run>,
+    /// The grid's shape matters only where it wraps.
+    wrap: Option<(Wrap, (usize, usize))>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +28,36 @@ struct Run {
 
 impl Path {
     pub(crate) fn new(start: Cell) -> Self {
-        Self { start, end: start, cells: 1, runs: Vec::new() }
+        Self { start, end: start, cells: 1, runs: Vec::new(), wrap: None }
+    }
+
+    pub(crate) fn wrapping(start: Cell, wrap: Wrap, shape: (usize, usize)) -> Self {
+        Self { wrap: (wrap != Wrap::None).then_some((wrap, shape)), ..Self::new(start) }
+    }
+
+    /// The walk without what lies between two visits to a cell.
+    pub(crate) fn without_loops(self) -> Result<Self, Error> {
+        memory::check(128 * self.cells as u128)?;
+        let last: HashMap<Cell, usize> = self.cells().zip(0..).collect();
+        if last.len() == self.cells {
+            return Ok(self);
+        }
+        let steps = self.runs().flat_map(|(step, count)| std::iter::repeat_n(step, count));
+        let mut path = Self { wrap: self.wrap, ..Self::new(self.start) };
+        for (place, step) in steps.enumerate() {
+            if last[&path.end] == place {
+                path.go(step, 1)?;
+            }
+        }
+        Ok(path)
+    }
+
+    #[inline]
+    fn advance(&self, cell: Cell, step: (isize, isize), count: usize) -> Cell {
+        match self.wrap {
+            None => advance(cell, step, count),
+            Some((wrap, shape)) => wrap.step(shape, cell, (step.0 * count as isize, step.1 * count as isize)),
+        }
     }
 
     pub(crate) fn from_cells(start: Cell, rest: impl IntoIterator<Item = Cell>) -> Result<Self, Error> {
@@ -37,7 +71,7 @@ impl Path {
     /// Takes `step` `count` times. A grid's sides fit an `i32`, so steps and runs on it do too.
     #[inline]
     pub(crate) fn go(&mut self, step: (isize, isize), count: usize) -> Result<(), Error> {
-        self.end = advance(self.end, step, count);
+        self.end = self.advance(self.end, step, count);
         self.cells += count;
         let run = Run { step: (step.0 as i32, step.1 as i32), count: count as u32 };
         match self.runs.last_mut() {
@@ -73,12 +107,13 @@ impl Path {
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
         let steps = self.runs().flat_map(|(step, count)| std::iter::repeat_n(step, count));
         std::iter::once((0, 0)).chain(steps).scan(self.start, |cell, step| {
-            *cell = advance(*cell, step, 1);
+            *cell = self.advance(*cell, step, 1);
             Some(*cell)
         })
     }
 
-    /// The steps as (row, column) offsets, each with the number of times it is taken in a row.
+    /// The steps as (row, column) offsets, each with the number of times it is taken in a row. On a
+    /// grid that wraps, a step may lead off one side and onto the other.
     pub fn runs(&self) -> impl Iterator<Item = ((isize, isize), usize)> + '_ {
         self.runs.iter().map(|run| ((run.step.0 as isize, run.step.1 as isize), run.count as usize))
     }

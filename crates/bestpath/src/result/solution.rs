@@ -21,7 +21,7 @@ impl Solution {
         &self.path
     }
 
-    /// The path's total, jump costs included.
+    /// The path's total, with all its charges.
     pub fn total(&self) -> Number {
         self.total
     }
@@ -56,7 +56,7 @@ pub enum Method {
     Rows,
     /// Scans along each row, where the moves never go one of the four ways.
     Scans,
-    /// Dijkstra's algorithm, where no cell gains.
+    /// Dijkstra's algorithm, cell by cell or tile by tile, where no step gains.
     Dijkstra,
     /// A snake between opposite corners, where every cell gains.
     Parity,
@@ -68,6 +68,8 @@ pub enum Method {
     Search,
     /// Cycles that cover the grid and are joined into a path, where every cell gains.
     Cover,
+    /// Dynamic programming over any steps that cannot lead back to a cell.
+    Acyclic,
 }
 
 impl fmt::Display for Method {
@@ -81,6 +83,7 @@ impl fmt::Display for Method {
             Self::Windows => "windows",
             Self::Search => "search",
             Self::Cover => "cover",
+            Self::Acyclic => "acyclic",
         })
     }
 }

@@ -36,6 +36,10 @@ pub enum ViolationKind {
     BadMove,
     /// It cuts the corner of a wall where that is not allowed.
     CutCorner,
+    /// The line of a long step runs through a wall.
+    CrossWall,
+    /// The grid of a move's prices bars the step.
+    Barred,
 }
 
 impl fmt::Display for Violation {
@@ -55,6 +59,8 @@ impl fmt::Display for Violation {
             Revisit => write!(f, "step {step} goes to {cell}, which was visited before"),
             BadMove => write!(f, "step {step} goes to {cell} by a move that is not allowed"),
             CutCorner => write!(f, "step {step} cuts the corner of a wall on its way to {cell}"),
+            CrossWall => write!(f, "step {step} runs through a wall on its way to {cell}"),
+            Barred => write!(f, "step {step} goes to {cell} by a move that its prices bar there"),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which instruction set the vector kernels run on.
 //!
-//! Kernels are compiled twice: for the build's baseline (SSE2, NEON) and, on x86-64, for AVX2. They
-//! all have eight lanes, so AVX-512 would add code and no speed.
+//! Kernels are compiled twice: for the build's baseline (SSE2, NEON) and, on x86-64, for AVX2. Only
+//! those that fill its registers, with eight lanes of 64 bits, are also compiled for AVX-512.
 
 use std::sync::OnceLock;
 
@@ -19,6 +19,9 @@ pub enum Isa {
     /// AVX2.
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::x86::Avx2),
+    /// AVX-512, and AVX2 for the kernels that have no use for it.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::x86::Avx2, fearless_simd::x86::Avx512),
 }
 
 impl Isa {
@@ -26,17 +29,19 @@ impl Isa {
     pub fn all() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = Level::new().as_avx2() {
-            return vec![Self::Plain, Self::Baseline, Self::Avx2(avx2)];
+            let wider = Level::new().as_avx512().map(|avx512| Self::Avx512(avx2, avx512));
+            return [Self::Plain, Self::Baseline, Self::Avx2(avx2)].into_iter().chain(wider).collect();
         }
         vec![Self::Plain, Self::Baseline]
     }
 
-    /// The fastest choice, unless `BESTPATH_SIMD` is `plain` or `baseline`.
+    /// The fastest choice, unless `BESTPATH_SIMD` is `plain`, `baseline` or `avx2`.
     pub fn current() -> Self {
         static CURRENT: OnceLock<Isa> = OnceLock::new();
         *CURRENT.get_or_init(|| match std::env::var("BESTPATH_SIMD").as_deref() {
             Ok("plain") => Self::Plain,
             Ok("baseline") => Self::Baseline,
+            Ok("avx2") => Self::all().get(2).copied().unwrap_or(Self::Baseline),
             _ => Self::all().pop().unwrap_or(Self::Baseline),
         })
     }
@@ -62,7 +67,7 @@ pub fn baseline() -> fearless_simd::x86::Sse2 {
 macro_rules! vectorized {
     ($isa:expr, $simd:pat => $body:expr) => {
         match $isa {
-            $crate::internal::simd::Isa::Avx2(token) => {
+            $crate::internal::simd::Isa::Avx2(token) | $crate::internal::simd::Isa::Avx512(token, _) => {
                 let $simd = token;
                 $crate::internal::simd::fearless_simd::Simd::vectorize(
                     token,
@@ -92,6 +97,25 @@ macro_rules! vectorized {
 
 pub(crate) use crate::vectorized;
 
+/// As [`vectorized`], but also for AVX-512.
+macro_rules! widest {
+    ($isa:expr, $simd:pat => $body:expr) => {
+        match $isa {
+            #[cfg(target_arch = "x86_64")]
+            $crate::sys::simd::Isa::Avx512(_, token) => {
+                let $simd = token;
+                fearless_simd::Simd::vectorize(
+                    token,
+                    #[inline(always)]
+                    || $body,
+                )
+            }
+            narrower => $crate::vectorized!(narrower, $simd => $body),
+        }
+    };
+}
+pub(crate) use widest;
+
 /// Asks for the cache line of `slice[index]`. An index out of range is harmless.
 #[inline(always)]
 #[allow(unsafe_code)]
@@ -104,4 +128,10 @@ pub(crate) fn prefetch<T>(slice: &[T], index: usize) {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
     let _ = address;
+}
+
+/// Only a closure that is an argument can have an attribute.
+#[inline(always)]
+pub(crate) fn inlined<F>(closure: F) -> F {
+    closure
 }

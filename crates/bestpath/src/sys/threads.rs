@@ -71,6 +71,20 @@ pub(crate) fn map<W: Send, R: Send, E: Send + From<Error>>(
     Ok(all)
 }
 
+/// Shares the chunks of `items` between `workers`. The job is also told its chunk's number.
+pub(crate) fn chunks<W: Send, T: Send>(
+    workers: &mut [W],
+    items: &mut [T],
+    size: usize,
+    job: impl Fn(&mut W, usize, &mut [T]) -> Result<(), Error> + Sync,
+) -> Result<(), Error> {
+    let chunks = memory::collect(items.chunks_mut(size).map(Mutex::new))?;
+    map(workers, chunks.len(), |worker, index| {
+        job(worker, index, &mut chunks[index].lock().unwrap_or_else(PoisonError::into_inner))
+    })
+    .map(drop)
+}
+
 /// [`map`] on up to so many `threads`, which keep no state.
 pub fn try_map<R: Send, E: Send + From<Error>>(
     threads: usize,

@@ -1,5 +1,6 @@
 //! A union of places, resolved against a grid's shape.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::model::error::{Error, Role};
@@ -92,11 +93,20 @@ impl Endpoints {
 
     /// The set's columns in one row. A column may come twice.
     pub fn in_row(&self, row: usize) -> impl Iterator<Item = usize> + '_ {
+        self.in_span(row, 0..self.cols)
+    }
+
+    /// The same among some columns, of which there is at least one.
+    pub fn in_span(&self, row: usize, cols: Range<usize>) -> impl Iterator<Item = usize> + '_ {
         let whole = self.any || (self.top && row == 0) || (self.bottom && row == self.rows - 1);
-        let listed = &self.cells[self.cells.partition_point(|cell| cell.0 < row)..];
-        (0..if whole { self.cols } else { usize::from(self.left) })
-            .chain(listed.iter().take_while(move |cell| cell.0 == row).map(|cell| cell.1))
-            .chain(self.right.then_some(self.cols - 1))
+        let listed = &self.cells[self.cells.partition_point(|&cell| cell < (row, cols.start))..];
+        (cols.start..if whole { cols.end } else { usize::from(self.left) })
+            .chain(listed.iter().take_while(move |&&cell| cell < (row, cols.end)).map(|cell| cell.1))
+            .chain((self.right && cols.end == self.cols).then_some(self.cols - 1))
+    }
+
+    pub fn contains(&self, (row, col): Cell) -> bool {
+        self.in_span(row, col..col + 1).next().is_some()
     }
 
     /// The set's cells. A cell may come twice.
@@ -114,21 +124,21 @@ fn named(rules: &Rules) -> impl Iterator<Item = (Role, &Place)> {
 
 /// Fails if a named cell is off a grid of this shape, or a mask has another shape.
 pub(crate) fn check_shape(rules: &Rules, (rows, cols): (usize, usize)) -> Result<(), Error> {
+    named(rules).try_for_each(|(role, place)| check_place(role, place, (rows, cols)))
+}
+
+pub(crate) fn check_place(role: Role, place: &Place, (rows, cols): (usize, usize)) -> Result<(), Error> {
     let last = (rows - 1, cols - 1);
-    for (role, place) in named(rules) {
-        if let Place::Mask { shape, .. } = *place
-            && shape != (rows, cols)
-        {
-            let (r, c) = shape;
-            return Err(Error::Shape(format!(
-                "the {role} mask is {r} x {c}, but the grid is {rows} x {cols}"
-            )));
-        }
-        if let Some((row, col)) = place.named_cell(last)
-            && (row as usize >= rows || col as usize >= cols)
-        {
-            return Err(Error::OffGrid { role, row, col, last });
-        }
+    if let Place::Mask { shape, .. } = *place
+        && shape != (rows, cols)
+    {
+        let (r, c) = shape;
+        return Err(Error::Shape(format!("the {role} mask is {r} x {c}, but the grid is {rows} x {cols}")));
+    }
+    if let Some((row, col)) = place.named_cell(last)
+        && (row as usize >= rows || col as usize >= cols)
+    {
+        return Err(Error::OffGrid { role, row, col, last });
     }
     Ok(())
 }

@@ -1,10 +1,15 @@
 //! What an engine is given, and what it gives back.
 
 pub(crate) mod endpoints;
+pub(crate) mod extent;
+pub(crate) mod frame;
+pub(crate) mod graph;
+pub(crate) mod line;
 pub(crate) mod load;
 pub(crate) mod options;
 pub(crate) mod padding;
-pub(crate) mod rounding;
+pub(crate) mod stencil;
+pub(crate) mod totals;
 
 use crate::model::error::Error;
 use crate::model::grid::{Cell, Grid};
@@ -22,22 +27,39 @@ pub(crate) struct Task<'a> {
     pub rules: &'a Rules,
     pub starts: Endpoints,
     pub ends: Endpoints,
+    exact: bool,
 }
 
 impl<'a> Task<'a> {
     pub fn new(grid: Grid<'a>, rules: &'a Rules) -> Result<Self, Error> {
-        rules.check()?;
+        rules.check_on(&grid)?;
         check_shape(rules, grid.shape())?;
         if let Some(error) = find_wall(rules, &grid, 0, grid.rows - 1) {
             return Err(error);
         }
         let (starts, ends) =
             (Endpoints::new(rules.starts(), grid.shape())?, Endpoints::new(rules.ends(), grid.shape())?);
-        Ok(Self { grid, rules, starts, ends })
+        Ok(Self { grid, rules, starts, ends, exact: rules.is_exact_on(&grid) })
+    }
+
+    /// The same endpoints on another grid of this shape, under other rules.
+    pub fn like<'b>(&self, grid: Grid<'b>, rules: &'b Rules) -> Task<'b> {
+        Task {
+            grid,
+            rules,
+            starts: self.starts.clone(),
+            ends: self.ends.clone(),
+            exact: rules.is_exact_on(&grid),
+        }
+    }
+
+    /// Whether it has only the options that every engine knows.
+    pub fn is_plain(&self) -> bool {
+        self.rules.extra(Some(&self.grid)).is_none()
     }
 
     pub fn is_exact(&self) -> bool {
-        self.rules.is_exact_on(&self.grid)
+        self.exact
     }
 
     /// The gain of an open cell.

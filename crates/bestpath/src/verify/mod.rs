@@ -1,55 +1,61 @@
 //! Re-walks a path and adds up its total. It shares no code with an engine.
 
+mod moves;
+mod total;
 mod visited;
 
+use moves::Move;
+use total::Total;
 use visited::Visited;
 
 use crate::model::element::{Element, with_slice};
 use crate::model::grid::{Cell, Grid};
 use crate::model::moves::Moves;
 use crate::model::number::Number;
+use crate::model::offsets::Offset;
 use crate::model::place::Place;
-use crate::model::rules::{Cost, JumpPower, Rules};
+use crate::model::rules::{Cost, Rules};
 use crate::model::sum::Sum;
 use crate::model::walls::Walls;
+use crate::model::wrap::Wrap;
 use crate::result::violation::{Violation, ViolationKind};
+use crate::task::Task;
 
 /// A step, and how many times in a row it is taken.
-type Run = ((isize, isize), usize);
+type Run = (Offset, usize);
 
 /// Runs along a row from this length on are checked as a whole.
 const LONG_RUN: usize = 8;
 
 /// Walks a list of cells.
-pub(crate) fn verify_cells(
-    grid: &Grid,
-    rules: &Rules,
-    cells: &mut dyn Iterator<Item = Cell>,
-) -> Result<Number, Violation> {
+pub(crate) fn verify_cells(task: &Task, cells: &mut dyn Iterator<Item = Cell>) -> Result<Number, Violation> {
     let start = cells.next().ok_or(Violation { step: 0, cell: (0, 0), kind: ViolationKind::Empty })?;
     let mut runs = cells.scan(start, |from, to| {
-        let from = std::mem::replace(from, to);
-        Some(((to.0.wrapping_sub(from.0) as isize, to.1.wrapping_sub(from.1) as isize), 1))
+        Some((task.rules.wrap.between(task.grid.shape(), std::mem::replace(from, to), to), 1))
     });
-    verify(grid, rules, start, &mut runs)
+    verify(task, start, &mut runs)
 }
 
 pub(crate) fn verify(
-    grid: &Grid,
-    rules: &Rules,
+    task: &Task,
     start: Cell,
     runs: &mut dyn Iterator<Item = Run>,
 ) -> Result<Number, Violation> {
-    with_slice!(grid.data, values => {
-        let mut walk = Walk::new(grid, rules, values, start);
+    with_slice!(task.grid.data, values => {
+        let mut walk = Walk::new(task, values, start);
         walk.all(runs).map_err(|kind| Violation { step: walk.steps, cell: walk.cell, kind })?;
-        Ok(walk.total.finish(grid, rules))
+        Ok(walk.total.finish(task))
     })
 }
 
 /// The bytes that walking a path of so many `cells` takes.
 pub(crate) fn memory_for(grid: &Grid, rules: &Rules, cells: usize) -> u128 {
-    if rules.moves.is_fan() { 0 } else { Visited::bytes(grid.len(), cells) as u128 }
+    if cannot_return(rules) { 0 } else { Visited::bytes(grid.len(), cells) as u128 }
+}
+
+/// A fan advances with every step.
+fn cannot_return(rules: &Rules) -> bool {
+    rules.is_fan() && rules.wrap == Wrap::None
 }
 
 struct Walk<'a, S> {
@@ -57,9 +63,12 @@ struct Walk<'a, S> {
     rules: &'a Rules,
     values: &'a [S],
     walls: Walls<'a, S>,
+    /// Whether a step has nothing to it but the cell that it enters, and perhaps a jump.
+    simple: bool,
     /// Whether each direction is a move, by the signs of its row and column step.
     allowed: [[bool; 3]; 3],
-    /// A fan advances with every step, so it cannot come back.
+    /// Unless steps are simple.
+    moves: Vec<Move<'a>>,
     visited: Option<Visited>,
     cell: Cell,
     steps: usize,
@@ -67,30 +76,44 @@ struct Walk<'a, S> {
 }
 
 impl<'a, S: Element> Walk<'a, S> {
-    fn new(grid: &'a Grid<'a>, rules: &'a Rules, values: &'a [S], cell: Cell) -> Self {
-        let walls = grid.walls(rules.minimises());
+    fn new(task: &'a Task<'a>, values: &'a [S], cell: Cell) -> Self {
+        let (grid, rules) = (&task.grid, task.rules);
+        let simple = task.is_plain() && rules.cost == Cost::Cells && rules.cut_corners;
         let mut allowed = [[false; 3]; 3];
         rules
             .moves
             .offsets()
             .for_each(|(down, right)| allowed[(down + 1) as usize][(right + 1) as usize] = true);
-        let visited = (!rules.moves.is_fan()).then(|| Visited::new(grid.len()));
-        Self { grid, rules, values, walls, allowed, visited, cell, steps: 0, total: Total::default() }
+        let moves = if simple {
+            Vec::new()
+        } else {
+            rules.offsets().as_slice().iter().map(|&offset| Move::new(rules, grid, offset)).collect()
+        };
+        let visited = (!cannot_return(rules)).then(|| Visited::new(grid.len()));
+        let (walls, total) = (grid.walls(rules.minimises()), Total::new(task));
+        Self { grid, rules, values, walls, simple, allowed, moves, visited, cell, steps: 0, total }
     }
 
     /// Stops on the cell at fault.
     fn all(&mut self, runs: &mut dyn Iterator<Item = Run>) -> Result<(), ViolationKind> {
-        let mut value = self.value(self.cell)?;
+        let value = self.value(self.cell)?;
         if !is_in(self.rules.starts(), self.grid, self.cell) {
             return Err(ViolationKind::BadStart);
         }
-        self.visit(value)?;
+        self.visit()?;
+        match self.rules.cost {
+            Cost::Cells => self.total.add(value.into()),
+            Cost::Bottleneck => self.total.pass(value.into()),
+            Cost::Distance | Cost::Entered => {}
+        }
+        let mut last = None;
         for (step, count) in runs {
-            if count >= LONG_RUN && step.0 == 0 && self.along_row(step.1, count) {
-                continue;
-            }
-            for _ in 0..count {
-                value = self.step(step, value)?;
+            if !self.simple {
+                (0..count).try_for_each(|_| self.any_step(step, last.replace(step)))?;
+            } else if count < LONG_RUN || step.0 != 0 || !self.along_row(step.1, count) {
+                for _ in 0..count {
+                    self.simple_step(step)?;
+                }
             }
         }
         if is_in(self.rules.ends(), self.grid, self.cell) { Ok(()) } else { Err(ViolationKind::BadEnd) }
@@ -102,47 +125,64 @@ impl<'a, S: Element> Walk<'a, S> {
             return Err(ViolationKind::OffGrid);
         }
         let value = self.values[self.grid.layout.index(cell)];
-        let wall = self.walls.holds(value) || self.grid.is_masked(cell);
-        if wall { Err(ViolationKind::Wall) } else { Ok(value) }
+        if self.walls.holds(value) || self.grid.is_masked(cell) {
+            Err(ViolationKind::Wall)
+        } else {
+            Ok(value)
+        }
     }
 
     #[inline(always)]
-    fn visit(&mut self, value: S) -> Result<(), ViolationKind> {
+    fn visit(&mut self) -> Result<(), ViolationKind> {
         let index = self.cell.0 * self.grid.cols + self.cell.1;
         if self.visited.as_mut().is_some_and(|visited| !visited.insert(index)) {
-            return Err(ViolationKind::Revisit);
+            Err(ViolationKind::Revisit)
+        } else {
+            Ok(())
         }
-        if self.rules.cost == Cost::Cells {
-            self.total.add(value.into());
-        }
-        Ok(())
     }
 
     #[inline(always)]
-    fn step(&mut self, (down, right): (isize, isize), left_behind: S) -> Result<S, ViolationKind> {
-        let (rules, from) = (self.rules, self.cell);
-        (self.cell, self.steps) =
-            ((from.0.wrapping_add_signed(down), from.1.wrapping_add_signed(right)), self.steps + 1);
+    fn simple_step(&mut self, step: Offset) -> Result<(), ViolationKind> {
+        (self.cell, self.steps) = (Wrap::None.step(self.grid.shape(), self.cell, step), self.steps + 1);
         let value = self.value(self.cell)?;
-        let width = self.jump_width(down, right).ok_or(ViolationKind::BadMove)? as i128;
-        let diagonal = down != 0 && right != 0;
-        if !rules.cut_corners
-            && diagonal
-            && self.value((from.0, self.cell.1)).and(self.value((self.cell.0, from.1))).is_err()
-        {
-            return Err(ViolationKind::CutCorner);
-        }
-        self.total.jumps += if rules.jump_power == JumpPower::Squared { width * width } else { width };
-        if rules.cost == Cost::Distance {
-            let half = if diagonal { std::f64::consts::FRAC_1_SQRT_2 } else { 0.5 };
-            self.total.add(Number::Float(half * (left_behind.as_f64() + value.as_f64())));
-        }
-        self.visit(value).map(|()| value)
+        self.total.jump(self.jump_width(step).ok_or(ViolationKind::BadMove)?);
+        self.total.add(value.into());
+        self.visit()
     }
 
-    /// How far sideways a fan's step goes (0 for other moves), or `None` if the step is not allowed.
+    fn any_step(&mut self, step: Offset, last: Option<Offset>) -> Result<(), ViolationKind> {
+        let (rules, from, shape) = (self.rules, self.cell, self.grid.shape());
+        (self.cell, self.steps) = (rules.wrap.step(shape, from, step), self.steps + 1);
+        let value = self.value(self.cell)?;
+        let found = self.moves.iter().find(|known| known.offset == step).ok_or(ViolationKind::BadMove)?;
+        if rules.long.is_none() {
+            self.total.jump(self.jump_width(step).ok_or(ViolationKind::BadMove)?);
+        }
+        let mut integral = Sum::default();
+        for &(offset, length) in &found.line {
+            let fault = if length > 0.0 { ViolationKind::CrossWall } else { ViolationKind::CutCorner };
+            integral +=
+                length * self.value(rules.wrap.step(shape, from, offset)).map_err(|_| fault)?.as_f64();
+        }
+        match rules.cost {
+            Cost::Cells | Cost::Entered => self.total.add_times(value.into(), found.weight),
+            Cost::Distance => self.total.add_times(integral.into(), found.weight),
+            Cost::Bottleneck => self.total.pass(value.into()),
+        }
+        self.total.charge(found.price.into());
+        if let Some(prices) = found.prices {
+            self.total.charge(prices.open_value(self.cell, true).ok_or(ViolationKind::Barred)?);
+        }
+        if let Some(last) = last.filter(|&last| last != step && rules.turn_cost.to_f64() > 0.0) {
+            self.total.charge(rules.turn(last, step).into());
+        }
+        self.visit()
+    }
+
+    /// How far sideways a fan's step goes (0 for other unit moves), or `None` if the step is not allowed.
     #[inline(always)]
-    fn jump_width(&self, down: isize, right: isize) -> Option<usize> {
+    fn jump_width(&self, (down, right): Offset) -> Option<usize> {
         let (rows, cols) = (down.unsigned_abs(), right.unsigned_abs());
         let (ahead, aside) = match self.rules.moves {
             Moves::SEAM | Moves::UPWARD => (rows, cols),
@@ -153,19 +193,24 @@ impl<'a, S: Element> Walk<'a, S> {
         (is_move && ahead == 1 && aside <= self.rules.reach).then_some(aside)
     }
 
-    /// Takes a whole run at once, if it is over integers in a row of memory and breaks no rule.
-    /// Otherwise it changes nothing, and the run is walked step by step.
+    /// Takes a whole run at once, if it is over a row of memory and breaks no rule. Otherwise it changes
+    /// nothing, and the run is walked step by step.
     fn along_row(&mut self, right: isize, count: usize) -> bool {
         let (grid, (row, col)) = (self.grid, self.cell);
-        let plain =
-            !S::FLOAT && self.rules.cost == Cost::Cells && grid.mask.is_none() && grid.layout.col_stride == 1;
         let last = col.wrapping_add_signed(right * count as isize);
-        if !plain || last >= grid.cols || self.jump_width(0, right).is_none() {
+        if grid.mask.is_some()
+            || grid.layout.col_stride != 1
+            || last >= grid.cols
+            || self.jump_width((0, right)).is_none()
+        {
             return false;
         }
         let first = last.min(col + 1);
         let values = &self.values[grid.layout.index((row, first))..][..count];
-        if self.walls.values().any(|wall| values.contains(&wall))
+        if self
+            .walls
+            .values()
+            .any(|wall| values.iter().fold(false, |any, &value| any | Walls::is(Some(wall), value)))
             || self
                 .visited
                 .as_mut()
@@ -173,11 +218,7 @@ impl<'a, S: Element> Walk<'a, S> {
         {
             return false;
         }
-        // Under 2^31 values of 32 bits fit in 64, where sums vectorise.
-        self.total.integers += match size_of::<S>() {
-            8 => values.iter().map(|value| value.as_i128()).sum(),
-            _ => i128::from(values.iter().map(|value| value.as_i64()).sum::<i64>()),
-        };
+        self.total.add_all(values, right < 0);
         (self.cell, self.steps) = ((row, last), self.steps + count);
         true
     }
@@ -194,37 +235,6 @@ fn is_in(places: &[Place], grid: &Grid, (row, col): Cell) -> bool {
         Place::Mask { cells, .. } => cells.binary_search(&(row, col)).is_ok(),
         _ => place.named_cell(last) == Some((row as i64, col as i64)),
     })
-}
-
-#[derive(Default)]
-struct Total {
-    integers: i128,
-    floats: Sum,
-    /// The jump widths, raised to their power.
-    jumps: i128,
-}
-
-impl Total {
-    #[inline(always)]
-    fn add(&mut self, value: Number) {
-        match value {
-            Number::Int(n) => self.integers += n,
-            Number::Float(x) => self.floats += x,
-        }
-    }
-
-    fn finish(self, grid: &Grid, rules: &Rules) -> Number {
-        let jumps = if rules.minimises() { self.jumps } else { -self.jumps };
-        match rules.jump_cost.whole() {
-            Some(cost) if rules.is_exact_on(grid) => {
-                Number::Int(self.integers.saturating_add(cost.saturating_mul(jumps)))
-            }
-            _ => {
-                let cells = self.integers as f64 + self.floats.value();
-                Number::Float(cells + rules.jump_cost.to_f64() * jumps as f64 + 0.0)
-            }
-        }
-    }
 }
 
 #[cfg(test)]
@@ -247,8 +257,9 @@ mod tests {
                 path.go((0, if rng.bool() { 1 } else { -1 }), rng.usize(..90)).unwrap();
                 path.go((if rng.bool() { 1 } else { -1 }, 0), 1).unwrap();
             }
-            let by_runs = verify(&grid, &rules, path.start(), &mut path.runs());
-            assert_eq!(by_runs, verify_cells(&grid, &rules, &mut path.cells()));
+            let task = Task::new(grid, &rules).unwrap();
+            let by_runs = verify(&task, path.start(), &mut path.runs());
+            assert_eq!(by_runs, verify_cells(&task, &mut path.cells()));
             valid += usize::from(by_runs.is_ok());
         }
         assert!((1000..4000).contains(&valid), "{valid}");

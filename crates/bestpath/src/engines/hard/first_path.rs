@@ -4,14 +4,14 @@
 //! path. No path can do better than to lose that little and still collect every gain.
 
 use super::terrain::{OPEN, Terrain};
-use crate::engines::dijkstra;
+use crate::engines::job::{Approach, Job};
 use crate::model::element::Element;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
 use crate::model::number::Number;
 use crate::model::rules::{Cost, Goal, Rules};
 use crate::sys::memory;
-use crate::task::load::Spread;
+use crate::task::extent::Extent;
 use crate::task::options::Options;
 use crate::task::{Found, Task};
 
@@ -42,8 +42,8 @@ pub(super) fn search<T: Element>(
     let walls = [wall.into()];
     let grid = Grid::strided(&losses, task.grid.shape(), terrain.index((0, 0)), (terrain.width as isize, 1))?;
     rules.goal = Goal::Max;
-    let task = Task { grid: grid.with_wall_values(&walls), rules: &rules, ..task.clone() };
-    dijkstra::solve(&task, Spread::of(task.grid, &rules)?, &options.without_progress())
+    let (task, options) = (task.like(grid.with_wall_values(&walls), &rules), options.without_progress());
+    Ok(Job::forward(&task, Approach::Route(Extent::of(task.grid, &rules)?), &options)?.solve(false)?.0)
 }
 
 /// The bound, given the gain of the path that loses least. Floats are rounded outward, since the

@@ -13,7 +13,7 @@ use crate::task::options::Progress;
 /// The gain and the bound that `method` reaches alone. Its path is verified.
 fn run(task: &Task, method: Method, limit: Duration) -> Option<(f64, f64)> {
     let outcome = solve(task, &[method], &Options::new().with_time_limit(limit).with_threads(1)).unwrap()?;
-    let total = crate::verify::verify_cells(&task.grid, task.rules, &mut outcome.found.path.cells()).unwrap();
+    let total = crate::verify::verify_cells(task, &mut outcome.found.path.cells()).unwrap();
     assert!((total.to_f64() - outcome.found.gain.to_f64()).abs() < 1e-9);
     Some((total.to_f64(), outcome.bound.unwrap_or(total).to_f64()))
 }

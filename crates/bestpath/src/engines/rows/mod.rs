@@ -19,7 +19,7 @@ mod trail;
 mod tests;
 
 pub(crate) use pass::Pass;
-pub(crate) use recurrence::{Frame, Recurrence};
+pub(crate) use recurrence::Recurrence;
 
 use crate::model::error::Error;
 use crate::model::grid::{Cell, Grid};
@@ -28,6 +28,7 @@ use crate::result::path::Path;
 use crate::sys::simd::Isa;
 use crate::sys::{memory, threads};
 use crate::task::endpoints::Endpoints;
+use crate::task::frame::Frame;
 use crate::task::load::{Spread, infinite_cell};
 use crate::task::options::Options;
 use crate::task::{Found, Task};
@@ -38,6 +39,9 @@ const SPLIT_FROM: usize = 1 << 19;
 /// A second pass has rows of totals of its own. Beside a grid with fewer rows and more columns than
 /// these, they would be most of the memory.
 const SPLIT_UNLESS: (usize, usize) = (64, 1 << 17);
+
+/// The best path if there is one, and the spread of the grid, which nothing has read before.
+type Solved = Option<(Found, Spread)>;
 
 /// A task as seen in its frame.
 pub(crate) struct RowEngine<'a> {
@@ -64,13 +68,12 @@ impl<'a> RowEngine<'a> {
         })
     }
 
-    /// Also gives the spread of the grid, which nothing has read before.
-    pub fn solve(&self, options: &Options) -> Result<Option<(Found, Spread)>, Error> {
+    pub fn solve(&self, options: &Options) -> Result<Solved, Error> {
         let flat = self.grid.rows < SPLIT_UNLESS.0 && self.grid.cols > SPLIT_UNLESS.1;
         self.solve_split(self.grid.len() >= SPLIT_FROM && !flat, options).map_err(|error| self.on_grid(error))
     }
 
-    fn solve_split(&self, split: bool, options: &Options) -> Result<Option<(Found, Spread)>, Error> {
+    fn solve_split(&self, split: bool, options: &Options) -> Result<Solved, Error> {
         let ends = self.frame.endpoints(&self.task.ends)?;
         if split
             && self.grid.rows > 1
@@ -81,16 +84,10 @@ impl<'a> RowEngine<'a> {
         }
         let mut pass = self.pass(self.recurrence, Some(self.grid.rows), self.starts.clone(), ends)?;
         pass.push(self.grid, options)?;
-        pass.best()
-            .map(|(gain, end)| Ok((Found { path: self.path_to(&pass, end)?, gain }, pass.spread())))
-            .transpose()
+        self.found(&pass)
     }
 
-    fn meet_in_the_middle(
-        &self,
-        ends: &Endpoints,
-        options: &Options,
-    ) -> Result<Option<(Found, Spread)>, Error> {
+    fn meet_in_the_middle(&self, ends: &Endpoints, options: &Options) -> Result<Solved, Error> {
         let (rows, middle) = (self.grid.rows, self.grid.rows / 2);
         let downward = || {
             let mut pass =
@@ -118,12 +115,14 @@ impl<'a> RowEngine<'a> {
     }
 
     /// The totals at every cell, row after row of the grid and NaN where there is none, in each of
-    /// `which` tables: 0 on entering a row, 1 and 2 after its scans, and 3 the best.
+    /// `which` tables: 0 on entering a row, 1 and 2 after its scans, and 3 the best. If asked, the same
+    /// pass finds the best path.
     pub fn tables<const N: usize>(
         &self,
         which: [usize; N],
+        with_path: bool,
         options: &Options,
-    ) -> Result<[Vec<f64>; N], Error> {
+    ) -> Result<([Vec<f64>; N], Solved), Error> {
         let mut tables = [const { Vec::new() }; N];
         for table in &mut tables {
             *table = memory::filled(self.grid.len(), f64::NAN)?;
@@ -136,9 +135,17 @@ impl<'a> RowEngine<'a> {
                 });
             }
         };
-        let mut pass = self.pass(self.recurrence, None, self.starts.clone(), Endpoints::default())?;
+        let ends = if with_path { self.frame.endpoints(&self.task.ends)? } else { Endpoints::default() };
+        let mut pass =
+            self.pass(self.recurrence, with_path.then_some(self.grid.rows), self.starts.clone(), ends)?;
         pass.push_watched(self.grid, options, Some(&mut copy)).map_err(|error| self.on_grid(error))?;
-        Ok(tables)
+        Ok((tables, self.found(&pass)?))
+    }
+
+    fn found(&self, pass: &Pass) -> Result<Solved, Error> {
+        pass.best()
+            .map(|(gain, end)| Ok((Found { path: self.path_to(pass, end)?, gain }, pass.spread())))
+            .transpose()
     }
 
     fn pass(

@@ -1,61 +1,8 @@
-//! The moves of a rule that never goes up, and the symmetry that makes it so.
+//! The plain moves of a rule that never goes up.
 
-use crate::model::error::Error;
-use crate::model::grid::{Cell, Grid};
 use crate::model::moves::Moves;
 use crate::model::number::Number;
 use crate::model::rules::{Cost, JumpPower, Rules};
-use crate::task::endpoints::Endpoints;
-
-/// A view of the grid in which no move goes up: transposed first, then turned upside down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Frame {
-    transposed: bool,
-    upside_down: bool,
-}
-
-impl Frame {
-    pub const UPRIGHT: Self = Self { transposed: false, upside_down: false };
-
-    /// The choice depends on the moves alone, so that ties fall the same way in every layout.
-    pub fn of(moves: Moves) -> Option<Self> {
-        [(false, false), (false, true), (true, false), (true, true)]
-            .map(|(transposed, upside_down)| Self { transposed, upside_down })
-            .into_iter()
-            .find(|frame| !frame.moves(moves).intersects(Moves::UPWARD))
-    }
-
-    pub fn moves(self, moves: Moves) -> Moves {
-        moves.map(|(down, right)| {
-            let (down, right) = if self.transposed { (right, down) } else { (down, right) };
-            (if self.upside_down { -down } else { down }, right)
-        })
-    }
-
-    pub(super) fn grid(self, grid: Grid) -> Grid {
-        let grid = if self.transposed { grid.transposed() } else { grid };
-        if self.upside_down { grid.upside_down() } else { grid }
-    }
-
-    pub(super) fn endpoints(self, set: &Endpoints) -> Result<Endpoints, Error> {
-        let set = if self.transposed { set.transposed()? } else { set.clone() };
-        if self.upside_down { set.upside_down() } else { Ok(set) }
-    }
-
-    /// What a step in the view is on the grid.
-    #[inline]
-    pub(super) fn original_step(self, (down, right): (isize, isize)) -> (isize, isize) {
-        let down = if self.upside_down { -down } else { down };
-        if self.transposed { (right, down) } else { (down, right) }
-    }
-
-    /// Where a cell of the view, which has `rows` rows, is on the grid.
-    #[inline]
-    pub(super) fn original(self, rows: usize, (row, col): Cell) -> Cell {
-        let row = if self.upside_down { rows - 1 - row } else { row };
-        if self.transposed { (col, row) } else { (row, col) }
-    }
-}
 
 /// How a path may enter a cell, seen from that cell.
 #[derive(Clone, Copy, Debug)]

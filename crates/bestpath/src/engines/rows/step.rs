@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::recurrence::Recurrence;
 use crate::model::sum::Sum;
-use crate::sys::simd::prefetch;
+use crate::sys::simd::{inlined, prefetch};
 use crate::task::load::Lane;
 
 /// One step's inputs and outputs. Every row has at least 9 spare lanes after its last column.
@@ -190,10 +190,4 @@ pub(super) fn paced<'a, T: Lane>(upcoming: &'a [u8], in_hand: &'a [T], chunks: u
     } else {
         (upcoming, upcoming.len().div_ceil(chunks))
     }
-}
-
-/// Only a closure that is an argument can have an attribute.
-#[inline(always)]
-fn inlined<F>(closure: F) -> F {
-    closure
 }

@@ -15,7 +15,7 @@ fn run(task: &Task, isa: Isa, split: bool) -> Option<(Number, Path)> {
         ..RowEngine::new(task, task.rules.moves, Frame::of(task.rules.moves).unwrap()).unwrap()
     };
     let (found, _) = rows.solve_split(split, &Options::new().with_threads(1)).unwrap()?;
-    let total = crate::verify::verify_cells(&task.grid, task.rules, &mut found.path.cells()).unwrap();
+    let total = crate::verify::verify_cells(task, &mut found.path.cells()).unwrap();
     assert!(close(total.to_f64(), found.gain.negate_if(task.rules.minimises()).to_f64()));
     Some((total, found.path))
 }

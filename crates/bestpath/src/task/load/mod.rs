@@ -5,17 +5,18 @@
 
 mod gather;
 mod lane;
+mod patch;
 
 use std::ops::Range;
 
 use gather::{Band, gather};
 pub(crate) use lane::Lane;
+pub(crate) use patch::load_patch;
 
 use crate::model::element::{Element, Sample, with_slice};
 use crate::model::error::Error;
 use crate::model::grid::Grid;
 use crate::model::number::Number;
-use crate::model::rules::Rules;
 use crate::model::walls::Walls;
 use crate::sys::memory;
 use crate::sys::simd::{Isa, vectorized};
@@ -39,9 +40,9 @@ impl Spread {
     pub const EMPTY: Self = Self { lowest: f64::INFINITY, highest: f64::NEG_INFINITY, walls: false };
 
     /// The spread of a whole grid.
-    pub fn of(grid: Grid, rules: &Rules) -> Result<Self, Error> {
+    pub fn of(grid: Grid, negate: bool) -> Result<Self, Error> {
         let along_memory = if runs_across_memory(&grid) { grid.transposed() } else { grid };
-        let mut loader = Loader::new(along_memory, rules.minimises(), Isa::current());
+        let mut loader = Loader::new(along_memory, negate, Isa::current());
         let mut all = Self::EMPTY;
         let mut add = |spread| {
             all = all.joined(spread);
@@ -52,7 +53,7 @@ impl Spread {
         } else {
             loader.each_block::<f64>(|_, _, spread| add(spread))?;
         }
-        if all.highest == f64::INFINITY { Err(infinite_cell(&grid, 0, rules.minimises())) } else { Ok(all) }
+        Ok(all)
     }
 
     pub fn joined(self, other: Self) -> Self {

@@ -1,0 +1,135 @@
+"""One search that answers many questions."""
+
+from __future__ import annotations
+
+import functools
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import Arrays, aligned, as_arrays, dims_of
+from ._draw import File, Format, Subject, cells, save
+from ._places import Place, as_places
+from ._rules import Moves, RuleOptions, make_rules, takes_rules, thread_count, walls_of
+from ._solution import NoPathError, Solution, make_solution
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# Of a pickle.
+_VERSION = 1
+
+
+class Field:
+    """The best total between some sources and every cell, with the paths. `bestpath.field` makes it.
+
+    Its paths refer to the grid, uncopied, in order to draw themselves. A pickle leaves the grid out.
+    """
+
+    def __init__(
+        self, native: _native.Field, grid: Arrays | None, dims: tuple[Any, ...], wrap: str | None
+    ) -> None:
+        self._native, self._grid, self._dims, self._wrap = native, grid, dims, wrap
+
+    @functools.cached_property
+    def totals(self) -> NDArray[np.float64]:
+        """The best total at each cell, NaN where no path leads or past the limit. It is read-only."""
+        return self._native.totals()
+
+    @functools.cached_property
+    def sources(self) -> NDArray[np.intp]:
+        """The open starts or ends (n, 2), in the order given, and row by row for a mask or a side."""
+        return self._native.sources()
+
+    @functools.cached_property
+    def nearest(self) -> NDArray[np.intp]:
+        """For each cell, the index in `sources` of the one that its best path joins it to, or -1."""
+        return self._native.nearest()
+
+    def path(self, place: Place) -> Solution:
+        """The best path from the sources to a place or, where they are ends, from the place to them.
+
+        For one cell it takes time in proportion to the path's length.
+
+        Raises:
+            NoPathError: No cell of the place has a total.
+        """
+        found = self._native.path(as_places(aligned(place, self._dims), "place"))
+        if found is None:
+            raise NoPathError("that place is a wall, is past the limit, or is joined to no source by a path")
+        return make_solution((found, None, None), self.totals.shape, self._grid, self._wrap, 1)
+
+    def draw(self, file: File, place: Place | None = None, *, format: Format | None = None) -> None:
+        """Draws the totals and the sources, and the path of a place. The rest is as for `Solution.draw`."""
+        save(self._subject(place), file, format)
+
+    def _repr_png_(self) -> bytes:
+        return _native.picture(self._subject(None), False)
+
+    def _subject(self, place: Place | None) -> Subject:
+        path = cells([] if place is None else self.path(place).path)
+        return Subject((self.totals, None), False, path, cells(self.sources), self._wrap, "best totals")
+
+    def __repr__(self) -> str:
+        (rows, cols), count = self.totals.shape, len(self.sources)
+        return f"<Field {rows} x {cols}, {count} source{'' if count == 1 else 's'}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"version": _VERSION, "parts": self._native.state(), "dims": self._dims, "wrap": self._wrap}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] > _VERSION:
+            raise ValueError("this field was stored by a later release of bestpath; upgrade to open it")
+        Field.__init__(self, _native.Field.restore(state["parts"]), None, state["dims"], state["wrap"])
+
+
+Field.__module__ = "bestpath"
+
+
+@takes_rules
+def field(
+    grid: ArrayLike,
+    goal: Literal["max", "min"],
+    moves: Moves = "4",
+    *,
+    limit: float | None = None,
+    initial: ArrayLike | None = None,
+    threads: int | None = None,
+    **options: Unpack[RuleOptions],
+) -> Field:
+    """Finds the best total from `start` to every cell, or from every cell to `end`, and keeps the paths.
+
+    It needs moves that cannot go round in a circle, steps that never gain, or cost="bottleneck".
+    The other options are those of `solve`. Without `start`, `end` or `initial`, the start is the default one.
+
+    >>> field([[1, 2], [4, 3]], "min", start=(0, 0)).totals.tolist()
+    [[1.0, 3.0], [5.0, 6.0]]
+
+    Args:
+        limit: Keeps only the cells whose total is no worse. Where no step gains, the search stops there.
+        initial: In place of `start`, an array in which each cell that is not NaN is a source. Its
+            value stands in for that cell's, and counts in a path's total.
+    """
+    given = {"start": options.get("start"), "end": options.get("end"), "initial": initial}
+    named = [name for name, value in given.items() if value is not None]
+    if len(named) > 1:
+        raise ValueError(f"a field takes one of start, end and initial, not {' and '.join(named)}")
+    if limit is not None and not isinstance(limit, Real):
+        raise TypeError(f"limit must be a number, not {type(limit).__name__}")
+    dims = dims_of(grid)
+    rules, arrays = make_rules(goal, moves, options, dims), as_arrays(grid, walls_of(options, dims))
+    totals = None if initial is None else _totals(aligned(initial, dims), arrays[0].shape)
+    native = _native.Field(arrays, rules, named == ["end"], totals, limit, thread_count(threads))
+    return Field(native, arrays, dims, options.get("wrap"))
+
+
+def _totals(initial: Any, shape: tuple[int, ...]) -> NDArray[np.float64]:
+    if np.asarray(initial).dtype.kind == "b":
+        raise TypeError("initial must hold totals, with NaN for none; pass a mask as start")
+    values, missing = as_arrays(initial)
+    if values.shape != shape:
+        raise ValueError(f"initial has the shape {values.shape}, but the grid has {shape}")
+    return np.ascontiguousarray(values if missing is None else np.where(missing, np.nan, values), np.float64)

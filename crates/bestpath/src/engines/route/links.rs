@@ -1,0 +1,81 @@
+//! Reads every state's link off the totals, as `trace` does for one path.
+
+use super::plain::leaving;
+use super::{Route, Tiled};
+use crate::model::error::Error;
+use crate::result::links::{FIRST_ARC, Links, SOURCE, UNREACHED};
+use crate::sys::memory;
+use crate::task::totals::{Total, Totals};
+
+/// The code of a state that has no better state before it, until it is linked.
+pub(super) const LEVEL: u16 = u16::MAX;
+
+pub(crate) fn links<T: Tiled>(route: &Route<T>, totals: &Totals<T>) -> Result<Links, Error> {
+    let (graph, stencil) = (route.graph, route.graph.stencil);
+    let mut links = stencil.links()?;
+    let mut level = match T::link_uphill(route, totals, &mut links.codes)? {
+        Some(level) => level,
+        None => link_uphill(route, totals, &mut links.codes)?,
+    };
+    for (cell, total) in graph.starts() {
+        let state = stencil.state(cell, 0);
+        if total == totals.get(state) && links.codes[state] != UNREACHED {
+            level -= usize::from(std::mem::replace(&mut links.codes[state], SOURCE) == LEVEL);
+        }
+    }
+    if level > 0 {
+        link_level(route, totals, &mut links.codes)?;
+    }
+    Ok(links)
+}
+
+/// Returns how many states it left as [`LEVEL`].
+fn link_uphill<T: Total>(route: &Route<T>, totals: &Totals<T>, codes: &mut [u16]) -> Result<usize, Error> {
+    let (mut level, mut pace) = (0, route.options.without_progress().pace(codes.len(), 1 << 15));
+    for (state, code) in codes.iter_mut().enumerate() {
+        if totals.get(state).is_real() && totals.get(state).to_f64() >= route.floor {
+            let (cell, heading) = route.graph.stencil.locate(state);
+            *code =
+                route.graph.uphill(totals, cell, heading).map_or(LEVEL, |number| FIRST_ARC + number as u16);
+            level += usize::from(*code == LEVEL);
+            pace.tick(1)?;
+        }
+    }
+    Ok(level)
+}
+
+/// Floods level ground from its shores, breadth first.
+fn link_level<T: Total>(route: &Route<T>, totals: &Totals<T>, codes: &mut [u16]) -> Result<(), Error> {
+    let (graph, stencil) = (route.graph, route.graph.stencil);
+    let (leaving, mut pace) = (leaving(stencil), route.options.without_progress().pace(codes.len(), 1 << 15));
+    let (mut wave, mut next) = (Vec::new(), Vec::new());
+    for state in (0..codes.len()).filter(|&state| codes[state] == LEVEL) {
+        let (cell, heading) = stencil.locate(state);
+        let is_linked = |arc: &&_| {
+            graph
+                .before(cell, arc)
+                .is_some_and(|before| !matches!(codes[stencil.state(before, arc.from)], LEVEL | UNREACHED))
+        };
+        if let Some(shore) =
+            stencil.arcs[heading].iter().filter(is_linked).find_map(|arc| graph.tight(totals, cell, arc))
+        {
+            memory::push(&mut wave, stencil.locate(shore))?;
+        }
+        pace.tick(1)?;
+    }
+    while !wave.is_empty() {
+        pace.tick(wave.len())?;
+        for (cell, heading) in wave.drain(..) {
+            for (arc, number) in &leaving[heading] {
+                let Some(to) = stencil.at(cell, stencil.steps[arc.step].offset) else { continue };
+                let code = &mut codes[stencil.state(to, arc.to)];
+                if *code == LEVEL && graph.tight(totals, to, arc).is_some() {
+                    *code = FIRST_ARC + number;
+                    memory::push(&mut next, (to, arc.to))?;
+                }
+            }
+        }
+        std::mem::swap(&mut wave, &mut next);
+    }
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! The tiles against the plain search: the same bits, paths and links on every instruction set and thread count.
+
+use super::*;
+use crate::engines::samples::Sample;
+use crate::task::Task;
+use crate::task::graph::Sources;
+use crate::task::stencil::Stencil;
+
+#[test]
+fn tiles_find_the_totals_and_links_of_the_plain_search() {
+    let (mut rng, mut tiled) = (fastrand::Rng::with_seed(1), 0);
+    let sets = ["4", "8", "8", "16", "knight", "32", "R,DL,U", "8:-7,-5:8,U,0:-3", "sweep"];
+    for round in 0..450 {
+        // The large ones go on long enough for a second thread.
+        let sample =
+            Sample::new(&mut rng, sets[round % sets.len()], if round % 28 == 0 { 330 } else { 60 }, false);
+        let prices = sample.prices();
+        let Ok(task) = Task::new(sample.grid(&prices), &sample.rules) else { continue };
+        let stencil = Stencil::new(&task, rng.u8(..4) == 0).unwrap();
+        let graph = Graph::<f64>::new(&stencil, Sources::Places(&task.starts));
+        let extent = Extent::of(task.grid, task.rules).unwrap();
+        let (ends, floor) = match rng.u8(..3) {
+            0 => (Some(&task.ends), f64::NEG_INFINITY),
+            1 => (None, -8.0),
+            _ => (None, f64::NEG_INFINITY),
+        };
+        let mut run = |isa, threads| {
+            let options = Options::new().with_threads(threads);
+            let route = Route { graph: &graph, extent, ends, floor, isa, options: &options };
+            let totals = <f64 as Tiled>::totals(&route).unwrap().inspect(|_| tiled += 1);
+            let totals = totals.unwrap_or_else(|| route.totals().unwrap());
+            let at_ends =
+                ends.iter().flat_map(|ends| ends.cells()).map(|cell| totals.get(stencil.state(cell, 0)));
+            let route = Route { floor: at_ends.fold(floor, f64::max), ..route };
+            let needed = (0..totals.0.len())
+                .map(|state| Some(totals.get(state)).filter(|&total| total >= route.floor));
+            (needed.collect::<Vec<_>>(), links(&route, &totals).unwrap().codes)
+        };
+        let plain = run(Isa::Plain, 1);
+        for (isa, threads) in Isa::all().into_iter().skip(1).zip([3, 1, 2]) {
+            assert!(run(isa, threads) == plain, "round {round}, {isa:?}, {:?}", sample.rules);
+        }
+    }
+    assert!(tiled > 300, "{tiled}");
+}

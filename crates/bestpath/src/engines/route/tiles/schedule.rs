@@ -1,0 +1,212 @@
+//! Which tile comes next: the one with the best offer waiting.
+
+use std::collections::BinaryHeap;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::super::Route;
+use super::patch::SIDE;
+use crate::model::error::Error;
+use crate::sys::memory;
+use crate::task::options::Pace;
+use crate::task::totals::Total;
+
+/// Among a tile's sides, after the top, bottom, left and right: it holds a source.
+pub(super) const SEEDED: u8 = 16;
+/// Work is counted in moves tried on a row. Copying a tile in and out is worth this many.
+const VISIT: usize = 200;
+/// The search is given up when it has done more than this for each tile that it has reached and each of
+/// its moves, which is about what the plain search takes. Some grids send it to and fro without end.
+const BUDGET: usize = 2000;
+/// A few tiles may be much worse than the rest.
+const GRACE: usize = 64;
+/// How long a thread waits when the others have all the tiles.
+const NAP: Duration = Duration::from_micros(30);
+
+/// What a tile offers across one of its sides.
+#[derive(Clone, Copy)]
+pub(super) struct Wake {
+    /// The best offer.
+    pub total: f64,
+    /// Which of the three tiles on that side it improves.
+    pub tiles: [bool; 3],
+}
+
+/// What came of visiting a tile.
+pub(super) struct Visit {
+    /// Downward, upward, to the right and to the left.
+    pub offers: [Wake; 4],
+    /// The best total of an end in it.
+    pub end: f64,
+    pub work: usize,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed(4))]
+struct Tile {
+    /// Of the best offer that waits; 0 if none does.
+    promise: u64,
+    /// Where the offers come from.
+    sides: u8,
+    running: u8,
+    reached: u16,
+}
+
+/// It is higher the better the total is.
+fn promise(total: f64) -> u64 {
+    !total.rank(0.0)
+}
+
+pub(super) struct Schedule<'a> {
+    across: usize,
+    tiles: Vec<Tile>,
+    /// An entry is stale unless its tile still has that promise.
+    waiting: BinaryHeap<(u64, u32)>,
+    running: usize,
+    /// No tile is needed for a lower promise.
+    floor: u64,
+    /// What each tile that is reached adds to the work that may still be done.
+    allowance: isize,
+    credit: isize,
+    pace: Pace<'a>,
+    failure: Option<Error>,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(route: &Route<'a, f64>) -> Result<Self, Error> {
+        let (rows, cols) = route.graph.stencil.shape;
+        let (across, count) = (cols.div_ceil(SIDE), rows.div_ceil(SIDE) * cols.div_ceil(SIDE));
+        let allowance = (BUDGET * route.graph.stencil.steps.len().max(4)) as isize;
+        Ok(Self {
+            across,
+            tiles: memory::zeroed(count)?,
+            waiting: BinaryHeap::new(),
+            running: 0,
+            floor: promise(route.floor),
+            allowance,
+            credit: allowance * GRACE as isize,
+            // A tile is visited about twice.
+            pace: route.options.pace(2 * count, 512),
+            failure: None,
+        })
+    }
+
+    pub fn seed(&mut self, (down, across): (usize, usize), total: f64) -> Result<(), Error> {
+        self.wake(down * self.across + across, SEEDED, promise(total))
+    }
+
+    #[inline]
+    fn wake(&mut self, index: usize, side: u8, promise: u64) -> Result<(), Error> {
+        let tile = &mut self.tiles[index];
+        tile.sides |= side;
+        if promise > tile.promise {
+            tile.promise = promise;
+            if tile.running == 0 {
+                return self.queue(index);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn queue(&mut self, index: usize) -> Result<(), Error> {
+        if self.waiting.len() == self.waiting.capacity() {
+            memory::taken(32 * self.waiting.len())?;
+            let more = self.waiting.len().max(64);
+            memory::attempt(|| self.waiting.try_reserve(more))
+                .map_err(|_| Error::OutOfMemory { bytes: 32 * more as u128 })?;
+        }
+        self.waiting.push((self.tiles[index].promise, index as u32));
+        Ok(())
+    }
+
+    /// A tie with the floor is still needed, or level ground would be left half settled.
+    fn has_work(&self) -> bool {
+        self.failure.is_none()
+            && self.credit >= 0
+            && self.waiting.peek().is_some_and(|&(promise, _)| promise >= self.floor)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.running == 0 && !self.has_work()
+    }
+
+    /// The next tile and its sides.
+    fn take(&mut self) -> Option<(usize, u8)> {
+        while self.has_work() {
+            let (promise, index) = self.waiting.pop()?;
+            let tile = &mut self.tiles[index as usize];
+            if promise == tile.promise && tile.running == 0 {
+                self.credit += if tile.reached == 0 { self.allowance } else { 0 };
+                self.running += 1;
+                let Tile { sides, .. } =
+                    std::mem::replace(tile, Tile { promise: 0, sides: 0, running: 1, reached: 1 });
+                return Some((index as usize, sides));
+            }
+        }
+        None
+    }
+
+    fn give_back(&mut self, index: usize, visit: &Visit) -> Result<(), Error> {
+        (self.tiles[index].running, self.running) = (0, self.running - 1);
+        self.floor = self.floor.max(promise(visit.end));
+        self.credit -= (VISIT + visit.work) as isize;
+        if self.tiles[index].promise > 0 {
+            self.queue(index)?;
+        }
+        let across = self.across as isize;
+        for (side, (wake, toward)) in visit.offers.iter().zip([across, -across, 1, -1]).enumerate() {
+            for (&improved, aside) in wake.tiles.iter().zip(-1..) {
+                if improved {
+                    self.wake(index.wrapping_add_signed(toward + aside), 1 << side, promise(wake.total))?;
+                }
+            }
+        }
+        self.pace.tick(1)
+    }
+
+    /// Whether the search kept within its budget.
+    pub fn finish(self) -> Result<bool, Error> {
+        self.failure.map_or(Ok(self.credit >= 0), Err)
+    }
+}
+
+/// Visits tiles until the search is over, or it has made so many `visits`.
+pub(super) fn work(
+    schedule: &Mutex<Schedule>,
+    mut visits: usize,
+    mut visit: impl FnMut((usize, usize), u8) -> Visit,
+) {
+    let _guard = Deserter(schedule);
+    let mut done: Option<(usize, Visit)> = None;
+    loop {
+        let Ok(mut schedule) = schedule.lock() else { return };
+        if let Some(Err(error)) = done.take().map(|(index, visit)| schedule.give_back(index, &visit)) {
+            schedule.failure = Some(error);
+        }
+        let next = if visits > 0 { schedule.take() } else { return };
+        let (across, over) = (schedule.across, schedule.is_over());
+        drop(schedule);
+        match next {
+            Some((index, sides)) => {
+                (done, visits) = (Some((index, visit((index / across, index % across), sides))), visits - 1)
+            }
+            None if over => return,
+            None => std::thread::sleep(NAP),
+        }
+    }
+}
+
+/// If a thread panics, the others must not wait for its tile.
+struct Deserter<'a, 'b>(&'a Mutex<Schedule<'b>>);
+
+impl Drop for Deserter<'_, '_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let mut schedule = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            (schedule.running, schedule.credit) = (schedule.running.saturating_sub(1), isize::MIN / 2);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! A stencil's steps into sixteen cells of a row at once: the vector twin of `Graph::offer`.
+//!
+//! The gains lie in one buffer, with walls around the grid. A wall is minus infinity, so a barred step
+//! gains that or NaN, and neither beats any total.
+
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+
+use crate::model::offsets::Offset;
+use crate::task::load::Lane;
+use crate::task::stencil::Step;
+
+pub(super) const WIDTH: usize = 16;
+
+/// A pair's cells as places in the buffer, counted from the strip's own.
+#[derive(Clone, Copy, Debug)]
+struct Term {
+    places: [usize; 2],
+    factor: f64,
+}
+
+/// A step, laid out on a buffer.
+#[derive(Clone, Debug)]
+pub(super) struct Tap {
+    first: Term,
+    more: Vec<Term>,
+    price: f64,
+}
+
+impl Tap {
+    /// `place` finds a cell of a plane. It may wrap around zero.
+    pub fn new(step: &Step, place: impl Fn(usize, Offset) -> usize) -> Self {
+        let blank = Term { places: [0; 2], factor: 0.0 };
+        let mut tap = Self { first: blank, more: vec![blank; step.pairs.len() - 1], price: step.price };
+        tap.lay(step, place);
+        tap
+    }
+
+    /// Lays the same step out anew.
+    #[inline]
+    pub fn lay(&mut self, step: &Step, place: impl Fn(usize, Offset) -> usize) {
+        for (term, pair) in std::iter::once(&mut self.first).chain(&mut self.more).zip(&step.pairs) {
+            *term = Term { places: pair.cells.map(|cell| place(pair.plane, cell)), factor: pair.factor };
+        }
+    }
+
+    /// What the step gains into the strip that begins `at` a place.
+    #[inline(always)]
+    pub fn gain<S: Simd>(&self, simd: S, gains: &[f64], at: usize) -> Strip<S> {
+        let mut sum = self.first.of(simd, gains, at);
+        for term in &self.more {
+            sum = sum.plus(term.of(simd, gains, at));
+        }
+        sum.less(self.price)
+    }
+}
+
+impl Term {
+    #[inline(always)]
+    fn of<S: Simd>(&self, simd: S, gains: &[f64], at: usize) -> Strip<S> {
+        let near = Strip::load(simd, gains, at.wrapping_add(self.places[0]));
+        let Strip(low, high) = near.plus(Strip::load(simd, gains, at.wrapping_add(self.places[1])));
+        Strip(low * self.factor, high * self.factor)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Strip<S: Simd>(f64x8<S>, f64x8<S>);
+
+/// Some of a strip's cells.
+#[derive(Clone, Copy)]
+pub(super) struct Chosen<S: Simd>(fearless_simd::mask64x8<S>, fearless_simd::mask64x8<S>);
+
+impl<S: Simd> Strip<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, value: f64) -> Self {
+        Self(f64x8::splat(simd, value), f64x8::splat(simd, value))
+    }
+
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        Self::splat(simd, f64::NONE)
+    }
+
+    /// A link's code in every lane, as the bits of a float.
+    #[inline(always)]
+    pub fn code(simd: S, code: u16) -> Self {
+        Self::splat(simd, f64::from_bits(code.into()))
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, buffer: &[f64], at: usize) -> Self {
+        // A place is far below the top of its range, so this is one comparison and not two.
+        let at = at & (usize::MAX >> 1);
+        let (low, high) = buffer[at..at + WIDTH].split_at(WIDTH / 2);
+        Self(f64x8::from_slice(simd, low), f64x8::from_slice(simd, high))
+    }
+
+    #[inline(always)]
+    pub fn store(self, buffer: &mut [f64], at: usize) {
+        let (low, high) = buffer[at..at + WIDTH].split_at_mut(WIDTH / 2);
+        self.0.store_slice(low);
+        self.1.store_slice(high);
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0 + other.0, self.1 + other.1)
+    }
+
+    #[inline(always)]
+    pub fn less(self, amount: f64) -> Self {
+        Self(self.0 - amount, self.1 - amount)
+    }
+
+    /// These totals after a step that has this `gain`, summed or else taking the `worst`.
+    #[inline(always)]
+    pub fn after(self, gain: Self, worst: bool) -> Self {
+        if worst { gain.above(self).pick(self, gain) } else { self.plus(gain) }
+    }
+
+    #[inline(always)]
+    pub fn above(self, other: Self) -> Chosen<S> {
+        Chosen(self.0.simd_gt(other.0), self.1.simd_gt(other.1))
+    }
+
+    #[inline(always)]
+    pub fn equals(self, other: Self) -> Chosen<S> {
+        Chosen(self.0.simd_eq(other.0), self.1.simd_eq(other.1))
+    }
+
+    /// In each lane the `offer`, if that is better.
+    #[inline(always)]
+    pub fn or_better(self, offer: Self) -> Self {
+        // What a maximum makes of NaN differs between processors.
+        offer.above(self).pick(offer, self)
+    }
+
+    /// No lane may be NaN.
+    #[inline(always)]
+    pub fn best(self) -> f64 {
+        self.0.max(self.1).reduce_max()
+    }
+}
+
+impl<S: Simd> Chosen<S> {
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0, self.1 & other.1)
+    }
+
+    #[inline(always)]
+    pub fn pick(self, chosen: Strip<S>, rest: Strip<S>) -> Strip<S> {
+        Strip(self.0.select(chosen.0, rest.0), self.1.select(chosen.1, rest.1))
+    }
+
+    /// One for each cell, the first lowest.
+    #[inline(always)]
+    pub fn bits(self) -> u32 {
+        (self.0.to_bitmask() | self.1.to_bitmask() << 8) as u32
+    }
+}

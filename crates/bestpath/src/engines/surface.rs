@@ -1,0 +1,71 @@
+//! From the gains of the states to the totals of the cells, in the same memory.
+
+use crate::model::error::Error;
+use crate::sys::simd::{Isa, vectorized};
+use crate::sys::{memory, threads};
+use crate::task::graph::Graph;
+use crate::task::load::Lane;
+use crate::task::options::Options;
+use crate::task::totals::{Total, Totals};
+
+/// Cells that a thread takes at a time: a huge page of totals, and then some.
+const CHUNK: usize = 1 << 19;
+
+/// The best total at each cell.
+#[derive(Clone, Debug, Default)]
+pub struct Surface {
+    /// Row after row, with NaN where there is none.
+    pub totals: Vec<f64>,
+    /// The same as gains, if some integer among them is too large for that.
+    pub exact: Vec<i128>,
+    /// The heading of each cell's best state, if there is more than one.
+    pub headings: Vec<u8>,
+}
+
+impl Surface {
+    /// Leaves out the gains below `floor`.
+    pub(super) fn new<T: Total>(
+        graph: &Graph<T>,
+        mut totals: Totals<T>,
+        floor: f64,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let (stencil, mut surface) = (graph.stencil, Self::default());
+        let (grid, count) = (stencil.planes[0].grid, stencil.headings());
+        if count > 1 {
+            surface.headings = memory::zeroed(grid.len())?;
+            for (index, best) in surface.headings.iter_mut().enumerate() {
+                let of = |heading: u8| totals.get(index * count + usize::from(heading));
+                *best = (1..count as u8)
+                    .fold(0, |best, heading| if of(heading) > of(best) { heading } else { best });
+                totals.set(index, of(*best));
+            }
+            totals.0.truncate(grid.len());
+            totals.0.shrink_to_fit();
+        }
+        if stencil.lacks_own_cell() {
+            for (index, cell) in grid.cells().enumerate() {
+                if totals.get(index).is_real() {
+                    totals.set(index, graph.cell_gain(cell).map_or(T::NONE, |own| totals.get(index) + own));
+                }
+            }
+        }
+        if T::FLOAT {
+            surface.totals = bytemuck::allocation::cast_vec(totals.0);
+        } else {
+            surface.exact = bytemuck::allocation::cast_vec(totals.0);
+            surface.exact.iter_mut().for_each(|gain| *gain = gain.packed());
+            let rounded = |gain: &i128| if gain.is_real() { gain.to_f64() } else { f64::NONE }.packed();
+            surface.totals = memory::collect(surface.exact.iter().map(rounded))?;
+        }
+        let (sign, floor) = (if stencil.rules.minimises() { -1.0 } else { 1.0 }, floor.max(f64::MIN));
+        let mut workers = vec![(); if grid.len() > CHUNK { options.threads().min(8) } else { 1 }];
+        threads::chunks(&mut workers, &mut surface.totals, CHUNK, |(), _, totals| {
+            vectorized!(Isa::current(), _ => for total in totals {
+                *total = if total.packed() >= floor { sign * total.packed() + 0.0 } else { f64::NAN };
+            });
+            Ok(())
+        })?;
+        Ok(surface)
+    }
+}

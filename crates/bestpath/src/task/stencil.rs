@@ -1,0 +1,246 @@
+//! The rules, compiled into one model of a step.
+//!
+//! Whatever the options, a step gains a sum of `(gain[a] + gain[b]) * factor` over a few pairs of cells
+//! near it, less a price. A line is symmetric, so its cells come in pairs. A single cell is paired with
+//! itself, a grid of prices is one more plane of gains, and cells that only have to be open have a
+//! factor of 0. A wall in any pair bars the step.
+//!
+//! What a step must know of the one before is its *heading*. A turn cost needs one for each move, and
+//! runs both ways along a row need three. All else has one.
+
+use crate::model::error::Error;
+use crate::model::grid::{Cell, Grid};
+use crate::model::offsets::Offset;
+use crate::model::rules::{Cost, JumpPower, Rules};
+use crate::model::wrap::Wrap;
+use crate::result::links::{FIRST_ARC, Links};
+use crate::sys::memory;
+use crate::task::Task;
+use crate::task::frame::Frame;
+use crate::task::line::Line;
+use crate::task::totals::EXACT_BELOW;
+
+/// A fan's jumps each become a step, and their links must fit 16 bits.
+const WIDEST_REACH: usize = (u16::MAX - FIRST_ARC) as usize / 2 - 1;
+
+/// Its cells are counted from the one that the search enters.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair {
+    pub plane: usize,
+    pub cells: [Offset; 2],
+    pub factor: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub offset: Offset,
+    pub pairs: Vec<Pair>,
+    pub price: f64,
+}
+
+/// A step from one heading to another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arc {
+    pub step: usize,
+    pub from: usize,
+    pub to: usize,
+    pub turn: f64,
+}
+
+/// A grid of gains: its values, negated or not.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plane<'a> {
+    pub grid: Grid<'a>,
+    pub negate: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stencil<'a> {
+    pub rules: &'a Rules,
+    pub shape: (usize, usize),
+    /// The grid, and then those of prices.
+    pub planes: Vec<Plane<'a>>,
+    /// Without the moves that are too long for the grid.
+    pub steps: Vec<Step>,
+    /// The arcs into each heading. A path begins with heading 0.
+    pub arcs: Vec<Vec<Arc>>,
+    /// Whether the search runs against the moves.
+    pub backward: bool,
+}
+
+impl<'a> Stencil<'a> {
+    pub fn new(task: &Task<'a>, backward: bool) -> Result<Self, Error> {
+        let (rules, grid) = (task.rules, task.grid);
+        let mut planes = vec![Plane { grid, negate: rules.minimises() }];
+        planes.extend(grid.prices.iter().map(|&(_, grid)| Plane { grid, negate: true }));
+        let fits = |&((down, right), _): &(Offset, f64)| {
+            down.unsigned_abs() < grid.rows && right.unsigned_abs() < grid.cols
+        };
+        let moves = priced_moves(rules, &grid)?.into_iter().filter(fits);
+        let steps =
+            memory::collect(moves.map(|(offset, price)| Step::new(rules, &grid, offset, price, backward)))?;
+        let mut stencil = Self { rules, shape: grid.shape(), planes, steps, arcs: Vec::new(), backward };
+        if rules.turn_cost.to_f64() > 0.0 {
+            stencil.connect(&(1..=stencil.steps.len()).collect::<Vec<_>>());
+        } else {
+            stencil.connect(&vec![0; stencil.steps.len()]);
+        }
+        Ok(stencil)
+    }
+
+    /// Keeps a path from turning back along a row of the frame, if it could.
+    pub fn keep_runs_apart(&mut self, frame: Frame) {
+        let heading = |step: &Step| match frame.step(step.offset) {
+            (0, 1) => 1,
+            (0, -1) => 2,
+            _ => 0,
+        };
+        let headings: Vec<usize> = self.steps.iter().map(heading).collect();
+        if self.headings() == 1 && headings.contains(&1) && headings.contains(&2) {
+            self.connect(&headings);
+        }
+    }
+
+    /// Makes the arcs, given the heading that each step leads to. Every heading but 0 has one step.
+    fn connect(&mut self, headings: &[usize]) {
+        let count = headings.iter().max().map_or(1, |last| last + 1);
+        self.arcs = vec![Vec::new(); count];
+        for from in 0..count {
+            let last =
+                headings.iter().position(|&to| to == from && from > 0).map(|step| self.steps[step].offset);
+            for (step, (&to, &Step { offset, .. })) in headings.iter().zip(&self.steps).enumerate() {
+                if last != Some((-offset.0, -offset.1)) {
+                    let turn = last.map_or(0.0, |last| self.rules.turn(last, offset));
+                    self.arcs[to].push(Arc { step, from, to, turn });
+                }
+            }
+        }
+    }
+
+    pub fn headings(&self) -> usize {
+        self.arcs.len()
+    }
+
+    /// How many cells with a heading there are.
+    pub fn states(&self) -> Result<usize, Error> {
+        let states = self.shape.0 as u128 * self.shape.1 as u128 * self.headings() as u128;
+        usize::try_from(states).map_err(|_| Error::OutOfMemory { bytes: states })
+    }
+
+    #[inline(always)]
+    pub fn state(&self, (row, col): Cell, heading: usize) -> usize {
+        (row * self.shape.1 + col) * self.headings() + heading
+    }
+
+    /// A state's cell and heading.
+    #[inline(always)]
+    pub fn locate(&self, state: usize) -> (Cell, usize) {
+        let (index, heading) = if self.headings() == 1 {
+            (state, 0)
+        } else {
+            (state / self.headings(), state % self.headings())
+        };
+        ((index / self.shape.1, index % self.shape.1), heading)
+    }
+
+    /// The cell at an offset from another, if there is one.
+    #[inline(always)]
+    pub fn at(&self, cell: Cell, offset: Offset) -> Option<Cell> {
+        let inside = |&(row, col): &Cell| row < self.shape.0 && col < self.shape.1;
+        Some(Wrap::None.step(self.shape, cell, offset))
+            .filter(inside)
+            .or_else(|| Some(self.rules.wrap.step(self.shape, cell, offset)).filter(inside))
+    }
+
+    /// Whether a path's total is its worst cell, and not a sum.
+    pub fn takes_worst(&self) -> bool {
+        self.rules.cost == Cost::Bottleneck
+    }
+
+    /// Whether the search has to count a source's own cell.
+    pub fn counts_source(&self) -> bool {
+        self.takes_worst() || (self.rules.cost == Cost::Cells && !self.backward)
+    }
+
+    /// Whether a total still lacks its own cell, which begins the path of a backward search.
+    pub fn lacks_own_cell(&self) -> bool {
+        self.rules.cost == Cost::Cells && self.backward
+    }
+
+    /// The most rows, and the most columns, that a step spans.
+    pub fn span(&self) -> (usize, usize) {
+        let spans =
+            self.steps.iter().map(|step| (step.offset.0.unsigned_abs(), step.offset.1.unsigned_abs()));
+        spans.fold((0, 0), |most, (rows, cols)| (most.0.max(rows), most.1.max(cols)))
+    }
+
+    /// Links in which no state is reached yet.
+    pub fn links(&self) -> Result<Links, Error> {
+        let arcs = |arcs: &Vec<Arc>| arcs.iter().map(|arc| (self.steps[arc.step].offset, arc.from)).collect();
+        let (arcs, codes) = (self.arcs.iter().map(arcs).collect(), memory::zeroed(self.states()?)?);
+        Ok(Links { shape: self.shape, wrap: self.rules.wrap, arcs, codes })
+    }
+}
+
+/// The moves with their prices. A fan has one for each jump.
+fn priced_moves(rules: &Rules, grid: &Grid) -> Result<Vec<(Offset, f64)>, Error> {
+    let moves = rules.offsets();
+    let moves = moves.as_slice();
+    if !rules.is_fan() || (rules.reach == 1 && rules.jump_cost.to_f64() == 0.0) {
+        return Ok(moves.iter().map(|&offset| (offset, rules.price(offset))).collect());
+    }
+    let (down, right) = moves[0];
+    let reach = rules.reach.min(if down == 0 { grid.rows } else { grid.cols } - 1);
+    if reach > WIDEST_REACH {
+        return Err(Error::TooLarge { limit: WIDEST_REACH, unit: "cells of reach" });
+    }
+    // A price is an `f64`.
+    if rules.is_exact_on(grid) && rules.jump_cost.to_f64() * (reach as f64).powi(2) >= EXACT_BELOW {
+        return Err(Error::Overflow);
+    }
+    memory::check(512 * reach as u128)?;
+    let jump = |aside: isize| {
+        let width = aside.abs().pow(if rules.jump_power == JumpPower::Squared { 2 } else { 1 });
+        (if down == 0 { (aside, right) } else { (down, aside) }, rules.jump_cost.to_f64() * width as f64)
+    };
+    Ok(std::iter::once(0).chain((1..=reach as isize).flat_map(|width| [-width, width])).map(jump).collect())
+}
+
+impl Step {
+    fn new(rules: &Rules, grid: &Grid, offset: Offset, price: f64, backward: bool) -> Self {
+        let weight = rules.weight(offset);
+        // Cells come counted from the one that the path leaves.
+        let entered = if backward { (0, 0) } else { offset };
+        let pair = |plane, cells: [Offset; 2], factor| Pair {
+            plane,
+            cells: cells.map(|(row, col)| (row - entered.0, col - entered.1)),
+            factor,
+        };
+        let mut pairs = Vec::new();
+        let line = (rules.cost == Cost::Distance || !rules.cut_corners).then(|| Line::of(offset));
+        match (rules.cost, &line) {
+            (Cost::Distance, Some(Line { crossed, .. })) => {
+                let length = (offset.0 as f64 * rules.spacing.0).hypot(offset.1 as f64 * rules.spacing.1);
+                for (&(near, share), &(far, _)) in
+                    crossed.iter().zip(crossed.iter().rev()).take(crossed.len().div_ceil(2))
+                {
+                    pairs.push(pair(
+                        0,
+                        [near, far],
+                        weight * length * share * if near == far { 0.5 } else { 1.0 },
+                    ));
+                }
+            }
+            (Cost::Bottleneck, _) => pairs.push(pair(0, [entered; 2], 0.5)),
+            _ => {
+                pairs.push(pair(0, [offset; 2], weight / 2.0));
+                pairs.extend(backward.then(|| pair(0, [entered; 2], 0.0)));
+            }
+        }
+        let touched = line.iter().flat_map(|line| &line.touched).filter(|_| !rules.cut_corners);
+        pairs.extend(touched.map(|&cells| pair(0, cells, 0.0)));
+        let priced = grid.prices.iter().position(|(moves, _)| moves.as_slice().contains(&offset));
+        pairs.extend(priced.map(|index| pair(1 + index, [offset; 2], 0.5)));
+        Self { offset: if backward { (-offset.0, -offset.1) } else { offset }, pairs, price }
+    }
+}

@@ -1,0 +1,66 @@
+//! The best total of each state.
+
+use crate::model::error::Error;
+use crate::sys::memory;
+use crate::task::load::Lane;
+
+/// An `f64` holds every integer below this.
+pub(crate) const EXACT_BELOW: f64 = (1u64 << 53) as f64;
+
+/// What the engines with a stencil sum in: `f64`, and `i128` where an integer problem outgrows that.
+pub(crate) trait Total: Lane + Sync {
+    /// What two open cells add to a step.
+    fn of_pair(a: Self, b: Self, factor: f64) -> Self;
+    /// Swaps [`Lane::NONE`] with the zeros of fresh memory. It is its own inverse.
+    fn packed(self) -> Self;
+    /// A key that rises as the total falls from `top`.
+    fn rank(self, top: Self) -> u64;
+}
+
+impl Total for f64 {
+    #[inline(always)]
+    fn of_pair(a: Self, b: Self, factor: f64) -> Self {
+        (a + b) * factor
+    }
+    #[inline(always)]
+    fn packed(self) -> Self {
+        Self::from_bits(self.to_bits() ^ Self::NONE.to_bits())
+    }
+    #[inline(always)]
+    fn rank(self, _: Self) -> u64 {
+        let bits = (0.0 - self).to_bits();
+        bits ^ ((bits.cast_signed() >> 63).cast_unsigned() | 1 << 63)
+    }
+}
+
+impl Total for i128 {
+    /// In an integer problem, a pair is one cell twice or has a factor of 0.
+    fn of_pair(a: Self, _: Self, factor: f64) -> Self {
+        a * (2.0 * factor) as Self
+    }
+    fn packed(self) -> Self {
+        self ^ Self::NONE
+    }
+    fn rank(self, top: Self) -> u64 {
+        (top - self).try_into().unwrap_or(u64::MAX)
+    }
+}
+
+/// They are kept packed, so that only the memory of what a search reaches is ever touched.
+pub(crate) struct Totals<T>(pub Vec<T>);
+
+impl<T: Total> Totals<T> {
+    pub fn new(states: usize) -> Result<Self, Error> {
+        memory::zeroed(states).map(Self)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, state: usize) -> T {
+        self.0[state].packed()
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, state: usize, total: T) {
+        self.0[state] = total.packed();
+    }
+}

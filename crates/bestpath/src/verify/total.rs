@@ -1,0 +1,86 @@
+//! The total of a walk so far.
+
+use crate::model::element::Element;
+use crate::model::number::Number;
+use crate::model::rules::JumpPower;
+use crate::model::sum::Sum;
+use crate::task::Task;
+
+pub(super) struct Total {
+    exact: bool,
+    minimises: bool,
+    squared: bool,
+    integers: i128,
+    floats: Sum,
+    /// The jump widths, raised to their power.
+    jumps: i128,
+    /// Where that is the total.
+    worst: Option<Number>,
+}
+
+impl Total {
+    pub fn new(task: &Task) -> Self {
+        let (exact, minimises) = (task.is_exact(), task.rules.minimises());
+        let squared = task.rules.jump_power == JumpPower::Squared;
+        Self { exact, minimises, squared, integers: 0, floats: Sum::default(), jumps: 0, worst: None }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, value: Number) {
+        match value {
+            Number::Int(n) => self.integers += n,
+            Number::Float(x) => self.floats += x,
+        }
+    }
+
+    /// Adds the values of a run, from the last if it goes `leftward`.
+    #[inline]
+    pub fn add_all<S: Element>(&mut self, values: &[S], leftward: bool) {
+        match size_of::<S>() {
+            _ if S::FLOAT && leftward => values.iter().rev().for_each(|value| self.floats += value.as_f64()),
+            _ if S::FLOAT => values.iter().for_each(|value| self.floats += value.as_f64()),
+            8 => self.integers += values.iter().map(|value| value.as_i128()).sum::<i128>(),
+            // Under 2^31 values of 32 bits fit in 64, where sums vectorise.
+            _ => self.integers += i128::from(values.iter().map(|value| value.as_i64()).sum::<i64>()),
+        }
+    }
+
+    pub fn add_times(&mut self, value: Number, factor: f64) {
+        match value.whole() {
+            Some(n) if self.exact => {
+                self.integers = self.integers.saturating_add(n.saturating_mul(factor as i128))
+            }
+            _ => self.floats += value.to_f64() * factor,
+        }
+    }
+
+    /// Makes the total worse.
+    pub fn charge(&mut self, amount: Number) {
+        self.add_times(amount, if self.minimises { 1.0 } else { -1.0 });
+    }
+
+    #[inline(always)]
+    pub fn jump(&mut self, width: usize) {
+        self.jumps += if self.squared { width as i128 * width as i128 } else { width as i128 };
+    }
+
+    /// Notes a cell of a path whose total is its worst.
+    pub fn pass(&mut self, value: Number) {
+        if self.worst.is_none_or(|worst| if self.minimises { value > worst } else { value < worst }) {
+            self.worst = Some(value);
+        }
+    }
+
+    pub fn finish(self, task: &Task) -> Number {
+        let (cost, jumps) = (task.rules.jump_cost, if self.minimises { self.jumps } else { -self.jumps });
+        match (self.worst, cost.whole()) {
+            (Some(worst), _) => worst.negate_if(false),
+            (_, Some(cost)) if self.exact => {
+                Number::Int(self.integers.saturating_add(cost.saturating_mul(jumps)))
+            }
+            _ => {
+                Number::Float(self.integers as f64 + self.floats.value() + cost.to_f64() * jumps as f64 + 0.0)
+            }
+        }
+    }
+}
