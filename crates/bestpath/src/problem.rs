@@ -2,7 +2,7 @@
 
 use crate::engines::job::{Approach, Job};
 use crate::engines::rows::RowEngine;
-use crate::engines::{hard, parity};
+use crate::engines::{buckets, hard, parity};
 use crate::model::error::Error;
 use crate::model::grid::{Cell, Grid};
 use crate::model::number::Number;
@@ -12,7 +12,7 @@ use crate::result::count::Count;
 use crate::result::solution::Solution;
 use crate::result::violation::Violation;
 use crate::sys::memory;
-use crate::task::extent::Scale;
+use crate::task::extent::{Extent, Scale};
 use crate::task::graph::Sources;
 use crate::task::load::Spread;
 use crate::task::options::Options;
@@ -105,6 +105,11 @@ impl<'a> Problem<'a> {
                 found.map(scaled)
             }
             Engine::Rows { moves, frame } => RowEngine::new(task, moves, frame)?.solve(options)?.map(scaled),
+            Engine::General(Approach::Route(Extent { values, .. }))
+                if !with_surface && buckets::suits(task, values) =>
+            {
+                buckets::solve(task, values, options)?.zip(Some(values)).map(scaled)
+            }
             Engine::General(approach) => {
                 let (found, scale);
                 (found, scale, surface) = Job::forward(task, approach, options)?.solve(with_surface)?;

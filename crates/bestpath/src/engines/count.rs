@@ -30,11 +30,11 @@ pub(super) fn count<T: Total>(
         graph.stencil.arcs[heading].iter().filter_map(move |arc| graph.tight(totals, cell, arc))
     };
     let mut front = Front {
-        awaited: memory::zeroed(totals.0.len())?,
-        slots: memory::zeroed(totals.0.len())?,
+        awaited: memory::zeroed(totals.packed.len())?,
+        slots: memory::zeroed(totals.packed.len())?,
         ..Front::default()
     };
-    let mut pace = options.pace(2 * totals.0.len(), 1 << 12);
+    let mut pace = options.pace(2 * totals.packed.len(), 1 << 12);
     let mut found = memory::copied(ends)?;
     ends.iter().for_each(|&end| front.awaited[end] = 1);
     while let Some(state) = found.pop() {

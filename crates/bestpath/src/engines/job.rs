@@ -196,6 +196,7 @@ impl<'a> Job<'a> {
                     extent,
                     ends: wanted.ends.filter(|_| wanted.floor.is_none()),
                     floor,
+                    budget: route::BUDGET,
                     isa,
                     options,
                 };
@@ -217,7 +218,7 @@ impl<'a> Job<'a> {
                 let suspect = match wanted.floor {
                     _ if !may_round || scale.magnitude() < EXACT_BELOW / 4.0 => false,
                     Some(_) => {
-                        (0..totals.0.len()).any(|state| rounded(totals.get(state)))
+                        (0..totals.packed.len()).any(|state| rounded(totals.get(state)))
                             || (stencil.lacks_own_cell() && scale.loss >= EXACT_BELOW / 4.0)
                     }
                     None => end.is_some_and(|(total, _)| rounded(total)),

@@ -4,6 +4,7 @@
 //! The others are for plain problems only.
 
 pub(crate) mod acyclic;
+pub(crate) mod buckets;
 mod count;
 pub(crate) mod hard;
 pub(crate) mod job;

@@ -1,7 +1,7 @@
 //! A stencil's steps into sixteen cells of a row at once: the vector twin of `Graph::offer`.
 //!
-//! The gains lie in one buffer, with walls around the grid. A wall is minus infinity, so a barred step
-//! gains that or NaN, and neither beats any total.
+//! The gains lie in one buffer, with walls around the grid. A wall is minus infinity, and so is what
+//! a barred step gains.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
@@ -25,15 +25,34 @@ pub(super) struct Tap {
     first: Term,
     more: Vec<Term>,
     price: f64,
+    /// Whether it has one pair, whose factor is not 0.
+    simple: bool,
+}
+
+/// A tap that is small enough to stay in registers.
+#[derive(Clone, Copy)]
+pub(super) struct SimpleTap(Term, f64);
+
+impl SimpleTap {
+    #[inline(always)]
+    pub fn gain<S: Simd>(self, simd: S, gains: &[f64], at: usize) -> Strip<S> {
+        self.0.of(simd, gains, at).less(self.1)
+    }
 }
 
 impl Tap {
     /// `place` finds a cell of a plane. It may wrap around zero.
     pub fn new(step: &Step, place: impl Fn(usize, Offset) -> usize) -> Self {
-        let blank = Term { places: [0; 2], factor: 0.0 };
-        let mut tap = Self { first: blank, more: vec![blank; step.pairs.len() - 1], price: step.price };
+        let (blank, simple) =
+            (Term { places: [0; 2], factor: 0.0 }, matches!(step.pairs[..], [only] if only.factor > 0.0));
+        let mut tap =
+            Self { first: blank, more: vec![blank; step.pairs.len() - 1], price: step.price, simple };
         tap.lay(step, place);
         tap
+    }
+
+    pub fn simple(&self) -> Option<SimpleTap> {
+        self.simple.then_some(SimpleTap(self.first, self.price))
     }
 
     /// Lays the same step out anew.
@@ -48,8 +67,12 @@ impl Tap {
     #[inline(always)]
     pub fn gain<S: Simd>(&self, simd: S, gains: &[f64], at: usize) -> Strip<S> {
         let mut sum = self.first.of(simd, gains, at);
-        for term in &self.more {
-            sum = sum.plus(term.of(simd, gains, at));
+        if !self.simple {
+            for term in &self.more {
+                sum = sum.plus(term.of(simd, gains, at));
+            }
+            // A wall times 0 is NaN.
+            sum = sum.above(Strip::none(simd)).pick(sum, Strip::none(simd));
         }
         sum.less(self.price)
     }
@@ -103,6 +126,17 @@ impl<S: Simd> Strip<S> {
         self.1.store_slice(high);
     }
 
+    /// This strip moved one cell to the right, and one to the left. It lies `at` a place in the buffer,
+    /// which gives the cell that comes in.
+    #[inline(always)]
+    pub fn aside(self, simd: S, buffer: &[f64], at: usize) -> [Self; 2] {
+        let (before, after) = (f64x8::splat(simd, buffer[at - 1]), f64x8::splat(simd, buffer[at + WIDTH]));
+        [
+            Self(before.slide::<7>(self.0), self.0.slide::<7>(self.1)),
+            Self(self.0.slide::<1>(self.1), self.1.slide::<1>(after)),
+        ]
+    }
+
     #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
         Self(self.0 + other.0, self.1 + other.1)
@@ -116,7 +150,7 @@ impl<S: Simd> Strip<S> {
     /// These totals after a step that has this `gain`, summed or else taking the `worst`.
     #[inline(always)]
     pub fn after(self, gain: Self, worst: bool) -> Self {
-        if worst { gain.above(self).pick(self, gain) } else { self.plus(gain) }
+        if worst { Self(self.0.min(gain.0), self.1.min(gain.1)) } else { self.plus(gain) }
     }
 
     #[inline(always)]
@@ -132,11 +166,9 @@ impl<S: Simd> Strip<S> {
     /// In each lane the `offer`, if that is better.
     #[inline(always)]
     pub fn or_better(self, offer: Self) -> Self {
-        // What a maximum makes of NaN differs between processors.
-        offer.above(self).pick(offer, self)
+        Self(self.0.max(offer.0), self.1.max(offer.1))
     }
 
-    /// No lane may be NaN.
     #[inline(always)]
     pub fn best(self) -> f64 {
         self.0.max(self.1).reduce_max()

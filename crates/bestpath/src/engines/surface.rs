@@ -32,6 +32,7 @@ impl Surface {
     ) -> Result<Self, Error> {
         let (stencil, mut surface) = (graph.stencil, Self::default());
         let (grid, count) = (stencil.planes[0].grid, stencil.headings());
+        let reached = totals.reached.start / count..totals.reached.end.div_ceil(count);
         if count > 1 {
             surface.headings = memory::zeroed(grid.len())?;
             for (index, best) in surface.headings.iter_mut().enumerate() {
@@ -40,27 +41,37 @@ impl Surface {
                     .fold(0, |best, heading| if of(heading) > of(best) { heading } else { best });
                 totals.set(index, of(*best));
             }
-            totals.0.truncate(grid.len());
-            totals.0.shrink_to_fit();
+            totals.packed.truncate(grid.len());
+            totals.packed.shrink_to_fit();
         }
         if stencil.lacks_own_cell() {
-            for (index, cell) in grid.cells().enumerate() {
+            for index in reached.clone() {
                 if totals.get(index).is_real() {
-                    totals.set(index, graph.cell_gain(cell).map_or(T::NONE, |own| totals.get(index) + own));
+                    totals.set(
+                        index,
+                        graph
+                            .cell_gain((index / grid.cols, index % grid.cols))
+                            .map_or(T::NONE, |own| totals.get(index) + own),
+                    );
                 }
             }
         }
         if T::FLOAT {
-            surface.totals = bytemuck::allocation::cast_vec(totals.0);
+            surface.totals = bytemuck::allocation::cast_vec(totals.packed);
         } else {
-            surface.exact = bytemuck::allocation::cast_vec(totals.0);
+            surface.exact = bytemuck::allocation::cast_vec(totals.packed);
             surface.exact.iter_mut().for_each(|gain| *gain = gain.packed());
             let rounded = |gain: &i128| if gain.is_real() { gain.to_f64() } else { f64::NONE }.packed();
             surface.totals = memory::collect(surface.exact.iter().map(rounded))?;
         }
         let (sign, floor) = (if stencil.rules.minimises() { -1.0 } else { 1.0 }, floor.max(f64::MIN));
         let mut workers = vec![(); if grid.len() > CHUNK { options.threads().min(8) } else { 1 }];
-        threads::chunks(&mut workers, &mut surface.totals, CHUNK, |(), _, totals| {
+        threads::chunks(&mut workers, &mut surface.totals, CHUNK, |(), chunk, totals| {
+            // A fresh page that is read before it is written is mapped twice.
+            if (chunk + 1) * CHUNK <= reached.start || reached.end <= chunk * CHUNK {
+                totals.fill(f64::NAN);
+                return Ok(());
+            }
             vectorized!(Isa::current(), _ => for total in totals {
                 *total = if total.packed() >= floor { sign * total.packed() + 0.0 } else { f64::NAN };
             });

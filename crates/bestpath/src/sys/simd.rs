@@ -130,6 +130,19 @@ pub(crate) fn prefetch<T>(slice: &[T], index: usize) {
     let _ = address;
 }
 
+/// The same, into the second level of cache only: for lines that would drive each other out of the first.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch_far<T>(slice: &[T], index: usize) {
+    let address = slice.as_ptr().wrapping_add(index);
+    // SAFETY: as above.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+    let _ = address;
+}
+
 /// Only a closure that is an argument can have an attribute.
 #[inline(always)]
 pub(crate) fn inlined<F>(closure: F) -> F {

@@ -105,8 +105,13 @@ impl Endpoints {
             .chain((self.right && cols.end == self.cols).then_some(self.cols - 1))
     }
 
+    #[inline]
     pub fn contains(&self, (row, col): Cell) -> bool {
-        self.in_span(row, col..col + 1).next().is_some()
+        let on_side = (self.top & (row == 0))
+            | (self.bottom & (row + 1 == self.rows))
+            | (self.left & (col == 0))
+            | (self.right & (col + 1 == self.cols));
+        self.any | on_side || self.cells.binary_search(&(row, col)).is_ok()
     }
 
     /// The set's cells. A cell may come twice.

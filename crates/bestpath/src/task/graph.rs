@@ -19,6 +19,8 @@ type Reader<'a, T> = Box<dyn Fn(Cell) -> T + Sync + 'a>;
 pub(crate) struct Graph<'a, T> {
     pub stencil: &'a Stencil<'a>,
     pub sources: Sources<'a>,
+    /// The one source, if just one is named.
+    pub anchor: Option<Cell>,
     /// One for each plane. Only these are compiled for each type of grid.
     readers: Vec<Reader<'a, T>>,
 }
@@ -36,7 +38,8 @@ impl<'a, T: Total> Graph<'a, T> {
     pub fn new(stencil: &'a Stencil<'a>, sources: Sources<'a>) -> Self {
         let readers =
             stencil.planes.iter().map(|&plane| with_slice!(plane.grid.data, values => reader(plane, values)));
-        Self { stencil, sources, readers: readers.collect() }
+        let anchor = if let Sources::Places(places) = sources { places.single() } else { None };
+        Self { stencil, sources, anchor, readers: readers.collect() }
     }
 
     /// A cell's own gain, unless it is a wall.
@@ -50,11 +53,16 @@ impl<'a, T: Total> Graph<'a, T> {
     pub fn step_gain(&self, step: &Step, cell: Cell) -> Option<T> {
         let mut sum = T::zeroed();
         for pair in &step.pairs {
-            let read = |offset| {
-                Some(self.readers[pair.plane](self.stencil.at(cell, offset)?)).filter(|gain| gain.is_real())
+            let read = &self.readers[pair.plane];
+            let far = read(self.stencil.at(cell, pair.cells[1])?);
+            let near = if pair.cells[0] == pair.cells[1] {
+                far
+            } else {
+                read(self.stencil.at(cell, pair.cells[0])?)
             };
-            let far = read(pair.cells[1])?;
-            let near = if pair.cells[0] == pair.cells[1] { far } else { read(pair.cells[0])? };
+            if !(near.is_real() & far.is_real()) {
+                return None;
+            }
             sum = sum + T::of_pair(near, far, pair.factor);
         }
         Some(sum - T::from_sample(step.price))
@@ -90,19 +98,27 @@ impl<'a, T: Total> Graph<'a, T> {
     /// The number of the first arc into a state that a best path can take from a better state.
     #[inline]
     pub fn uphill(&self, totals: &Totals<T>, cell: Cell, heading: usize) -> Option<usize> {
-        let total = totals.get(self.stencil.state(cell, heading));
-        self.stencil.arcs[heading].iter().position(|arc| {
+        let (state, inner) = (self.stencil.state(cell, heading), self.stencil.is_inner(cell));
+        let total = totals.get(state);
+        for (number, arc) in self.stencil.arcs[heading].iter().enumerate() {
             let before =
-                self.before(cell, arc).map(|before| totals.get(self.stencil.state(before, arc.from)));
-            before.is_some_and(|before| before > total && self.offer(before, arc, cell) == Some(total))
-        })
+                self.stencil.source(state, cell, inner, arc).map_or(T::NONE, |before| totals.get(before));
+            if before > total && self.offer(before, arc, cell) == Some(total) {
+                return Some(number);
+            }
+        }
+        None
     }
 
     /// The total with which a path begins in a cell, if one may.
     #[inline]
     pub fn start(&self, cell: Cell) -> Option<T> {
         match self.sources {
-            Sources::Places(places) if !places.contains(cell) => None,
+            Sources::Places(places)
+                if !self.anchor.map_or_else(|| places.contains(cell), |only| only == cell) =>
+            {
+                None
+            }
             _ => self.listed_start(cell),
         }
     }
@@ -138,11 +154,6 @@ impl<'a, T: Total> Graph<'a, T> {
         cells.filter_map(|cell| Some((cell, self.listed_start(cell)?)))
     }
 
-    /// The one source, if there is just one named.
-    pub fn anchor(&self) -> Option<Cell> {
-        if let Sources::Places(places) = self.sources { places.single() } else { None }
-    }
-
     /// Whether the gain of any step from an open cell passes `test`.
     pub fn any_step(&self, test: impl Fn(T) -> bool) -> bool {
         let leaves = |cell, step: &Step| {
@@ -156,9 +167,8 @@ impl<'a, T: Total> Graph<'a, T> {
     /// source is, and then the first on the grid.
     #[inline]
     pub fn ends_better(&self, (total, state): (T, usize), best: Option<(T, usize)>) -> bool {
-        let remoteness = |state| {
-            (self.anchor().map(|anchor| squared_distance(self.stencil.locate(state).0, anchor)), state)
-        };
+        let remoteness =
+            |state| (self.anchor.map(|anchor| squared_distance(self.stencil.locate(state).0, anchor)), state);
         total.is_real()
             && best.is_none_or(|(known, other)| {
                 total > known || (total == known && remoteness(state) < remoteness(other))

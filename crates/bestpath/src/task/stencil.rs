@@ -45,6 +45,8 @@ pub(crate) struct Arc {
     pub from: usize,
     pub to: usize,
     pub turn: f64,
+    /// What it adds to the number of a state, unless it leads round the grid.
+    pub stride: usize,
 }
 
 /// A grid of gains: its values, negated or not.
@@ -66,6 +68,7 @@ pub(crate) struct Stencil<'a> {
     pub arcs: Vec<Vec<Arc>>,
     /// Whether the search runs against the moves.
     pub backward: bool,
+    span: (usize, usize),
 }
 
 impl<'a> Stencil<'a> {
@@ -79,7 +82,10 @@ impl<'a> Stencil<'a> {
         let moves = priced_moves(rules, &grid)?.into_iter().filter(fits);
         let steps =
             memory::collect(moves.map(|(offset, price)| Step::new(rules, &grid, offset, price, backward)))?;
-        let mut stencil = Self { rules, shape: grid.shape(), planes, steps, arcs: Vec::new(), backward };
+        let spans = steps.iter().map(|step| (step.offset.0.unsigned_abs(), step.offset.1.unsigned_abs()));
+        let span = spans.fold((0, 0), |most, (rows, cols)| (rows.max(most.0), cols.max(most.1)));
+        let mut stencil =
+            Self { rules, shape: grid.shape(), planes, steps, arcs: Vec::new(), backward, span };
         if rules.turn_cost.to_f64() > 0.0 {
             stencil.connect(&(1..=stencil.steps.len()).collect::<Vec<_>>());
         } else {
@@ -111,7 +117,9 @@ impl<'a> Stencil<'a> {
             for (step, (&to, &Step { offset, .. })) in headings.iter().zip(&self.steps).enumerate() {
                 if last != Some((-offset.0, -offset.1)) {
                     let turn = last.map_or(0.0, |last| self.rules.turn(last, offset));
-                    self.arcs[to].push(Arc { step, from, to, turn });
+                    let cells = offset.0.wrapping_mul(self.shape.1 as isize).wrapping_add(offset.1) as usize;
+                    let stride = cells.wrapping_mul(count).wrapping_add(to).wrapping_sub(from);
+                    self.arcs[to].push(Arc { step, from, to, turn, stride });
                 }
             }
         }
@@ -146,10 +154,17 @@ impl<'a> Stencil<'a> {
     /// The cell at an offset from another, if there is one.
     #[inline(always)]
     pub fn at(&self, cell: Cell, offset: Offset) -> Option<Cell> {
-        let inside = |&(row, col): &Cell| row < self.shape.0 && col < self.shape.1;
-        Some(Wrap::None.step(self.shape, cell, offset))
-            .filter(inside)
-            .or_else(|| Some(self.rules.wrap.step(self.shape, cell, offset)).filter(inside))
+        let inside = |&(row, col): &Cell| (row < self.shape.0) & (col < self.shape.1);
+        match Wrap::None.step(self.shape, cell, offset) {
+            to if inside(&to) => Some(to),
+            _ if self.rules.wrap == Wrap::None => None,
+            _ => Some(self.round(cell, offset)).filter(inside),
+        }
+    }
+
+    #[cold]
+    fn round(&self, cell: Cell, offset: Offset) -> Cell {
+        self.rules.wrap.step(self.shape, cell, offset)
     }
 
     /// Whether a path's total is its worst cell, and not a sum.
@@ -169,9 +184,35 @@ impl<'a> Stencil<'a> {
 
     /// The most rows, and the most columns, that a step spans.
     pub fn span(&self) -> (usize, usize) {
-        let spans =
-            self.steps.iter().map(|step| (step.offset.0.unsigned_abs(), step.offset.1.unsigned_abs()));
-        spans.fold((0, 0), |most, (rows, cols)| (most.0.max(rows), most.1.max(cols)))
+        self.span
+    }
+
+    /// Whether every step from a cell, and every step to it, stays clear of the grid's edge.
+    #[inline(always)]
+    pub fn is_inner(&self, (row, col): Cell) -> bool {
+        let within =
+            |at: usize, span: usize, side: usize| at.wrapping_sub(span) < side.saturating_sub(2 * span);
+        within(row, self.span.0, self.shape.0) & within(col, self.span.1, self.shape.1)
+    }
+
+    /// The state from which an arc leads to this one, which is in `cell`. `inner` is [`is_inner`](Self::is_inner) of that.
+    #[inline(always)]
+    pub fn source(&self, state: usize, cell: Cell, inner: bool, arc: &Arc) -> Option<usize> {
+        if inner {
+            return Some(state.wrapping_sub(arc.stride));
+        }
+        let (down, right) = self.steps[arc.step].offset;
+        self.at(cell, (-down, -right)).map(|before| self.state(before, arc.from))
+    }
+
+    /// Likewise, the state to which an arc leads from this one.
+    #[inline(always)]
+    pub fn target(&self, state: usize, cell: Cell, inner: bool, arc: &Arc) -> Option<usize> {
+        if inner {
+            Some(state.wrapping_add(arc.stride))
+        } else {
+            self.at(cell, self.steps[arc.step].offset).map(|to| self.state(to, arc.to))
+        }
     }
 
     /// Links in which no state is reached yet.

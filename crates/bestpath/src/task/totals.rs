@@ -1,5 +1,7 @@
 //! The best total of each state.
 
+use std::ops::Range;
+
 use crate::model::error::Error;
 use crate::sys::memory;
 use crate::task::load::Lane;
@@ -47,20 +49,24 @@ impl Total for i128 {
 }
 
 /// They are kept packed, so that only the memory of what a search reaches is ever touched.
-pub(crate) struct Totals<T>(pub Vec<T>);
+pub(crate) struct Totals<T> {
+    pub packed: Vec<T>,
+    /// No state outside these is reached.
+    pub reached: Range<usize>,
+}
 
 impl<T: Total> Totals<T> {
     pub fn new(states: usize) -> Result<Self, Error> {
-        memory::zeroed(states).map(Self)
+        Ok(Self { packed: memory::zeroed(states)?, reached: 0..states })
     }
 
     #[inline(always)]
     pub fn get(&self, state: usize) -> T {
-        self.0[state].packed()
+        self.packed[state].packed()
     }
 
     #[inline(always)]
     pub fn set(&mut self, state: usize, total: T) {
-        self.0[state] = total.packed();
+        self.packed[state] = total.packed();
     }
 }

@@ -15,7 +15,6 @@ use crate::model::number::Number;
 use crate::model::offsets::Offset;
 use crate::model::place::Place;
 use crate::model::rules::{Cost, Rules};
-use crate::model::sum::Sum;
 use crate::model::walls::Walls;
 use crate::model::wrap::Wrap;
 use crate::result::violation::{Violation, ViolationKind};
@@ -159,7 +158,7 @@ impl<'a, S: Element> Walk<'a, S> {
         if rules.long.is_none() {
             self.total.jump(self.jump_width(step).ok_or(ViolationKind::BadMove)?);
         }
-        let mut integral = Sum::default();
+        let mut integral = 0.0;
         for &(offset, length) in &found.line {
             let fault = if length > 0.0 { ViolationKind::CrossWall } else { ViolationKind::CutCorner };
             integral +=
@@ -170,7 +169,9 @@ impl<'a, S: Element> Walk<'a, S> {
             Cost::Distance => self.total.add_times(integral.into(), found.weight),
             Cost::Bottleneck => self.total.pass(value.into()),
         }
-        self.total.charge(found.price.into());
+        if found.price > 0.0 {
+            self.total.charge(found.price.into());
+        }
         if let Some(prices) = found.prices {
             self.total.charge(prices.open_value(self.cell, true).ok_or(ViolationKind::Barred)?);
         }

@@ -45,11 +45,10 @@ impl Total {
         }
     }
 
+    #[inline(always)]
     pub fn add_times(&mut self, value: Number, factor: f64) {
-        match value.whole() {
-            Some(n) if self.exact => {
-                self.integers = self.integers.saturating_add(n.saturating_mul(factor as i128))
-            }
+        match self.exact.then(|| value.whole()).flatten() {
+            Some(n) => self.integers = self.integers.saturating_add(n.saturating_mul(factor as i128)),
             _ => self.floats += value.to_f64() * factor,
         }
     }

@@ -110,6 +110,7 @@ struct Sweep<'a> {
     codes: Ring,
     /// The gains of each arc that waits.
     runs: Ring,
+    spare: Vec<f64>,
     stages: Vec<Stage>,
     /// For each heading, the arcs from what is known before its stage.
     ready: Vec<Vec<Entry>>,
@@ -145,6 +146,7 @@ impl<'a> Sweep<'a> {
             totals: Ring::new(stencil.headings(), cols, span)?,
             codes: Ring::new(stencil.headings(), cols, (0, 0))?,
             runs: Ring::new(waiting.iter().map(Vec::len).max().unwrap_or(0), cols, (0, 0))?,
+            spare: memory::zeroed(cols)?,
             job,
             frame,
             cols,
@@ -218,7 +220,7 @@ impl<'a> Sweep<'a> {
         begins: &[(usize, f64)],
         (span, wraps): (usize, bool),
     ) {
-        let Self { job, frame, gains, totals, codes, runs, .. } = self;
+        let Self { job, frame, gains, totals, codes, runs, spare, .. } = self;
         for entry in self.ready.iter_mut().chain(&mut self.waiting).flatten() {
             entry.source = totals.shape.place(entry.arc.from, row, (-entry.offset.0, -entry.offset.1));
             entry.tap.lay(&job.graph.stencil.steps[entry.arc.step], |plane, cell| {
@@ -255,7 +257,7 @@ impl<'a> Sweep<'a> {
                     entry.tap.gain(simd, &gains.cells, col).store(&mut runs.cells, first + col);
                 }
             }
-            run_along(waiting, stage.leftward, row, runs, totals, codes);
+            run_along(waiting, stage.leftward, row, runs, totals, codes, spare);
         }
     }
 
@@ -270,7 +272,12 @@ impl<'a> Sweep<'a> {
                 code.to_bits() as u16
             });
             if self.job.keep {
-                scatter(self.totals.row(heading, row), &mut swept.totals.0[first..], stride, Total::packed);
+                scatter(
+                    self.totals.row(heading, row),
+                    &mut swept.totals.packed[first..],
+                    stride,
+                    Total::packed,
+                );
             }
         }
     }
@@ -296,22 +303,28 @@ fn run_along(
     runs: &mut Ring,
     totals: &mut Ring,
     codes: &mut Ring,
+    spare: &mut [f64],
 ) {
     use std::hint::select_unpredictable as select;
     let cols = totals.shape.cols;
     match waiting {
         [] => {}
-        // The usual case keeps the running total in a register. Going straight on is no turn.
+        // The usual case. Going straight on is no turn.
         [Entry { arc, code, offset: (_, -1 | 1), .. }] => {
-            let cells = totals.row(arc.to, row).iter_mut().zip(codes.row(arc.to, 0)).zip(runs.row(0, 0));
-            let mut last = f64::NONE;
-            let step = |((total, link), gain): ((&mut f64, &mut f64), &mut f64)| {
-                let offer = last + *gain;
-                *link = f64::from_bits(select(offer > *total, (*code).into(), link.to_bits()));
-                last = total.larger(offer);
-                *total = last;
-            };
-            if leftward { cells.rev().for_each(step) } else { cells.for_each(step) }
+            let (entered, run) = (totals.row(arc.to, row), runs.row(0, 0));
+            if leftward {
+                entered.reverse();
+                run.reverse();
+            }
+            scan(entered, run, spare);
+            if leftward {
+                entered.reverse();
+                spare.reverse();
+            }
+            for ((total, link), &best) in entered.iter_mut().zip(codes.row(arc.to, 0)).zip(&*spare) {
+                *link = f64::from_bits(select(best > *total, (*code).into(), link.to_bits()));
+                *total = best;
+            }
         }
         _ => {
             for col in (0..cols).map(|col| if leftward { cols - 1 - col } else { col }) {
@@ -323,6 +336,37 @@ fn run_along(
                     }
                 }
             }
+        }
+    }
+}
+
+/// Makes each of `best` the better of entering there and of coming from the left with that cell's gain.
+///
+/// Each cell waits for the one before, so the row is cut into parts that run side by side. A path from
+/// one part into the next is then followed for as long as it is the better, which is seldom far.
+#[inline(always)]
+fn scan(entered: &[f64], gains: &[f64], best: &mut [f64]) {
+    const PARTS: usize = 4;
+    let len = entered.len() / PARTS;
+    let [entries, steps] =
+        [entered, gains].map(|row| std::array::from_fn::<_, PARTS, _>(|part| &row[part * len..][..len]));
+    let (first, rest) = best.split_at_mut(len);
+    let (second, rest) = rest.split_at_mut(len);
+    let (third, rest) = rest.split_at_mut(len);
+    let (outs, mut last) = ([first, second, third, &mut rest[..len]], [f64::NONE; PARTS]);
+    for col in 0..len {
+        for part in 0..PARTS {
+            last[part] = entries[part][col].larger(last[part] + steps[part][col]);
+            outs[part][col] = last[part];
+        }
+    }
+    best[PARTS * len..].copy_from_slice(&entered[PARTS * len..]);
+    let mut col = 1;
+    for cut in (1..PARTS).map(|part| part * len).chain(PARTS * len..entered.len()) {
+        col = col.max(cut);
+        while col < best.len() && best[col - 1] + gains[col] > best[col] {
+            best[col] = best[col - 1] + gains[col];
+            col += 1;
         }
     }
 }

@@ -42,7 +42,7 @@ fn every_instruction_set_finds_the_totals_links_and_end_of_the_plain_sweep() {
                 options: &Options::new(),
             };
             let Swept { totals, links, end, .. } = job.sweep().unwrap();
-            ((0..totals.0.len()).map(|state| totals.get(state)).collect::<Vec<_>>(), links.codes, end)
+            ((0..totals.packed.len()).map(|state| totals.get(state)).collect::<Vec<_>>(), links.codes, end)
         };
         let plain = run(Isa::Plain);
         for isa in Isa::all() {

@@ -4,6 +4,7 @@
 //! path. No path can do better than to lose that little and still collect every gain.
 
 use super::terrain::{OPEN, Terrain};
+use crate::engines::buckets;
 use crate::engines::job::{Approach, Job};
 use crate::model::element::Element;
 use crate::model::error::Error;
@@ -43,7 +44,11 @@ pub(super) fn search<T: Element>(
     let grid = Grid::strided(&losses, task.grid.shape(), terrain.index((0, 0)), (terrain.width as isize, 1))?;
     rules.goal = Goal::Max;
     let (task, options) = (task.like(grid.with_wall_values(&walls), &rules), options.without_progress());
-    Ok(Job::forward(&task, Approach::Route(Extent::of(task.grid, &rules)?), &options)?.solve(false)?.0)
+    let extent = Extent::of(task.grid, &rules)?;
+    if buckets::suits(&task, extent.values) {
+        return buckets::solve(&task, extent.values, &options);
+    }
+    Ok(Job::forward(&task, Approach::Route(extent), &options)?.solve(false)?.0)
 }
 
 /// The bound, given the gain of the path that loses least. Floats are rounded outward, since the

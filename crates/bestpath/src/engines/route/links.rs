@@ -49,12 +49,13 @@ fn link_level<T: Total>(route: &Route<T>, totals: &Totals<T>, codes: &mut [u16])
     let (graph, stencil) = (route.graph, route.graph.stencil);
     let (leaving, mut pace) = (leaving(stencil), route.options.without_progress().pace(codes.len(), 1 << 15));
     let (mut wave, mut next) = (Vec::new(), Vec::new());
-    for state in (0..codes.len()).filter(|&state| codes[state] == LEVEL) {
+    for state in totals.reached.clone().filter(|&state| codes[state] == LEVEL) {
         let (cell, heading) = stencil.locate(state);
+        let inner = stencil.is_inner(cell);
         let is_linked = |arc: &&_| {
-            graph
-                .before(cell, arc)
-                .is_some_and(|before| !matches!(codes[stencil.state(before, arc.from)], LEVEL | UNREACHED))
+            stencil
+                .source(state, cell, inner, arc)
+                .is_some_and(|before| !matches!(codes[before], LEVEL | UNREACHED))
         };
         if let Some(shore) =
             stencil.arcs[heading].iter().filter(is_linked).find_map(|arc| graph.tight(totals, cell, arc))
@@ -66,11 +67,14 @@ fn link_level<T: Total>(route: &Route<T>, totals: &Totals<T>, codes: &mut [u16])
     while !wave.is_empty() {
         pace.tick(wave.len())?;
         for (cell, heading) in wave.drain(..) {
+            let (state, inner) = (stencil.state(cell, heading), stencil.is_inner(cell));
             for (arc, number) in &leaving[heading] {
-                let Some(to) = stencil.at(cell, stencil.steps[arc.step].offset) else { continue };
-                let code = &mut codes[stencil.state(to, arc.to)];
-                if *code == LEVEL && graph.tight(totals, to, arc).is_some() {
-                    *code = FIRST_ARC + number;
+                if let Some(after) =
+                    stencil.target(state, cell, inner, arc).filter(|&after| codes[after] == LEVEL)
+                    && let Some(to) = stencil.at(cell, stencil.steps[arc.step].offset)
+                    && graph.offer(totals.get(state), arc, to) == Some(totals.get(after))
+                {
+                    codes[after] = FIRST_ARC + number;
                     memory::push(&mut next, (to, arc.to))?;
                 }
             }

@@ -18,6 +18,7 @@ mod trace;
 mod tests;
 
 pub(crate) use links::links;
+pub(crate) use queue::take;
 pub(crate) use tiles::Tiled;
 pub(crate) use trace::{fewest_steps, trace};
 
@@ -29,6 +30,10 @@ use crate::task::graph::Graph;
 use crate::task::options::Options;
 use crate::task::totals::Totals;
 
+/// The tiles are given up when they have relaxed more rows than this for each tile that they have reached
+/// and each move, which is about what the plain search takes.
+pub(crate) const BUDGET: usize = 1500;
+
 /// A search, and where it may stop.
 #[derive(Clone, Copy)]
 pub(crate) struct Route<'a, T> {
@@ -38,6 +43,7 @@ pub(crate) struct Route<'a, T> {
     pub ends: Option<&'a Endpoints>,
     /// and nor are those that are worse than this.
     pub floor: f64,
+    pub budget: usize,
     pub isa: Isa,
     pub options: &'a Options<'a>,
 }

@@ -24,7 +24,7 @@ pub(super) fn totals<T: Total>(
 ) -> Result<Totals<T>, Error> {
     let (stencil, leaving) = (graph.stencil, leaving(graph.stencil));
     let mut totals = Totals::<T>::new(stencil.states()?)?;
-    let mut settled = memory::zeroed::<u64>(totals.0.len().div_ceil(64))?;
+    let mut settled = memory::zeroed::<u64>(totals.packed.len().div_ceil(64))?;
     let is_settled = |settled: &[u64], state: usize| settled[state / 64] >> (state % 64) & 1 == 1;
     let (mut queue, mut batch) = (Radix::new(), Vec::new());
     let top =
@@ -34,7 +34,7 @@ pub(super) fn totals<T: Total>(
         queue.push(total.rank(top), stencil.state(cell, 0) as u32)?;
     }
 
-    let (mut pace, mut last) = (options.pace(totals.0.len(), CHECK_EVERY), u64::MAX);
+    let (mut pace, mut last) = (options.pace(totals.packed.len(), CHECK_EVERY), u64::MAX);
     // Entries hold no key, which keeps a wide frontier small.
     while let Some(rank) = queue.pop(&mut batch, |state| {
         (!is_settled(&settled, state as usize)).then(|| totals.get(state as usize).rank(top))
@@ -56,12 +56,14 @@ pub(super) fn totals<T: Total>(
             } else if ends.is_some_and(|ends| ends.contains(cell)) {
                 (last, floor) = (rank, total.to_f64());
             }
+            let inner = stencil.is_inner(cell);
             for (arc, _) in &leaving[heading] {
-                let Some(to) = stencil.at(cell, stencil.steps[arc.step].offset) else { continue };
-                let next = stencil.state(to, arc.to);
-                if is_settled(&settled, next) {
+                let Some(next) =
+                    stencil.target(state, cell, inner, arc).filter(|&next| !is_settled(&settled, next))
+                else {
                     continue;
-                }
+                };
+                let to = stencil.rules.wrap.step(stencil.shape, cell, stencil.steps[arc.step].offset);
                 let known = totals.get(next);
                 if let Some(offer) = graph.offer(total, arc, to).filter(|&offer| offer > known) {
                     totals.set(next, offer);

@@ -8,7 +8,7 @@ const KEEP: usize = 1 << 10;
 
 /// Moves a bucket's entries into `batch`, and leaves it the batch's memory unless that is large.
 #[inline(always)]
-fn take<E>(bucket: &mut Vec<E>, batch: &mut Vec<E>) {
+pub(crate) fn take<E>(bucket: &mut Vec<E>, batch: &mut Vec<E>) {
     batch.clear();
     if batch.capacity() > KEEP {
         *batch = Vec::new();

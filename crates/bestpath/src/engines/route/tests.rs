@@ -24,15 +24,17 @@ fn tiles_find_the_totals_and_links_of_the_plain_search() {
             1 => (None, -8.0),
             _ => (None, f64::NEG_INFINITY),
         };
+        // The tiles have to give up on a small budget.
+        let budget = if round % 11 == 0 { 0 } else { BUDGET };
         let mut run = |isa, threads| {
             let options = Options::new().with_threads(threads);
-            let route = Route { graph: &graph, extent, ends, floor, isa, options: &options };
+            let route = Route { graph: &graph, extent, ends, floor, budget, isa, options: &options };
             let totals = <f64 as Tiled>::totals(&route).unwrap().inspect(|_| tiled += 1);
             let totals = totals.unwrap_or_else(|| route.totals().unwrap());
             let at_ends =
                 ends.iter().flat_map(|ends| ends.cells()).map(|cell| totals.get(stencil.state(cell, 0)));
             let route = Route { floor: at_ends.fold(floor, f64::max), ..route };
-            let needed = (0..totals.0.len())
+            let needed = (0..totals.packed.len())
                 .map(|state| Some(totals.get(state)).filter(|&total| total >= route.floor));
             (needed.collect::<Vec<_>>(), links(&route, &totals).unwrap().codes)
         };

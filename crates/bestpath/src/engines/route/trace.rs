@@ -8,6 +8,7 @@ use crate::model::error::Error;
 use crate::model::grid::Cell;
 use crate::result::path::Path;
 use crate::sys::memory;
+use crate::sys::simd::prefetch;
 use crate::task::endpoints::Endpoints;
 use crate::task::graph::{Graph, squared_distance};
 use crate::task::options::{Options, Pace};
@@ -19,6 +20,8 @@ type State = (Cell, usize);
 
 /// In `onward`: the search began here.
 const ROOT: u8 = u8::MAX;
+/// How far ahead in a wave to prefetch.
+const AHEAD: usize = 8;
 
 struct Tracer<'a, T> {
     graph: &'a Graph<'a, T>,
@@ -26,6 +29,8 @@ struct Tracer<'a, T> {
     pace: Pace<'a>,
     /// For each state that a search has passed, one more than the step that leads back toward its root.
     onward: Vec<u8>,
+    /// The source that is nearest to the first level ground, once that has come.
+    anchor: Option<Option<Cell>>,
 }
 
 /// The best path to a state, from there back to its source.
@@ -39,6 +44,7 @@ pub(crate) fn trace<T: Total>(
     let mut state = stencil.locate(end);
     let mut path = Path::wrapping(state.0, stencil.rules.wrap, stencil.shape);
     while !tracer.begins(state) {
+        tracer.expect(state, 4);
         let (uphill, level);
         let arcs = match tracer.uphill(state) {
             Some(arc) => {
@@ -70,9 +76,9 @@ pub(crate) fn fewest_steps<T: Total>(
     let stencil = graph.stencil;
     let is_good = |cell| totals.get(stencil.state(cell, 0)) >= total;
     let roots = ends.cells().filter(|&cell| is_good(cell)).map(|cell| (cell, 0));
-    let passes = |cell, arc: &Arc, before| {
+    let passes = |cell, _, arc: &Arc, before| {
         let step = &stencil.steps[arc.step];
-        is_good(before) && (step.pairs.len() == 1 || graph.step_gain(step, cell).is_some())
+        before >= total && (step.pairs.len() == 1 || graph.step_gain(step, cell).is_some())
     };
     let (start, arcs) =
         Tracer::new(graph, totals, options)
@@ -87,8 +93,9 @@ impl<'a, T: Total> Tracer<'a, T> {
         Self {
             graph,
             totals,
-            pace: options.without_progress().pace(totals.0.len(), 1 << 16),
+            pace: options.without_progress().pace(totals.packed.len(), 1 << 16),
             onward: Vec::new(),
+            anchor: None,
         }
     }
 
@@ -107,6 +114,17 @@ impl<'a, T: Total> Tracer<'a, T> {
         self.graph.uphill(self.totals, cell, heading).map(|number| &self.graph.stencil.arcs[heading][number])
     }
 
+    /// Asks for the totals so many rows above and below, which the processor does not foresee.
+    #[inline(always)]
+    fn expect(&self, (cell, heading): State, rows: usize) {
+        let stencil = self.graph.stencil;
+        let (state, apart) = (stencil.state(cell, heading), stencil.state((rows, 0), 0));
+        for index in [state.wrapping_sub(apart), state.wrapping_add(apart)] {
+            prefetch(&self.totals.packed, index);
+        }
+    }
+
+    #[inline]
     fn is_shore(&self, state: State) -> bool {
         self.begins(state) || self.uphill(state).is_some()
     }
@@ -117,16 +135,20 @@ impl<'a, T: Total> Tracer<'a, T> {
             return Ok(arcs);
         }
         let (graph, totals) = (self.graph, self.totals);
-        let passes = |cell, arc: &Arc, _| graph.tight(totals, cell, arc).is_some();
+        let passes = |cell, state, arc: &Arc, before| {
+            before == totals.get(state) && graph.offer(before, arc, cell) == Some(before)
+        };
         let (_, mut arcs) = self.breadth_first([from].into_iter(), passes, Self::is_shore)?;
         arcs.reverse();
         Ok(arcs)
     }
 
-    /// Open ground needs no search: each step can lead nearer to the source.
-    fn head_for_source(&self, mut state: State) -> Result<Option<Vec<&'a Arc>>, Error> {
+    /// Open ground needs no search: each step can lead nearer to the nearest source.
+    fn head_for_source(&mut self, mut state: State) -> Result<Option<Vec<&'a Arc>>, Error> {
         let (graph, mut arcs) = (self.graph, Vec::new());
-        let Some(anchor) = graph.anchor() else { return Ok(None) };
+        let nearest =
+            || graph.starts().map(|(cell, _)| cell).min_by_key(|&cell| squared_distance(cell, state.0));
+        let Some(anchor) = *self.anchor.get_or_insert_with(nearest) else { return Ok(None) };
         while !self.is_shore(state) {
             let (cell, heading) = state;
             let ways =
@@ -145,31 +167,39 @@ impl<'a, T: Total> Tracer<'a, T> {
         Ok(Some(arcs))
     }
 
-    /// Searches against the steps. Returns the first cell that is a goal, and the arcs from there to a
+    /// Searches against the steps that pass, given the cell and state that they enter and the total before.
+    /// Returns the first cell that is a goal, and the arcs from there to a
     /// root. Straight moves come first, which keeps the path straight.
     fn breadth_first(
         &mut self,
         roots: impl Iterator<Item = State>,
-        passes: impl Fn(Cell, &Arc, Cell) -> bool,
+        passes: impl Fn(Cell, usize, &Arc, T) -> bool,
         is_goal: impl Fn(&Self, State) -> bool,
     ) -> Result<(Cell, Vec<&'a Arc>), Error> {
         let (graph, stencil) = (self.graph, self.graph.stencil);
         if self.onward.is_empty() {
-            self.onward = memory::zeroed(self.totals.0.len())?;
+            self.onward = memory::zeroed(self.totals.packed.len())?;
         }
         let (mut wave, mut next) = (memory::collect(roots)?, Vec::new());
         wave.iter().for_each(|&(cell, heading)| self.onward[stencil.state(cell, heading)] = ROOT);
         while !wave.is_empty() {
-            for &(cell, heading) in &wave {
+            for (position, &(cell, heading)) in wave.iter().enumerate() {
+                if let Some(&soon) = wave.get(position + AHEAD) {
+                    self.expect(soon, 0);
+                    self.expect(soon, 1);
+                }
                 if is_goal(self, (cell, heading)) {
                     return Ok((cell, self.to_root((cell, heading))?));
                 }
+                let (state, inner) = (stencil.state(cell, heading), stencil.is_inner(cell));
                 for arc in &stencil.arcs[heading] {
-                    let Some(before) = graph.before(cell, arc) else { continue };
-                    let onward = &mut self.onward[stencil.state(before, arc.from)];
-                    if *onward == 0 && passes(cell, arc, before) {
-                        *onward = arc.step as u8 + 1;
-                        memory::push(&mut next, (before, arc.from))?;
+                    if let Some(before) = stencil.source(state, cell, inner, arc)
+                        && self.onward[before] == 0
+                        && passes(cell, state, arc, self.totals.get(before))
+                        && let Some(there) = graph.before(cell, arc)
+                    {
+                        self.onward[before] = arc.step as u8 + 1;
+                        memory::push(&mut next, (there, arc.from))?;
                     }
                 }
             }

@@ -89,7 +89,29 @@ impl Kernels for Sum {
         if isa.is_plain() || step.recurrence.looks_back() {
             return step::plain(step);
         }
-        vectorized!(isa, _ => step::compensated(step))
+        match step.recurrence.jump_cost.to_f64() > 0.0 {
+            true => vectorized!(isa, _ => step::compensated::<true>(step)),
+            false => vectorized!(isa, _ => step::compensated::<false>(step)),
+        }
+    }
+
+    fn narrow(
+        isa: Isa,
+        recurrence: &Recurrence,
+        (rows, cols): (usize, usize),
+        gains: &[Self],
+        totals: &mut [Self],
+        _: Option<[&mut [u8]; 2]>,
+    ) -> bool {
+        let gains = &gains[..rows * cols];
+        match cols {
+            _ if isa.is_plain() => return false,
+            1 => vectorized!(isa, _ => step::compensated_narrow::<1>(recurrence, gains, totals)),
+            2 => vectorized!(isa, _ => step::compensated_narrow::<2>(recurrence, gains, totals)),
+            3 => vectorized!(isa, _ => step::compensated_narrow::<3>(recurrence, gains, totals)),
+            _ => vectorized!(isa, _ => step::compensated_narrow::<4>(recurrence, gains, totals)),
+        }
+        true
     }
 
     fn merge(isa: Isa, merge: Merge<Self>) {

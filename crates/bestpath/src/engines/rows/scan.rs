@@ -123,6 +123,10 @@ pub(super) struct Merge<'a, T> {
 /// Keeps the better scan at each cell. Ties go to not running at all, then to the scan from the left.
 #[inline(always)]
 pub(super) fn merge_plain<T: Lane>(Merge { cols, entry, from_left, from_right, out, mut trail }: Merge<T>) {
+    if trail.is_none() {
+        let scans = from_left[..cols].iter().zip(from_right);
+        return out.iter_mut().zip(scans).for_each(|(out, (&left, &right))| *out = left.larger(right));
+    }
     trail.iter_mut().flatten().for_each(|plane| plane.fill(0));
     for col in 0..cols {
         let (entry, left, right) = (entry[col], from_left[col], from_right[col]);

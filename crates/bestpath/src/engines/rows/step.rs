@@ -115,26 +115,58 @@ pub(super) fn vector<S: Simd, T: Lane, V: SimdBase<S, Element = T>>(simd: S, ste
 /// For a stream of floats under a rule that does not look back. It leaves no trail, and has no
 /// branch, so the compiler vectorises it.
 #[inline(always)]
-pub(super) fn compensated(Step { recurrence, cols, above, gains, out, .. }: Step<Sum>) {
-    let cost = |allowed: bool, cost: f64| if allowed { -cost } else { f64::NEG_INFINITY };
-    let (straight_cost, jump) = (cost(recurrence.from_above, 0.0), recurrence.jump_cost.to_f64());
-    let sides = [cost(recurrence.from_above_left, jump), cost(recurrence.from_above_right, jump)];
-    let (above, gains, out) = (&above[..cols + 2], &gains[..cols], &mut out[..cols]);
+pub(super) fn compensated<const JUMPS: bool>(Step { recurrence, cols, above, gains, out, .. }: Step<Sum>) {
+    let (above, gains, out, costs) =
+        (&above[..cols + 2], &gains[..cols], &mut out[..cols], costs(recurrence));
     for col in 0..cols {
-        let (mut total, mut paid) = (above[col + 1], straight_cost);
-        for (parent, cost) in [(above[col], sides[0]), (above[col + 2], sides[1])] {
-            let better = parent.rounded + cost > total.rounded + paid;
-            let pick = |new: f64, old: f64| if better { new } else { old };
-            total = Sum {
-                rounded: pick(parent.rounded, total.rounded),
-                dropped: pick(parent.dropped, total.dropped),
-            };
-            paid = pick(cost, paid);
-        }
-        total += paid;
-        total += gains[col].rounded;
-        out[col] = total;
+        out[col] = enter::<JUMPS>([above[col + 1], above[col], above[col + 2]], costs, gains[col]);
     }
+}
+
+/// The same for many rows of `N` columns without a jump cost, with the totals in registers.
+#[inline(always)]
+pub(super) fn compensated_narrow<const N: usize>(recurrence: &Recurrence, gains: &[Sum], totals: &mut [Sum]) {
+    let (mut row, costs): ([Sum; N], _) = (std::array::from_fn(|col| totals[col]), costs(recurrence));
+    for gains in gains.as_chunks::<N>().0 {
+        let above = |col: usize| row.get(col).copied().unwrap_or(Sum::NONE);
+        row = std::array::from_fn(|col| {
+            enter::<false>([col, col.wrapping_sub(1), col + 1].map(above), costs, gains[col])
+        });
+    }
+    totals[..N].copy_from_slice(&row);
+}
+
+/// What it gains to come from straight above, from the left and from the right.
+#[inline(always)]
+fn costs(recurrence: &Recurrence) -> [f64; 3] {
+    let jump = recurrence.jump_cost.to_f64();
+    let cost = |allowed: bool, cost: f64| if allowed { -cost } else { f64::NONE };
+    [
+        cost(recurrence.from_above, 0.0),
+        cost(recurrence.from_above_left, jump),
+        cost(recurrence.from_above_right, jump),
+    ]
+}
+
+#[inline(always)]
+fn enter<const JUMPS: bool>(parents: [Sum; 3], costs: [f64; 3], gain: Sum) -> Sum {
+    let (mut total, mut paid) = (parents[0], costs[0]);
+    for side in [1, 2] {
+        let better = parents[side].rounded + costs[side] > total.rounded + paid;
+        let pick = |new: f64, old: f64| std::hint::select_unpredictable(better, new, old);
+        total = Sum {
+            rounded: pick(parents[side].rounded, total.rounded),
+            dropped: pick(parents[side].dropped, total.dropped),
+        };
+        paid = pick(costs[side], paid);
+    }
+    if JUMPS {
+        total += paid;
+    } else {
+        total.rounded += paid;
+    }
+    total += gain.rounded;
+    total
 }
 
 /// Many rows of at most four columns, with the totals in one register `V` of four lanes.

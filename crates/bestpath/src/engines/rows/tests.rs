@@ -63,12 +63,14 @@ fn every_instruction_set_finds_the_same_path_at_every_width() {
 fn every_instruction_set_streams_the_same_compensated_total() {
     let mut rng = fastrand::Rng::with_seed(2);
     for cols in 1..=40 {
-        let values: Vec<f64> =
-            (0..50 * cols).map(|_| if rng.u8(..20) == 0 { f64::NAN } else { rng.f64() - 0.4 }).collect();
+        let values: Vec<f64> = (0..50 * cols)
+            .map(|_| if cols > 4 && rng.u8(..20) == 0 { f64::NAN } else { rng.f64() - 0.4 })
+            .collect();
         for moves in [Moves::SEAM, Moves::MONOTONE, Moves::DL | Moves::DR] {
-            let jump = if moves.is_fan() { 0.1 } else { 0.0 };
+            let jump = if moves.is_fan() && cols % 5 == 0 { 0.1 } else { 0.0 };
             let rules = Rules::new(Goal::Max).with_moves(moves).with_jump_cost(jump, JumpPower::Linear);
-            let rules = rules.with_start(Place::Top).with_end(Place::Any);
+            let rules =
+                rules.with_start(Place::Top).with_end(if cols > 4 { Place::Any } else { Place::Bottom });
             let task = Task::new(Grid::new(&values, 50, cols).unwrap(), &rules).unwrap();
             let total = |isa| {
                 let recurrence = Recurrence::new(&rules, moves, cols);

@@ -130,4 +130,9 @@ impl Lane for Sum {
     fn is_real(self) -> bool {
         self.rounded.is_real()
     }
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        let dropped = std::hint::select_unpredictable(other > self, other.dropped, self.dropped);
+        Self { rounded: self.rounded.larger(other.rounded), dropped }
+    }
 }

@@ -44,14 +44,12 @@ impl Spread {
         let along_memory = if runs_across_memory(&grid) { grid.transposed() } else { grid };
         let mut loader = Loader::new(along_memory, negate, Isa::current());
         let mut all = Self::EMPTY;
-        let mut add = |spread| {
-            all = all.joined(spread);
-            Ok(())
-        };
-        if grid.is_integer() {
-            loader.each_block::<i32>(|_, _, spread| add(spread))?;
-        } else {
-            loader.each_block::<f64>(|_, _, spread| add(spread))?;
+        let mut scratch = memory::zeroed::<f64>(loader.block_height() * along_memory.cols)?;
+        for rows in loader.blocks() {
+            let scratch = &mut scratch[..rows.len() * along_memory.cols];
+            all = all.joined(
+                with_slice!(along_memory.data, values => loader.load_from(values, rows, scratch, false))?,
+            );
         }
         Ok(all)
     }
@@ -131,14 +129,16 @@ impl<'a> Loader<'a> {
     /// Fills `out` with the gains of a block, row after row, and [`Lane::NONE`] for walls. Gains
     /// that `T` cannot hold come out wrong, which the spread reveals.
     pub fn load<T: Lane>(&mut self, rows: Range<usize>, out: &mut [T]) -> Result<Spread, Error> {
-        with_slice!(self.grid.data, values => self.load_from(values, rows, out))
+        with_slice!(self.grid.data, values => self.load_from(values, rows, out, true))
     }
 
+    /// Unless it `converts`, only the spread is of use.
     fn load_from<S: Element, T: Lane>(
         &mut self,
         values: &[S],
         rows: Range<usize>,
         out: &mut [T],
+        converts: bool,
     ) -> Result<Spread, Error> {
         if S::FLOAT && !T::FLOAT {
             return Err(Error::Internal("floats were loaded as integers".into()));
@@ -153,10 +153,10 @@ impl<'a> Loader<'a> {
             &bytemuck::cast_slice(&self.band)[offset..][..out.len()]
         };
 
-        let (mut low, mut high) = vectorized!(isa, _ => if negate {
-            convert(source, out, T::negated)
-        } else {
-            convert(source, out, |gain| gain)
+        let (mut low, mut high) = vectorized!(isa, _ => match (converts, negate) {
+            (false, _) => keys(source),
+            (_, true) => convert(source, out, T::negated),
+            (_, false) => convert(source, out, |gain| gain),
         });
         let listed = grid.walls::<S>(negate);
         let finite = |key| S::from_key(key).as_f64().is_finite();
@@ -210,12 +210,25 @@ impl<'a> Loader<'a> {
 /// Converts every value, and returns the lowest and highest key.
 #[inline(always)]
 fn convert<S: Sample, T: Lane>(source: &[S], out: &mut [T], sign: impl Fn(T) -> T) -> (S::Key, S::Key) {
+    // One loop would take as many values at a time as the wider type has lanes.
+    if size_of::<S>() < size_of::<T>() && S::FLOAT {
+        let keys = keys(source);
+        out.iter_mut().zip(source).for_each(|(gain, &value)| *gain = sign(T::from_sample(value)));
+        return keys;
+    }
     let (mut low, mut high) = (source[0].key(), source[0].key());
     for (gain, &value) in out.iter_mut().zip(source) {
         (low, high) = (low.min(value.key()), high.max(value.key()));
         *gain = sign(T::from_sample(value));
     }
     (low, high)
+}
+
+#[inline(always)]
+fn keys<S: Sample>(source: &[S]) -> (S::Key, S::Key) {
+    source.iter().fold((source[0].key(), source[0].key()), |(low, high), value| {
+        (low.min(value.key()), high.max(value.key()))
+    })
 }
 
 /// Sets `flags` to the grid's mask over `rows`.

@@ -8,12 +8,16 @@
 
 mod patch;
 mod schedule;
+mod sheet;
+mod sweep;
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use patch::{Patch, SIDE, Taps};
-use schedule::{Schedule, Visit};
+use patch::Patch;
+use schedule::{Schedule, Turn, Visit};
+use sheet::SIDE;
+use sweep::Taps;
 
 use super::Route;
 use crate::model::error::Error;
@@ -67,12 +71,12 @@ impl Tiled for f64 {
             totals.set(stencil.state(cell, 0), total);
             schedule.seed((cell.0 / SIDE, cell.1 / SIDE), total)?;
         }
-        let (shared, schedule) = (shared(&mut totals.0), Mutex::new(schedule));
+        let (shared, schedule) = (shared(&mut totals.packed), Mutex::new(schedule));
         let work = |patch: &mut Patch, visits| {
             schedule::work(
                 &schedule,
                 visits,
-                |tile, sides| widest!(route.isa, simd => visit(simd, route, patch, shared, tile, sides)),
+                |turn| widest!(route.isa, simd => visit(simd, route, patch, shared, turn)),
             );
         };
         work(&mut Patch::new(route, &taps)?, VISITS_ALONE);
@@ -81,8 +85,9 @@ impl Tiled for f64 {
                 work(patch, usize::MAX)
             });
         }
-        let finished = schedule.into_inner().unwrap_or_else(PoisonError::into_inner).finish()?;
-        Ok(finished.then_some(totals))
+        let bands = schedule.into_inner().unwrap_or_else(PoisonError::into_inner).finish()?;
+        let state = |band: usize| stencil.state((stencil.shape.0.min(band * SIDE), 0), 0);
+        Ok(bands.map(|bands| Totals { reached: state(bands.start)..state(bands.end), ..totals }))
     }
 
     fn link_uphill(
@@ -97,10 +102,11 @@ impl Tiled for f64 {
         let threads = if codes.len() < VISITS_ALONE * SIDE * SIDE { 1 } else { route.options.threads() };
         let level = AtomicUsize::new(0);
         threads::chunks(&mut patches(route, &taps, threads)?, codes, SIDE * cols, |patch, band, codes| {
-            for across in 0..cols.div_ceil(SIDE) {
+            for across in (0..cols.div_ceil(SIDE)).filter(|_| totals.reached.contains(&(band * SIDE * cols)))
+            {
                 patch.place((band, across));
-                if patch.is_reached(&totals.0) {
-                    let left = widest!(route.isa, simd => patch.link(simd, &totals.0, codes));
+                if patch.is_reached(&totals.packed) {
+                    let left = widest!(route.isa, simd => patch.link(simd, &totals.packed, codes));
                     level.fetch_add(left, Ordering::Relaxed);
                 }
             }
@@ -126,11 +132,14 @@ fn visit<S: fearless_simd::Simd>(
     route: &Route<f64>,
     patch: &mut Patch,
     totals: &[AtomicU64],
-    tile: (usize, usize),
-    sides: u8,
+    Turn { tile, sides, next }: Turn,
 ) -> Visit {
+    patch.expect(tile, totals);
     patch.place(tile);
     patch.load(simd, totals, |total| f64::from_bits(total.load(Ordering::Relaxed)));
+    if let Some(next) = next {
+        patch.expect(next, totals);
+    }
     let (changed, work) = patch.settle(simd, sides);
     patch.store(totals, changed[0]);
     let (rows, cols) = patch.cells();

@@ -1,114 +1,27 @@
 //! One tile with its surroundings, copied out where vectors can work on it.
 //!
-//! It is held twice, upright and transposed, so that all four ways are sweeps over rows. A step belongs
-//! to the sweep that it mostly points along, and a sweep redoes only the rows that have news before them.
+//! It is held twice, upright and transposed, so that all four ways are sweeps over rows.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use bytemuck::{Pod, Zeroable};
-use fearless_simd::f64x4;
-use fearless_simd::prelude::*;
+use fearless_simd::Simd;
 
 use super::super::Route;
 use super::super::links::LEVEL;
 use super::schedule::{SEEDED, Wake};
-use crate::engines::strip::{Strip, Tap, WIDTH};
+use super::sheet::{ALL, PITCH, SIDE, Sheet, place, transpose, transpose_halo};
+use super::sweep::Taps;
+use crate::engines::strip::Strip;
+use crate::model::element::with_slice;
 use crate::model::error::Error;
 use crate::model::grid::Cell;
-use crate::model::offsets::{LONGEST, Offset};
+use crate::model::offsets::LONGEST;
 use crate::result::links::{FIRST_ARC, UNREACHED};
 use crate::sys::memory;
+use crate::sys::simd::prefetch_far;
 use crate::task::load::{Lane, load_patch};
-use crate::task::stencil::{Stencil, Step};
 use crate::task::totals::Total;
-
-pub(super) const SIDE: usize = WIDTH;
-/// A bit for each row.
-const ALL: u32 = (1 << SIDE) - 1;
-const PITCH: usize = SIDE + 2 * LONGEST;
-/// The odd end keeps sheets from lying whole pages apart, where the processor confuses their places.
-const SHEET: usize = PITCH * PITCH + 136;
-
-/// Where a cell of the tile or its surroundings is in a sheet.
-#[inline(always)]
-fn place(row: isize, col: isize) -> usize {
-    (row + LONGEST as isize) as usize * PITCH + (col + LONGEST as isize) as usize
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Sheet([f64; SHEET]);
-
-/// A step, as one of the two views has it.
-struct Move {
-    offset: Offset,
-    /// From the place that it enters to the one that it leaves.
-    source: usize,
-    tap: Tap,
-}
-
-impl Move {
-    fn new(step: &Step, transposed: bool) -> Self {
-        let view = |(down, right): Offset| if transposed { (right, down) } else { (down, right) };
-        let delta = |(down, right): Offset| (down * PITCH as isize + right) as usize;
-        let tap = Tap::new(step, |plane, cell| delta(view(cell)).wrapping_add(plane * SHEET));
-        Self { offset: view(step.offset), source: delta(view(step.offset)).wrapping_neg(), tap }
-    }
-
-    #[inline(always)]
-    fn offer<S: Simd>(&self, simd: S, totals: &[f64], gains: &[f64], at: usize, worst: bool) -> Strip<S> {
-        Strip::load(simd, totals, at.wrapping_add(self.source)).after(self.tap.gain(simd, gains, at), worst)
-    }
-}
-
-/// The moves that go down, or up, in one view.
-struct Way {
-    moves: Vec<Move>,
-    /// So many of the first are this sweep's own. The rest count only where they come from another tile.
-    own: usize,
-}
-
-/// A stencil, laid out on the sheets.
-pub(super) struct Taps {
-    /// By view, and then down and up.
-    ways: [[Way; 2]; 2],
-    /// Upright, in the stencil's order.
-    all: Vec<Move>,
-    /// How far the surroundings go.
-    halo: usize,
-}
-
-impl Taps {
-    pub fn new(stencil: &Stencil) -> Self {
-        let moves = |transposed| stencil.steps.iter().map(move |step| Move::new(step, transposed));
-        let way = |transposed, sign| {
-            let mut moves: Vec<Move> =
-                moves(transposed).filter(|step| step.offset.0.signum() == sign).collect();
-            let is_own = |step: &Move| step.offset.0.abs() >= step.offset.1.abs();
-            moves.sort_by_key(|step| !is_own(step));
-            Way { own: moves.partition_point(is_own), moves }
-        };
-        let ways = [false, true].map(|transposed| [1, -1].map(|sign| way(transposed, sign)));
-        Self { ways, all: moves(false).collect(), halo: stencil.span().0.max(stencil.span().1).max(1) }
-    }
-
-    /// The rows that a change in these rows is news to: below them, and above them.
-    #[inline(always)]
-    fn after(&self, rows: u32) -> [u32; 2] {
-        let (mut below, mut above) = (rows << 1, rows >> 1);
-        for _ in 1..self.halo {
-            (below, above) = (below | below << 1, above | above >> 1);
-        }
-        [below & ALL, above]
-    }
-
-    /// The rows that steps from outside can enter: at the top, and at the bottom.
-    #[inline(always)]
-    fn rims(&self) -> [u32; 2] {
-        [ALL >> (SIDE - self.halo), (ALL << (SIDE - self.halo)) & ALL]
-    }
-}
 
 pub(super) struct Patch<'a> {
     route: &'a Route<'a, f64>,
@@ -167,6 +80,24 @@ impl<'a> Patch<'a> {
         })
     }
 
+    /// Asks for the memory of a tile that may come next, whose rows the processor cannot foresee.
+    #[inline(always)]
+    pub fn expect(&self, (down, across): (usize, usize), totals: &[AtomicU64]) {
+        let (stencil, left) = (self.route.graph.stencil, across * SIDE);
+        let (grid, width) = (stencil.planes[0].grid, stencil.shape.1);
+        let rows = (down * SIDE).saturating_sub(1)..grid.rows.min(down * SIDE + SIDE + 1);
+        for first in rows.clone().map(|row| row * width + left) {
+            for index in [first.wrapping_sub(1), first + 5, first + 11, first + SIDE] {
+                prefetch_far(totals, index);
+            }
+        }
+        with_slice!(grid.data, values => for first in rows.map(|row| grid.layout.index((row, left))) {
+            for index in [first.wrapping_sub(1), first + SIDE / 2, first + SIDE] {
+                prefetch_far(values, index);
+            }
+        });
+    }
+
     /// Fills the upright view. `read` gives a packed total.
     #[inline(always)]
     fn load_upright<T>(&mut self, totals: &[T], read: impl Fn(&T) -> f64) {
@@ -180,9 +111,9 @@ impl<'a> Patch<'a> {
         }
         let (own, planes) = self.views[0].split_at_mut(1);
         for (row, out) in rows.clone().zip(own[0].0[first..].chunks_mut(PITCH)) {
-            for (out, total) in out.iter_mut().zip(&totals[row * graph.stencil.shape.1..][cols.clone()]) {
-                *out = read(total).packed();
-            }
+            copy(&totals[row * graph.stencil.shape.1..][cols.clone()], out, |total, out| {
+                *out = read(total).packed()
+            });
         }
         for (index, (sheet, plane)) in planes.iter_mut().zip(&graph.stencil.planes).enumerate() {
             let walls = if index == 0 { extent.values.walls } else { extent.prices.walls };
@@ -203,14 +134,7 @@ impl<'a> Patch<'a> {
         let (halo, [upright, transposed]) = (self.taps.halo as isize, &mut self.views);
         for (from, to) in upright.iter().zip(transposed) {
             transpose(simd, from, to, ALL, ALL);
-            for ring in 1..=halo {
-                for line in [-ring, SIDE as isize - 1 + ring] {
-                    for along in -ring..SIDE as isize + ring {
-                        to.0[place(along, line)] = from.0[place(line, along)];
-                        to.0[place(line, along)] = from.0[place(along, line)];
-                    }
-                }
-            }
+            transpose_halo(from, to, halo);
         }
     }
 
@@ -218,7 +142,7 @@ impl<'a> Patch<'a> {
     /// the columns that changed, and how many moves were tried on a row.
     #[inline(always)]
     pub fn settle<S: Simd>(&mut self, simd: S, sides: u8) -> ([u32; 2], usize) {
-        let (taps, worst) = (self.taps, self.route.graph.stencil.takes_worst());
+        let taps = self.taps;
         let (seeded, rims) = (if sides & SEEDED == 0 { 0 } else { ALL }, taps.rims());
         let news = |side: usize| (u32::from(sides >> side & 1) * rims[side % 2]) | seeded;
         let (mut pending, mut waiting) = ([news(0), news(1)], [news(2), news(3)]);
@@ -228,24 +152,17 @@ impl<'a> Patch<'a> {
             let (totals, gains) = split(own);
             let (mut rows, mut cols) = (0, 0);
             for (up, way) in taps.ways[view].iter().enumerate() {
-                let (mut todo, mut improved) = (std::mem::take(&mut pending[up]), 0);
-                while todo != 0 {
-                    let row = if up == 0 { todo.trailing_zeros() } else { todo.ilog2() };
-                    let moves = if rims[up] >> row & 1 == 1 { &way.moves } else { &way.moves[..way.own] };
-                    let at = place(row as isize, 0);
-                    let old = Strip::load(simd, totals, at);
-                    let mut best = old;
-                    for step in moves {
-                        best = best.or_better(step.offer(simd, totals, gains, at, worst));
-                    }
-                    (todo, work) = (todo ^ 1 << row, work + moves.len());
-                    let better = best.above(old).bits();
-                    if better != 0 {
-                        best.store(totals, at);
-                        (todo, improved, cols) =
-                            (todo | taps.after(1 << row)[up], improved | 1 << row, cols | better);
-                    }
+                let todo = std::mem::take(&mut pending[up]);
+                if todo == 0 {
+                    continue;
                 }
+                let swept = if up == 0 {
+                    way.sweep::<S, false>(simd, taps, totals, gains, todo)
+                } else {
+                    way.sweep::<S, true>(simd, taps, totals, gains, todo)
+                };
+                let improved = swept.rows;
+                (cols, work) = (cols | swept.cols, work + swept.work);
                 pending[1 - up] |= taps.after(improved)[1 - up];
                 rows |= improved;
             }
@@ -263,8 +180,11 @@ impl<'a> Patch<'a> {
         let ((rows, cols), width) = (self.cells(), self.route.graph.stencil.shape.1);
         for row in rows.filter(|row| changed >> (row - self.corner.0) & 1 == 1) {
             let new = &self.views[0][0].0[self.place_of((row, cols.start))..];
-            for (total, new) in totals[row * width..][cols.clone()].iter().zip(new) {
-                total.store(new.packed().to_bits(), Ordering::Relaxed);
+            let store =
+                |(total, new): (&AtomicU64, &f64)| total.store(new.packed().to_bits(), Ordering::Relaxed);
+            match totals[row * width..][cols.clone()].first_chunk::<SIDE>() {
+                Some(whole) => whole.iter().zip(&new[..SIDE]).for_each(store),
+                None => totals[row * width..][cols.clone()].iter().zip(new).for_each(store),
             }
         }
     }
@@ -335,26 +255,13 @@ impl<'a> Patch<'a> {
     }
 }
 
-/// Copies the squares of four by four cells in which some of the `rows` meet some of the `cols`.
+/// The length of a row with the usual surroundings is spelled out, so that its loop is unrolled.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, from: &Sheet, to: &mut Sheet, rows: u32, cols: u32) {
-    for top in [0, 4, 8, 12] {
-        for left in [0, 4, 8, 12] {
-            if rows >> top & 15 == 0 || cols >> left & 15 == 0 {
-                continue;
-            }
-            let (source, target) = (&from.0[place(top, left)..], &mut to.0[place(left, top)..]);
-            let (a, b) =
-                (f64x4::from_slice(simd, &source[..4]), f64x4::from_slice(simd, &source[PITCH..][..4]));
-            let (c, d) = (
-                f64x4::from_slice(simd, &source[2 * PITCH..][..4]),
-                f64x4::from_slice(simd, &source[3 * PITCH..][..4]),
-            );
-            let ((low_ac, high_ac), (low_bd, high_bd)) = (a.interleave(c), b.interleave(d));
-            let ((first, second), (third, fourth)) = (low_ac.interleave(low_bd), high_ac.interleave(high_bd));
-            for (row, line) in [first, second, third, fourth].iter().enumerate() {
-                line.store_slice(&mut target[row * PITCH..][..4]);
-            }
-        }
+fn copy<T>(from: &[T], to: &mut [f64], each: impl Fn(&T, &mut f64)) {
+    const USUAL: usize = SIDE + 2;
+    let done = if from.len() >= USUAL { USUAL } else { 0 };
+    if done > 0 {
+        from[..USUAL].iter().zip(&mut to[..USUAL]).for_each(|(from, to)| each(from, to));
     }
+    from[done..].iter().zip(&mut to[done..]).for_each(|(from, to)| each(from, to));
 }

@@ -1,13 +1,14 @@
 //! Which tile comes next: the one with the best offer waiting.
 
 use std::collections::BinaryHeap;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::super::Route;
-use super::patch::SIDE;
+use super::sheet::SIDE;
 use crate::model::error::Error;
 use crate::sys::memory;
 use crate::task::options::Pace;
@@ -17,9 +18,6 @@ use crate::task::totals::Total;
 pub(super) const SEEDED: u8 = 16;
 /// Work is counted in moves tried on a row. Copying a tile in and out is worth this many.
 const VISIT: usize = 200;
-/// The search is given up when it has done more than this for each tile that it has reached and each of
-/// its moves, which is about what the plain search takes. Some grids send it to and fro without end.
-const BUDGET: usize = 2000;
 /// A few tiles may be much worse than the rest.
 const GRACE: usize = 64;
 /// How long a thread waits when the others have all the tiles.
@@ -32,6 +30,15 @@ pub(super) struct Wake {
     pub total: f64,
     /// Which of the three tiles on that side it improves.
     pub tiles: [bool; 3],
+}
+
+/// A tile to visit, by its row and column among the tiles.
+pub(super) struct Turn {
+    pub tile: (usize, usize),
+    /// Where its offers come from.
+    pub sides: u8,
+    /// The tile that is likely to come after.
+    pub next: Option<(usize, usize)>,
 }
 
 /// What came of visiting a tile.
@@ -65,6 +72,8 @@ pub(super) struct Schedule<'a> {
     /// An entry is stale unless its tile still has that promise.
     waiting: BinaryHeap<(u64, u32)>,
     running: usize,
+    /// The first and the last tile that was woken.
+    woken: (usize, usize),
     /// No tile is needed for a lower promise.
     floor: u64,
     /// What each tile that is reached adds to the work that may still be done.
@@ -78,12 +87,13 @@ impl<'a> Schedule<'a> {
     pub fn new(route: &Route<'a, f64>) -> Result<Self, Error> {
         let (rows, cols) = route.graph.stencil.shape;
         let (across, count) = (cols.div_ceil(SIDE), rows.div_ceil(SIDE) * cols.div_ceil(SIDE));
-        let allowance = (BUDGET * route.graph.stencil.steps.len().max(4)) as isize;
+        let allowance = (route.budget * route.graph.stencil.steps.len().max(4)) as isize;
         Ok(Self {
             across,
             tiles: memory::zeroed(count)?,
             waiting: BinaryHeap::new(),
             running: 0,
+            woken: (usize::MAX, 0),
             floor: promise(route.floor),
             allowance,
             credit: allowance * GRACE as isize,
@@ -100,7 +110,7 @@ impl<'a> Schedule<'a> {
     #[inline]
     fn wake(&mut self, index: usize, side: u8, promise: u64) -> Result<(), Error> {
         let tile = &mut self.tiles[index];
-        tile.sides |= side;
+        (tile.sides, self.woken) = (tile.sides | side, (self.woken.0.min(index), self.woken.1.max(index)));
         if promise > tile.promise {
             tile.promise = promise;
             if tile.running == 0 {
@@ -167,18 +177,15 @@ impl<'a> Schedule<'a> {
         self.pace.tick(1)
     }
 
-    /// Whether the search kept within its budget.
-    pub fn finish(self) -> Result<bool, Error> {
-        self.failure.map_or(Ok(self.credit >= 0), Err)
+    /// The rows of tiles that the search has touched, if it kept within its budget.
+    pub fn finish(self) -> Result<Option<Range<usize>>, Error> {
+        let rows = self.woken.0.min(self.woken.1) / self.across..self.woken.1 / self.across + 1;
+        self.failure.map_or(Ok((self.credit >= 0).then_some(rows)), Err)
     }
 }
 
 /// Visits tiles until the search is over, or it has made so many `visits`.
-pub(super) fn work(
-    schedule: &Mutex<Schedule>,
-    mut visits: usize,
-    mut visit: impl FnMut((usize, usize), u8) -> Visit,
-) {
+pub(super) fn work(schedule: &Mutex<Schedule>, mut visits: usize, mut visit: impl FnMut(Turn) -> Visit) {
     let _guard = Deserter(schedule);
     let mut done: Option<(usize, Visit)> = None;
     loop {
@@ -188,10 +195,15 @@ pub(super) fn work(
         }
         let next = if visits > 0 { schedule.take() } else { return };
         let (across, over) = (schedule.across, schedule.is_over());
+        let soon = schedule.waiting.peek().map(|&(_, index)| index as usize);
         drop(schedule);
+        let locate = |index: usize| (index / across, index % across);
         match next {
             Some((index, sides)) => {
-                (done, visits) = (Some((index, visit((index / across, index % across), sides))), visits - 1)
+                (done, visits) = (
+                    Some((index, visit(Turn { tile: locate(index), sides, next: soon.map(locate) }))),
+                    visits - 1,
+                )
             }
             None if over => return,
             None => std::thread::sleep(NAP),
