@@ -61,3 +61,27 @@ def sweep(grid: NDArray[Any]) -> tuple[int, NDArray[np.int64]]:
                 break
             col += step
     return best[-1], path[at:]
+
+
+@numba.njit
+def forward_seam(
+    grid: NDArray[Any], left: NDArray[Any], up: NDArray[Any], right: NDArray[Any]
+) -> tuple[float, NDArray[np.int64]]:
+    """The least seam, where entering a cell from above left, above or above right has a price of its own."""
+    rows, cols = grid.shape
+    back = np.empty((rows, cols), np.int8)
+    best, new = grid[0].astype(np.float64), np.empty(cols)
+    for row in range(1, rows):
+        for col in range(cols):
+            total, step = best[col] + up[row, col], 0
+            if col > 0 and best[col - 1] + left[row, col] < total:
+                total, step = best[col - 1] + left[row, col], -1
+            if col + 1 < cols and best[col + 1] + right[row, col] < total:
+                total, step = best[col + 1] + right[row, col], 1
+            new[col], back[row, col] = total + grid[row, col], step
+        best, new = new, best
+    path = np.empty(rows, np.int64)
+    path[-1] = best.argmin()
+    for row in range(rows - 1, 0, -1):
+        path[row - 1] = path[row] + back[row, path[row]]
+    return best.min(), path

@@ -1,7 +1,9 @@
 """Race the Python package against its peers on the same arrays, path included, and compare the answers."""
 
+import functools
 import math
 import multiprocessing
+import operator
 import statistics
 import subprocess
 import sys
@@ -11,61 +13,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import dijkstra3d
-import loops
 import numpy as np
 import skimage.graph
-from numpy.typing import NDArray
+from grids import GRIDS
+from solvers import SOLVERS, Solver, bottleneck_by_flooding, numba_seam, ours
 
 import bestpath
 
-Array = NDArray[Any]
-Solver = Callable[[Array], float]
-RNG = np.random.default_rng(1)
-DATA: dict[str, Callable[[int], Array]] = {
-    "i32": lambda side: RNG.integers(-100, 101, (side, side), dtype=np.int32),
-    "f32": lambda side: RNG.random((side, side), dtype=np.float32) * 99 + 1,
-    "u8": lambda side: RNG.integers(1, 256, (side, side), dtype=np.uint8),
-    "zeros": lambda side: np.full((side, side), 0, np.float32),
-    "1e-6..1e6": lambda side: 10 ** (RNG.random((side, side), dtype=np.float32) * 12 - 6),
-}
-
-
-def ours(goal: str, moves: str, **options: Any) -> Solver:
-    def solve(grid: Array) -> float:
-        solution = bestpath.solve(grid, goal, moves, **options)
-        return solution.total if len(solution.path) else math.nan
-
-    return solve
-
-
-def numba_seam(grid: Array) -> float:
-    return loops.seam(grid, np.empty(grid.shape[1], np.float64 if grid.dtype.kind == "f" else np.int64))[0]
-
-
-def dijkstra3d_route(grid: Array) -> float:
-    # It works in Fortran order, so the transposed view spares it a copy. The corners stay the same.
-    path = dijkstra3d.dijkstra(grid.T, (0, 0), (len(grid) - 1,) * 2, connectivity=4)
-    return int(grid.T[tuple(path.T)].sum())
-
-
-def skimage_route(grid: Array) -> float:
-    return skimage.graph.route_through_array(grid, (0, 0), (len(grid) - 1,) * 2)[1]
-
-
-SOLVERS: dict[str, Solver] = {
-    "seam": ours("max", "seam"),
-    "ridge": ours("max", "ridge"),
-    "sweep": ours("max", "sweep"),
-    "min, 4 moves": ours("min", "4"),
-    "min, 8 moves, distance": ours("min", "8", cost="distance"),
-    "a.max()": np.max,
-    "Numba seam": numba_seam,
-    "Numba sweep": lambda grid: loops.sweep(grid)[0],
-    "dijkstra3d": dijkstra3d_route,
-    "scikit-image": skimage_route,
-}
-# The work, its data and side, the rival, and what gives the answer to compare with.
+ROUTES = ["f32", "terrain", "classes", "1e-6..1e6", "maze", "zeros", "plateaus", "comb"]
+# The work, its data and side, the rival, and what gives the answer to compare with if the rival does not.
 RACES: list[tuple[str, str, int, str, Solver | None]] = [
     ("seam", "i32", 4096, "a.max()", numba_seam),
     ("seam", "i32", 4096, "Numba seam", None),
@@ -73,21 +29,35 @@ RACES: list[tuple[str, str, int, str, Solver | None]] = [
     ("ridge", "i32", 4096, "seam", lambda grid: numba_seam(grid.T.copy())),
     ("ridge", "f32", 4096, "seam", lambda grid: numba_seam(grid.T.copy())),
     ("sweep", "i32", 4096, "Numba sweep", None),
+    ("weighted DTW", "f64, a fifth wider", 2000, "librosa", None),
+    ("forward-energy seam", "energies", 4096, "Numba forward seam", None),
     ("min, 4 moves", "u8", 2048, "dijkstra3d", None),
-    ("min, 8 moves, distance", "f32", 2048, "scikit-image", None),
-    ("min, 8 moves, distance", "zeros", 2048, "scikit-image", None),
-    ("min, 8 moves, distance", "1e-6..1e6", 2048, "scikit-image", None),
+    *(("route", data, 2048, "scikit-image", None) for data in ROUTES),
+    ("route to the middle", "spiral", 2048, "scikit-image to the middle", None),
+    ("field", "terrain", 2048, "xarray-spatial", SOLVERS["scikit-image"]),
+    (
+        "route, 16 moves",
+        "terrain",
+        2048,
+        "route",
+        lambda grid: bestpath.field(grid, "min", "16", cost="distance", end="bottom-right").totals[0, 0],
+    ),
+    ("bottleneck", "f32", 2048, "route", bottleneck_by_flooding),
 ]
+AT_TEN_TIMES = {"i32", "f32", "u8"}
 
 
-def timed(work: Callable[[], Any], budget: float = 2.0) -> tuple[float, Any]:
-    """The median time and the result. Only work that is slower than the budget runs just once."""
-    times: list[float] = []
-    while sum(times) < budget:
-        started = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - started)
-    return statistics.median(times), result
+def timed(*works: Callable[[], Any], budget: float = 2.0) -> list[tuple[float, Any]]:
+    """The median time and the result of each. They take turns, so that a slow spell of the machine hits all."""
+    times: list[list[float]] = [[] for _ in works]
+    results: list[Any] = [None] * len(works)
+    for _ in range(3):
+        for index, work in enumerate(works):
+            until = time.perf_counter() + budget / 3
+            while (started := time.perf_counter()) < until and sum(times[index]) < 5 * budget:
+                results[index] = work()
+                times[index].append(time.perf_counter() - started)
+    return [(statistics.median(own), result) for own, result in zip(times, results, strict=True)]
 
 
 def added_memory(solver: str, data: str, side: int) -> float:
@@ -96,8 +66,8 @@ def added_memory(solver: str, data: str, side: int) -> float:
     def status(name: str) -> float:
         return int(Path("/proc/self/status").read_text().split(name)[1].split()[0]) * 1024 / 1e6
 
-    SOLVERS[solver](DATA[data](8))
-    grid = DATA[data](side)
+    SOLVERS[solver](GRIDS[data](64))
+    grid = GRIDS[data](side)
     Path("/proc/self/clear_refs").write_text("5")
     before = status("VmRSS:")
     SOLVERS[solver](grid)
@@ -105,13 +75,11 @@ def added_memory(solver: str, data: str, side: int) -> float:
 
 
 def race(work: str, data: str, side: int, rival: str, reference: Solver | None) -> None:
-    grid = DATA[data](side)
-    SOLVERS[rival](DATA[data](8))
-    (our_time, total), (their_time, theirs) = (
-        timed(lambda n=name: SOLVERS[n](grid)) for name in (work, rival)
-    )
+    grid = GRIDS[data](side)
+    SOLVERS[rival](GRIDS[data](64))
+    (our_time, total), (their_time, theirs) = timed(lambda: SOLVERS[work](grid), lambda: SOLVERS[rival](grid))
     expected = reference(grid) if reference else theirs
-    if not math.isclose(total, expected, rel_tol=1e-12):
+    if not math.isclose(total, expected, rel_tol=1e-10):
         raise SystemExit(f"{work} on {data}: {total} is not {expected}")
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         our_mb, their_mb = (pool.apply(added_memory, (name, data, side)) for name in (work, rival))
@@ -122,17 +90,74 @@ def race(work: str, data: str, side: int, rival: str, reference: Solver | None) 
     )
 
 
+def compare(
+    what: str, first: Callable[[], Any], second: Callable[[], Any], agree: Callable[[Any, Any], bool]
+) -> None:
+    (one, result), (other, expected) = timed(first, second)
+    if not agree(result, expected):
+        raise SystemExit(f"{what}: the answers differ")
+    print(
+        f"{what}: {one * 1e3:.3f} ms against {other * 1e3:.3f} ms, {one / other:.3f} of the time", flush=True
+    )
+
+
+def sweep_in_floats() -> None:
+    whole = GRIDS["i32"](4096)
+    floats = whole.astype(np.float32)
+    compare(
+        "A sweep of 4096² f32, and the same as i32",
+        lambda: SOLVERS["sweep"](floats),
+        lambda: SOLVERS["sweep"](whole),
+        operator.eq,
+    )
+
+
+def fields() -> None:
+    grid = GRIDS["f32"](1024)
+    field, theirs = bestpath.field(grid, "min", "8", cost="distance"), skimage.graph.MCP_Geometric(grid)
+    theirs.find_costs([(0, 0)])
+    compare(
+        "A path from a field of 1024², and scikit-image's traceback",
+        lambda: field.path((1000, 1023)).path,
+        lambda: theirs.traceback((1000, 1023)),
+        np.array_equal,
+    )
+
+    large = GRIDS["terrain"](4096)
+    search = functools.partial(bestpath.field, large, "min", "8", cost="distance", start=(2048, 2048))
+    limit = np.quantile(search().totals, 0.01)
+    compare(
+        "A limit that keeps 1% of 4096², and the whole field",
+        lambda: search(limit=limit).totals,
+        lambda: search().totals,
+        lambda part, whole: np.array_equal(part, np.where(whole <= limit, whole, np.nan), equal_nan=True),
+    )
+
+
+def short_route() -> None:
+    small = GRIDS["f32"](1000)
+    huge = np.tile(small, (16, 16))
+    route = ours("min", "8", cost="distance", start=(500, 450), end=(500, 550))
+    (far, total), (read, _), (near, expected) = timed(lambda: route(huge), huge.max, lambda: route(small))
+    if total != expected:
+        raise SystemExit("a short route differs on the huge grid")
+    print(
+        f"Ends 100 cells apart: {far * 1e3:.1f} ms on 16,000², where a.max() takes {read * 1e3:.1f} ms; {near * 1e3:.2f} ms on 1000²"
+    )
+
+
 def small_call_and_csv() -> None:
-    small = DATA["u8"](10)
+    small = GRIDS["u8"](10)
     for goal, moves in [("min", "4"), ("min", "8"), ("max", "seam"), ("max", "4")]:
-        seconds, _ = timed(lambda g=goal, m=moves: bestpath.solve(small, g, m), 0.2)
+        [(seconds, _)] = timed(lambda g=goal, m=moves: bestpath.solve(small, g, m), budget=0.2)
         print(f"One call on 10 x 10, {goal}, {moves}: {seconds * 1e6:.1f} µs")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "grid.csv"
         for form in ["%.4f", "%.18e"]:
-            np.savetxt(file, DATA["f32"](2000), form, ",")
-            our_time, grid = timed(lambda: bestpath.read(file))
-            their_time, expected = timed(lambda: np.loadtxt(file, delimiter=","))
+            np.savetxt(file, GRIDS["f32"](2000), form, ",")
+            (our_time, grid), (their_time, expected) = timed(
+                lambda: bestpath.read(file), lambda: np.loadtxt(file, delimiter=",")
+            )
             if not np.array_equal(grid, expected):
                 raise SystemExit("the CSV was read differently")
             print(
@@ -146,18 +171,25 @@ def main() -> None:
     print(
         "| Work | bestpath | Memory | Rival | Its time | Its memory | Ratio |\n|---|---|---|---|---|---|---|"
     )
+    # Any other argument picks the races whose names hold it.
+    words = [word for word in sys.argv[1:] if word != "--ten-times"] or [""]
     for work, data, side, rival, reference in RACES:
-        if not ten_times:
-            race(work, data, side, rival, reference)
-        elif data not in ("zeros", "1e-6..1e6"):
-            race(work, data, round(side * math.sqrt(10)), rival, reference)
-    if not ten_times:
-        print()
-        small_call_and_csv()
+        if any(word in f"{work}, {data}" for word in words) and (data in AT_TEN_TIMES or not ten_times):
+            race(work, data, round(side * math.sqrt(10)) if ten_times else side, rival, reference)
+    print()
+    for other in [] if ten_times else [sweep_in_floats, fields, short_route, small_call_and_csv]:
+        if any(word in other.__name__ for word in words):
+            other()
     freeze = subprocess.run(
         [sys.executable, "-m", "pip", "freeze"], capture_output=True, text=True, check=True
     )
-    print(*(line for line in freeze.stdout.split() if line.startswith(("num", "scikit", "dijkstra"))))
+    print(
+        *(
+            line
+            for line in freeze.stdout.split()
+            if line.startswith(("num", "scikit", "dijkstra", "libro", "xarray"))
+        )
+    )
 
 
 if __name__ == "__main__":

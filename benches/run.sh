@@ -1,7 +1,8 @@
 #!/bin/sh
 # Builds bestpath, installs its peers, and races them. Linux only; needs gcc and g++.
 #   benches/run.sh contest              the three contest problems against C and C++
-#   benches/run.sh peers [--ten-times]  the Python package against Numba, dijkstra3d and scikit-image
+#   benches/run.sh peers [--ten-times] [WORD...]
+#                                       the Python package against Numba, scikit-image and others
 set -eu
 cd "$(dirname "$0")/.."
 [ -d .venv-bench ] || python3 -m venv .venv-bench
@@ -11,10 +12,10 @@ contest)
     cargo build --release --locked
     ;;
 peers)
-    .venv-bench/bin/pip install --quiet numba dijkstra3d scikit-image .
+    .venv-bench/bin/pip install --quiet dijkstra3d librosa numba scikit-image xarray-spatial .
     ;;
 *)
-    echo "usage: benches/run.sh contest | peers [--ten-times]" >&2
+    echo "usage: benches/run.sh contest | peers [--ten-times] [WORD...]" >&2
     exit 2
     ;;
 esac

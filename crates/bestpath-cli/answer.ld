@@ -18,13 +18,14 @@ SECTIONS {
     /* Start-up. */
     *crt*.o(.text .text.startup) *(.text.main .text.__floatti* .text.*___rustc* .text.*std_detect* .text.*9core_arch*)
     /* The project's own. */
-    *(.text.*8bestpath4main* .text.*8bestpath3cli3run* .text.*8bestpath6output* .text.*bestpath*input*Source*)
-    *(.text.*8bestpath5input4name* .text.*7contest7Command* .text.*contest6answer* .text.*contest*reset*)
-    *(.text.*bestpath_io*ints* .text.*8bestpath6stream6Stream* .text.*8bestpath5model* .text.*bestpath..model..number*)
+    *(.text.*8bestpath4main* .text.*8bestpath3cli*run* .text.*8bestpath6output* .text.*bestpath*input*Source*)
+    *(.text.*8bestpath5input4name* .text.*7contest7Command* .text.*contest6answer* .text.*7contest9footprint* .text.*contest*reset*)
+    *(.text.*bestpath_io*ints* .text.*8bestpath6stream6Stream* .text.*5model4grid* .text.*5model5rules* .text.*5model6checks* .text.*5model5moves* .text.*5model7offsets*)
+    *(.text.*5model6number* .text.*bestpath..model..number*)
     *(.text.*8bestpath3sys4simd* .text.*8bestpath3sys6memory* .text.*4task9endpoints* .text.*4task4load*)
-    *(.text.*4task8rounding* .text.*4task7options* .text.*engines*rows*)
+    *(.text.*4task6extent* .text.*4task5frame* .text.*4task7options* .text.*7engines4rows* .text.*engines..rows*)
     /* The libraries'. */
-    *(.text.*9ValueEnum* .text.*fearless_simd* .text.*memchr*)
+    *(.text.*9ValueEnum* .text.*vectorize_avx2* .text.*memchr*)
     *(.text.*3std2rt* .text.*3std2io* .text.*std..io..* .text.*3std3env* .text.*3std2fs* .text.*3std4path*)
     *(.text.*3std4sync*once* .text.*3std3sys*stack_overflow* .text.*3std3sys*short_backtrace*)
     *(.text.*3std3sys4args* .text.*3std3sys3env* .text.*3std3sys2fs* .text.*3std3sys4sync*)

@@ -6,6 +6,8 @@ use std::process::Command;
 
 /// The unwinder, so that it is not one more library to load.
 const UNWINDER: &str = "static:-bundle=gcc_eh";
+/// Relocations in a bitmap, which start-up reads in place of a table that grows with the program.
+const PACKED: &str = "-Wl,-z,pack-relative-relocs";
 
 fn main() {
     println!("cargo::rerun-if-changed=answer.ld");
@@ -13,8 +15,9 @@ fn main() {
         return;
     }
     let script = format!("-T{}/answer.ld", variable("CARGO_MANIFEST_DIR"));
-    if works(&format!("-Clink-arg={script}")) {
-        println!("cargo::rustc-link-arg-bins={script}");
+    for argument in [&script, PACKED].into_iter().filter(|argument| works(&format!("-Clink-arg={argument}")))
+    {
+        println!("cargo::rustc-link-arg-bins={argument}");
     }
     if variable("CARGO_CFG_TARGET_ENV") == "gnu" && works(&format!("-l{UNWINDER}")) {
         println!("cargo::rustc-link-lib={UNWINDER}");

@@ -40,6 +40,9 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (name, input) = open(args.input.as_deref())?;
+    if args.problem == Preset::Descent {
+        super::footprint::forget_start_up();
+    }
     let answer = solve(args.problem, input).context(name)?;
     output::print(|out| answer.write(out))?;
     Ok(match answer {

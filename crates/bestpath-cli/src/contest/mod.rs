@@ -3,6 +3,7 @@
 mod answer;
 mod check;
 mod explain;
+mod footprint;
 mod generate;
 mod judge;
 

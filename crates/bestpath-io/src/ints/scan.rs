@@ -8,7 +8,7 @@ use bestpath::internal::memory;
 use bestpath::internal::simd::Isa;
 use bestpath::vectorized;
 use fearless_simd::prelude::*;
-use fearless_simd::{i8x32, i16x8, i16x16, mask8x32, u8x16, u8x32};
+use fearless_simd::{i8x32, i16x8, i16x16, mask8x32, u8x16, u8x32, u16x16};
 
 use super::Ints;
 
@@ -53,6 +53,7 @@ fn scan_with(isa: Isa, text: &[u8], out: &mut Ints) -> usize {
             && !isa.is_plain()
         {
             if std::mem::take(&mut short) {
+                at = vectorized!(isa, simd => digits_alone(simd, text, at, values));
                 at = vectorized!(isa, simd => blocks::<_, false>(simd, text, at, values));
             }
             if at >= BEHIND {
@@ -100,6 +101,33 @@ fn one(text: &[u8]) -> Option<(i64, usize)> {
     }
     let value = if sign == 1 { -i128::from(size) } else { i128::from(size) };
     Some((value.try_into().ok()?, end))
+}
+
+/// Reads numbers of one digit with one space or line feed before each, from `at`, which is white space.
+/// They have a fixed width, so nothing needs packing. Returns a place between tokens to go on from.
+#[inline(always)]
+fn digits_alone<S: Simd>(simd: S, text: &[u8], mut at: usize, out: &mut Vec<i16>) -> usize {
+    const ROUND: usize = 16 * BLOCK;
+    let mut values = [0i16; ROUND / 2];
+    while let Some(window) = text[at..].first_chunk::<{ ROUND + 1 }>()
+        && is_space(window[ROUND])
+        && memory::reserve(out, values.len()).is_ok()
+    {
+        let mut good = fearless_simd::mask16x16::splat(simd, true);
+        for (bytes, values) in window.as_chunks::<BLOCK>().0.iter().zip(values.as_chunks_mut::<16>().0) {
+            let pairs: u16x16<S> = u8x32::from_slice(simd, bytes).bitcast();
+            let (gap, digit) = (pairs & 0xff, (pairs >> 8) - u16::from(b'0'));
+            good &=
+                (gap.simd_eq(u16::from(b' ')) | gap.simd_eq(u16::from(b'\n'))) & digit.min(9).simd_eq(digit);
+            digit.bitcast::<i16x16<S>>().store_slice(values);
+        }
+        if good.any_false() {
+            break;
+        }
+        out.extend_from_slice(&values);
+        at += ROUND;
+    }
+    at
 }
 
 /// Reads blocks from `at`, which is white space, and returns a place between tokens to go on from.
@@ -260,6 +288,18 @@ mod tests {
                 let mut spoiled = text.clone();
                 spoiled[at] = byte;
                 check(&spoiled);
+            }
+        }
+    }
+
+    #[test]
+    fn single_digits_agree_with_the_twin_when_spoiled_at_every_byte() {
+        let text: Vec<u8> = (0..600)
+            .flat_map(|i| [b'0' + (i * 7 % 10) as u8, if i % 3 == 2 { b'\n' } else { b' ' }])
+            .collect();
+        for at in 0..text.len() {
+            for byte in [b' ', b'\r', b'-', b'/', b'5', b':', 0xb5] {
+                check(&[&text[..at], &[byte], &text[at + 1..]].concat());
             }
         }
     }

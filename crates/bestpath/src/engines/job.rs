@@ -1,6 +1,6 @@
 //! Runs the engines that have a stencil, for a path, a surface, a field or a count.
 
-use crate::engines::acyclic::{Acyclic, ByRows, Order};
+use crate::engines::acyclic::{Acyclic, ByRows, Order, halves};
 use crate::engines::count::count;
 use crate::engines::route::{self, Route, Tiled};
 use crate::engines::surface::Surface;
@@ -8,6 +8,7 @@ use crate::model::error::Error;
 use crate::model::number::Number;
 use crate::result::count::Count;
 use crate::result::links::Links;
+use crate::result::path::Path;
 use crate::result::solution::Method;
 use crate::sys::memory;
 use crate::sys::simd::Isa;
@@ -16,8 +17,11 @@ use crate::task::extent::{Extent, Scale};
 use crate::task::graph::{Graph, Sources};
 use crate::task::options::Options;
 use crate::task::stencil::Stencil;
-use crate::task::totals::{EXACT_BELOW, Totals};
+use crate::task::totals::{EXACT_BELOW, Total, Totals};
 use crate::task::{Found, Task};
+
+/// The fewest cells for which a second thread pays.
+const HALVES_FROM: usize = 1 << 19;
 
 /// Which of them applies.
 #[derive(Clone, Copy, Debug)]
@@ -118,6 +122,14 @@ impl<'a> Job<'a> {
         graph: &Graph<T>,
         with_surface: bool,
     ) -> Result<(Option<Found>, Scale, Vec<f64>), Error> {
+        if let Approach::Acyclic(order) = self.approach
+            && !with_surface
+            && self.task.grid.len() >= HALVES_FROM
+            && let Some((found, extent)) = halves(self.task, &self.acyclic(graph, order))?
+        {
+            let scale = self.swept_scale::<T>(extent)?;
+            return Ok((found.map(|(path, total)| self.found(path, total)), scale, Vec::new()));
+        }
         let (ends, floor) = (&self.task.ends, with_surface.then_some(f64::NEG_INFINITY));
         let Searched { totals, links, end, scale } =
             self.search(graph, Wanted { ends: Some(ends), floor, ..Wanted::default() })?;
@@ -133,11 +145,7 @@ impl<'a> Job<'a> {
                 }
                 None => route::trace(graph, &totals, state, self.options)?.reversed(),
             };
-            let gain = match total.into() {
-                Number::Float(whole) if self.exact => Number::Int(whole as i128),
-                gain => gain,
-            };
-            Ok::<_, Error>(Found { path, gain })
+            Ok::<_, Error>(self.found(path, total))
         });
         let found = found.transpose()?;
         let surface = floor.map(|floor| Surface::new(graph, totals, floor, self.options)).transpose()?;
@@ -178,12 +186,8 @@ impl<'a> Job<'a> {
         match self.approach {
             Approach::Acyclic(order) => {
                 let keep = wanted.totals || wanted.floor.is_some();
-                let swept = Acyclic { graph, order, ends: wanted.ends, keep, isa, options }.sweep()?;
-                let scale =
-                    self.scale(swept.extent.checked(&self.task.grid, stencil.rules)?).check(!T::FLOAT)?;
-                if may_round && (scale.magnitude() + scale.gain + scale.loss) >= EXACT_BELOW {
-                    return Err(Error::Overflow);
-                }
+                let swept = Acyclic { ends: wanted.ends, keep, ..self.acyclic(graph, order) }.sweep()?;
+                let scale = self.swept_scale::<T>(swept.extent)?;
                 Ok(Searched { totals: swept.totals, links: Some(swept.links), end: swept.end, scale })
             }
             Approach::Route(extent) => {
@@ -229,6 +233,28 @@ impl<'a> Job<'a> {
                 let links = wanted.links.then(|| route::links(&route, &totals)).transpose()?;
                 Ok(Searched { totals, links, end, scale })
             }
+        }
+    }
+
+    fn found<T: Total>(&self, path: Path, total: T) -> Found {
+        let gain = match total.into() {
+            Number::Float(whole) if self.exact => Number::Int(whole as i128),
+            gain => gain,
+        };
+        Found { path, gain }
+    }
+
+    fn acyclic<'b, T>(&'b self, graph: &'b Graph<'b, T>, order: Order) -> Acyclic<'b, T> {
+        Acyclic { graph, order, ends: None, keep: false, until: None, isa: self.isa, options: self.options }
+    }
+
+    /// Checks what a sweep has read on its way.
+    fn swept_scale<T: Total>(&self, extent: Extent) -> Result<Scale, Error> {
+        let scale = self.scale(extent.checked(&self.task.grid, self.stencil.rules)?).check(!T::FLOAT)?;
+        if self.exact && T::FLOAT && 2.0 * scale.magnitude() >= EXACT_BELOW {
+            Err(Error::Overflow)
+        } else {
+            Ok(scale)
         }
     }
 

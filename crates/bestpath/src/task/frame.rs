@@ -21,6 +21,11 @@ impl Frame {
         Self::all().find(|frame| !frame.moves(moves).intersects(Moves::UPWARD))
     }
 
+    /// The view from the other end.
+    pub fn flipped(self) -> Self {
+        Self { upside_down: !self.upside_down, ..self }
+    }
+
     pub fn all() -> impl Iterator<Item = Self> {
         let all = [(false, false), (false, true), (true, false), (true, true)];
         all.into_iter().map(|(transposed, upside_down)| Self { transposed, upside_down })

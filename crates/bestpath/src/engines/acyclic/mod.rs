@@ -6,6 +6,7 @@
 //! Applies to: any values, walls and endpoints. Time: O(cells × arcs). Memory: 2 bytes a state for the
 //! links, and 8 for totals that are kept.
 
+mod halves;
 mod order;
 mod plain;
 mod rows;
@@ -13,6 +14,7 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use halves::halves;
 pub(crate) use order::Order;
 pub(crate) use rows::ByRows;
 
@@ -31,6 +33,8 @@ pub(crate) struct Acyclic<'a, T> {
     pub ends: Option<&'a Endpoints>,
     /// Whether all totals are wanted.
     pub keep: bool,
+    /// The row of the frame after which to stop, if any.
+    pub until: Option<usize>,
     pub isa: Isa,
     pub options: &'a Options<'a>,
 }
@@ -39,6 +43,8 @@ pub(crate) struct Swept<T> {
     /// It may be empty unless it was wanted.
     pub totals: Totals<T>,
     pub links: Links,
+    /// The totals of the row after which it stopped.
+    pub last: Vec<T>,
     /// The best total at an end, and its state.
     pub end: Option<(T, usize)>,
     /// The grids are read on the way, so it is for the caller to see whether the totals could fit.

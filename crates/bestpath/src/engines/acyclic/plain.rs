@@ -5,17 +5,23 @@ use super::{Acyclic, Swept};
 use crate::model::error::Error;
 use crate::model::grid::Cell;
 use crate::result::links::{FIRST_ARC, SOURCE, UNREACHED};
+use crate::sys::memory;
 use crate::task::extent::{Extent, Scale};
 use crate::task::totals::{Total, Totals};
 
 pub(super) fn sweep<T: Total>(
-    &Acyclic { graph, order, ends, options, .. }: &Acyclic<T>,
+    &Acyclic { graph, order, ends, until, options, .. }: &Acyclic<T>,
 ) -> Result<Swept<T>, Error> {
     let (stencil, (rows, cols)) = (graph.stencil, graph.stencil.shape);
     let extent = Extent::of(stencil.planes[0].grid, stencil.rules)?;
     Scale::new(stencil.rules, stencil.shape, extent).check(!T::FLOAT)?;
-    let mut swept =
-        Swept { totals: Totals::new(stencil.states()?)?, links: stencil.links()?, end: None, extent };
+    let mut swept = Swept {
+        totals: Totals::new(stencil.states()?)?,
+        links: stencil.links()?,
+        last: Vec::new(),
+        end: None,
+        extent,
+    };
     let mut pace = options.pace(
         stencil.arcs.iter().map(|arcs| 1 + arcs.len()).sum::<usize>().saturating_mul(rows * cols),
         1 << 17,
@@ -54,7 +60,9 @@ pub(super) fn sweep<T: Total>(
     match order {
         Order::Rows(frame) => {
             let ((rows, cols), stages) = (frame.axes((rows, cols)), Stage::all(stencil, frame));
-            for (row, stage) in (0..rows).flat_map(|row| stages.iter().map(move |stage| (row, stage))) {
+            for (row, stage) in (0..until.map_or(rows, |last| last + 1))
+                .flat_map(|row| stages.iter().map(move |stage| (row, stage)))
+            {
                 for col in (0..cols).map(|col| if stage.leftward { cols - 1 - col } else { col }) {
                     stage
                         .headings
@@ -62,6 +70,10 @@ pub(super) fn sweep<T: Total>(
                         .try_for_each(|&heading| settle(frame.original(rows, (row, col)), heading))?;
                 }
             }
+            let last = until.iter().flat_map(|&row| {
+                (0..cols).map(move |col| stencil.state(frame.original(rows, (row, col)), 0))
+            });
+            swept.last = memory::collect(last.map(|state| swept.totals.get(state)))?;
         }
         Order::Slanted((down, right)) => {
             // With the axes mirrored so that both parts are positive.

@@ -9,7 +9,7 @@ use crate::model::error::Error;
 use crate::model::offsets::Offset;
 use crate::result::links::{FIRST_ARC, SOURCE, UNREACHED};
 use crate::sys::memory;
-use crate::sys::simd::widest;
+use crate::sys::simd::{prefetch_far, widest};
 use crate::task::extent::Extent;
 use crate::task::frame::Frame;
 use crate::task::graph::Sources;
@@ -157,7 +157,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn run(mut self) -> Result<Swept<f64>, Error> {
-        let (&Acyclic { graph, ends, keep, isa, options, .. }, frame) = (self.job, self.frame);
+        let (&Acyclic { graph, ends, keep, until, isa, options, .. }, frame) = (self.job, self.frame);
         let (stencil, rows) = (graph.stencil, frame.axes(graph.stencil.shape).0);
         let (span, wraps) = (
             frame.axes(stencil.span()).1,
@@ -172,17 +172,31 @@ impl<'a> Sweep<'a> {
             if let Sources::Places(places) = graph.sources { Some(frame.endpoints(places)?) } else { None };
         let ends = ends.map(|ends| frame.endpoints(ends)).transpose()?;
         let totals = Totals::new(if keep { stencil.states()? } else { 0 })?;
-        let mut swept = Swept { totals, links: stencil.links()?, end: None, extent: Spread::EMPTY.into() };
+        let mut swept = Swept {
+            totals,
+            links: stencil.links()?,
+            last: Vec::new(),
+            end: None,
+            extent: Spread::EMPTY.into(),
+        };
         let work = self.cols * stencil.arcs.iter().map(Vec::len).sum::<usize>().max(1);
         let (mut pace, mut begins) = (options.pace(rows.saturating_mul(work), 1 << 21), Vec::new());
+        let mut upcoming = Vec::new();
 
-        for row in 0..rows {
+        for row in 0..until.map_or(rows, |last| last + 1) {
             for (plane, loader) in loaders.iter_mut().enumerate() {
                 let Extent { values, prices } = &mut swept.extent;
                 let spread = if plane == 0 { values } else { prices };
                 *spread = spread.joined(loader.load(row..row + 1, self.gains.row(plane, row))?);
                 self.gains.close(plane, row, span, wraps);
             }
+            upcoming.clear();
+            upcoming.extend(
+                loaders
+                    .iter()
+                    .map(|loader| loader.upcoming(&(row..row + 1)))
+                    .filter(|bytes| !bytes.is_empty()),
+            );
             begins.clear();
             let mut begin = |col| {
                 graph
@@ -194,7 +208,7 @@ impl<'a> Sweep<'a> {
                 None => (0..self.cols).try_for_each(&mut begin)?,
             }
             widest!(isa, simd => {
-                self.advance(simd, row, &begins, (span, wraps));
+                self.advance(simd, row, &begins, &upcoming, (span, wraps));
                 self.record(rows, row, &mut swept);
             });
             for col in ends.iter().flat_map(|ends| ends.in_row(row)) {
@@ -208,16 +222,19 @@ impl<'a> Sweep<'a> {
             }
             pace.tick(work)?;
         }
+        swept.last = memory::copied(until.map_or(&[], |row| self.totals.row(0, row)))?;
         Ok(swept)
     }
 
-    /// Works out one row, in which paths may begin at some columns with some totals.
+    /// Works out one row, in which paths may begin at some columns with some totals. The `upcoming`
+    /// rows of the grids are prefetched meanwhile.
     #[inline(always)]
     fn advance<S: Simd>(
         &mut self,
         simd: S,
         row: usize,
         begins: &[(usize, f64)],
+        upcoming: &[&[u8]],
         (span, wraps): (usize, bool),
     ) {
         let Self { job, frame, gains, totals, codes, runs, spare, .. } = self;
@@ -232,6 +249,11 @@ impl<'a> Sweep<'a> {
                 let (own, own_codes) =
                     (totals.shape.place(heading, row, (0, 0)), codes.shape.place(heading, 0, (0, 0)));
                 for col in (0..self.cols).step_by(WIDTH) {
+                    for bytes in if heading == 0 { upcoming } else { &[] } {
+                        let size = if bytes.len() > 4 * self.cols { 8 } else { 4 };
+                        prefetch_far(bytes, col * size);
+                        prefetch_far(bytes, col * size + 8 * size);
+                    }
                     let (mut best, mut code) = (Strip::none(simd), Strip::code(simd, UNREACHED));
                     for entry in &self.ready[heading] {
                         let before =

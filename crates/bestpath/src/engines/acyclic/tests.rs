@@ -1,11 +1,11 @@
 //! The sweep by rows against its plain twin.
 
 use super::*;
-use crate::Wrap;
 use crate::engines::samples::Sample;
 use crate::task::Task;
 use crate::task::graph::Sources;
 use crate::task::stencil::Stencil;
+use crate::{Place, Wrap};
 
 #[test]
 fn every_instruction_set_finds_the_totals_links_and_end_of_the_plain_sweep() {
@@ -38,6 +38,7 @@ fn every_instruction_set_finds_the_totals_links_and_end_of_the_plain_sweep() {
                 order,
                 ends: Some(&task.ends),
                 keep: true,
+                until: None,
                 isa,
                 options: &Options::new(),
             };
@@ -49,6 +50,49 @@ fn every_instruction_set_finds_the_totals_links_and_end_of_the_plain_sweep() {
             assert!(run(isa) == plain, "round {round}, {isa:?}, {:?}", sample.rules);
         }
         compared += 1;
+    }
+    assert!(compared > 700, "{compared}");
+}
+
+#[test]
+fn two_halves_find_a_path_as_good_as_one_sweep_does() {
+    let (mut rng, mut compared) = (fastrand::Rng::with_seed(2), 0);
+    for round in 0..1500 {
+        let (moves, start, end) = [
+            ("dtw", Place::TopLeft, Place::Bottom),
+            ("1:-2,D,1:3", Place::Top, Place::Bottom),
+            ("UL,L,DL", Place::Right, Place::Left),
+        ][round % 3]
+            .clone();
+        let mut sample = Sample::new(&mut rng, moves, 30, true);
+        (sample.rules.starts, sample.rules.ends) = (vec![start], vec![end]);
+        sample.rules.wrap = [Wrap::None, Wrap::Cols, Wrap::Rows][round % 3 * usize::from(rng.bool())];
+        let prices = sample.prices();
+        let Ok(task) = Task::new(sample.grid(&prices), &sample.rules) else { continue };
+        let stencil = Stencil::new(&task, false).unwrap();
+        let (graph, options) = (Graph::<f64>::new(&stencil, Sources::Places(&task.starts)), Options::new());
+        let order = Order::of(&stencil).unwrap();
+        let job = |isa| Acyclic {
+            graph: &graph,
+            order,
+            ends: Some(&task.ends),
+            keep: false,
+            until: None,
+            isa,
+            options: &options,
+        };
+        let Some((met, _)) = halves(&task, &job(Isa::Plain)).unwrap() else { continue };
+        assert_eq!(halves(&task, &job(Isa::current())).unwrap().unwrap().0, met);
+        let whole = job(Isa::current()).sweep().unwrap().end;
+        assert_eq!(met.is_some(), whole.is_some());
+        if let Some(((path, gain), (best, _))) = met.zip(whole) {
+            let walked = -crate::verify::verify_cells(&task, &mut path.cells()).unwrap().to_f64();
+            assert!(
+                [gain, walked].iter().all(|total| (total - best).abs() <= 1e-9 * best.abs().max(1.0)),
+                "round {round}"
+            );
+            compared += 1;
+        }
     }
     assert!(compared > 700, "{compared}");
 }

@@ -5,7 +5,9 @@ use fearless_simd::{f64x4, f64x8, i32x4, i32x8, i64x4, i64x8};
 use super::recurrence::Recurrence;
 use super::scan::{self, Merge, Scan};
 use super::step::{self, Step};
+use super::stretches;
 use crate::model::sum::Sum;
+use crate::sys::simd::widest;
 use crate::sys::simd::{Isa, vectorized};
 use crate::task::load::Lane;
 
@@ -27,6 +29,11 @@ pub(super) trait Kernels: Lane {
         false
     }
 
+    /// Runs [`stretches::advance`], if this type has it.
+    fn stretches(_: Isa, _rows: usize, _gains: &[Self], _totals: &mut [Self]) -> usize {
+        0
+    }
+
     fn scan(_: Isa, scan: Scan<Self>, _walls: bool) {
         scan::serial(scan);
     }
@@ -37,14 +44,14 @@ pub(super) trait Kernels: Lane {
 }
 
 macro_rules! vector_kernels {
-    ($type:ty, $four:ident, $eight:ident, { $($more:item)* }) => {
+    ($type:ty, $width:ident, $four:ident, $eight:ident, { $($more:item)* }) => {
         impl Kernels for $type {
             fn step(isa: Isa, step: Step<Self>) {
                 let descends = step.recurrence.from_above || step.recurrence.diagonals();
                 if isa.is_plain() || step.recurrence.looks_back() || !descends {
                     return step::plain(step);
                 }
-                vectorized!(isa, simd => step::vector::<_, _, $eight<_>>(simd, step))
+                $width!(isa, simd => step::vector::<_, _, $eight<_>>(simd, step))
             }
 
             fn narrow(
@@ -73,7 +80,15 @@ macro_rules! vector_kernels {
     };
 }
 
-vector_kernels!(i32, i32x4, i32x8, {
+vector_kernels!(i32, vectorized, i32x4, i32x8, {
+    fn stretches(isa: Isa, rows: usize, gains: &[Self], totals: &mut [Self]) -> usize {
+        if isa.is_plain() {
+            0
+        } else {
+            vectorized!(isa, simd => stretches::advance(simd, rows, gains, totals))
+        }
+    }
+
     fn scan(isa: Isa, scan: Scan<Self>, walls: bool) {
         if isa.is_plain() || walls || scan.cols < 8 {
             return scan::serial(scan);
@@ -81,8 +96,8 @@ vector_kernels!(i32, i32x4, i32x8, {
         vectorized!(isa, simd => scan::by_prefix_sums(simd, scan))
     }
 });
-vector_kernels!(i64, i64x4, i64x8, {});
-vector_kernels!(f64, f64x4, f64x8, {});
+vector_kernels!(i64, vectorized, i64x4, i64x8, {});
+vector_kernels!(f64, widest, f64x4, f64x8, {});
 impl Kernels for i128 {}
 impl Kernels for Sum {
     fn step(isa: Isa, step: Step<Self>) {

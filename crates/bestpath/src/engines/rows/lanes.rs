@@ -161,7 +161,10 @@ impl<T: Kernels> Lanes<T> {
             return false;
         }
         let (gains, totals) = (&self.gains[offset * cols..], &mut self.totals[LEAD..]);
-        T::narrow(self.isa, &recurrence, (rows.len(), cols), gains, totals, trail.narrow_entries(rows))
+        let (count, trail) = (rows.len(), trail.narrow_entries(rows));
+        let is_fan = cols == 3 && recurrence.from_above_left && recurrence.from_above_right;
+        let done = if is_fan && trail.is_none() { T::stretches(self.isa, count, gains, totals) } else { 0 };
+        T::narrow(self.isa, &recurrence, (count - done, cols), &gains[done * cols..], totals, trail)
     }
 
     /// Enters `row`, which is row `offset` of the block, from above.

@@ -13,6 +13,7 @@ mod pass;
 mod recurrence;
 mod scan;
 mod step;
+mod stretches;
 mod trail;
 
 #[cfg(test)]

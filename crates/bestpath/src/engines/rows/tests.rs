@@ -20,6 +20,17 @@ fn run(task: &Task, isa: Isa, split: bool) -> Option<(Number, Path)> {
     Some((total, found.path))
 }
 
+fn streamed(task: &Task, isa: Isa) -> Option<(Number, Cell)> {
+    let (recurrence, shape) =
+        (Recurrence::new(task.rules, task.rules.moves, task.grid.cols), (None, task.grid.cols));
+    let mut pass = Pass::new(recurrence, isa, shape, task.starts.clone(), task.ends.clone()).unwrap();
+    if !task.is_exact() {
+        pass.use_floats(true).unwrap();
+    }
+    pass.push(task.grid, &Options::new()).unwrap();
+    pass.best()
+}
+
 #[test]
 fn every_instruction_set_finds_the_same_path_at_every_width() {
     let mut rng = fastrand::Rng::with_seed(1);
@@ -72,18 +83,29 @@ fn every_instruction_set_streams_the_same_compensated_total() {
             let rules =
                 rules.with_start(Place::Top).with_end(if cols > 4 { Place::Any } else { Place::Bottom });
             let task = Task::new(Grid::new(&values, 50, cols).unwrap(), &rules).unwrap();
-            let total = |isa| {
-                let recurrence = Recurrence::new(&rules, moves, cols);
-                let mut pass =
-                    Pass::new(recurrence, isa, (None, cols), task.starts.clone(), task.ends.clone()).unwrap();
-                pass.use_floats(true).and_then(|()| pass.push(task.grid, &Options::new())).unwrap();
-                pass.best()
-            };
             assert!(
-                Isa::all().into_iter().all(|isa| total(isa) == total(Isa::Plain)),
+                Isa::all().into_iter().all(|isa| streamed(&task, isa) == streamed(&task, Isa::Plain)),
                 "{cols} columns, {moves}"
             );
         }
+    }
+}
+
+#[test]
+fn stretches_stream_the_totals_of_single_rows() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for rows in (1..300).chain([5000]) {
+        let values: Vec<i32> = (0..rows * 3).map(|_| rng.i32(-99..=99) << (rows % 13)).collect();
+        let start = [Place::Top, Place::TopLeft, Place::Cell(rows as i64 / 2, 2)][rows % 3].clone();
+        let rules = Rules::new(Goal::Min)
+            .with_moves(Moves::SEAM)
+            .with_start(start)
+            .with_end((rows - 1, rng.usize(..3)));
+        let task = Task::new(Grid::new(&values, rows, 3).unwrap(), &rules).unwrap();
+        assert!(
+            Isa::all().into_iter().all(|isa| streamed(&task, isa) == streamed(&task, Isa::Plain)),
+            "{rows} rows"
+        );
     }
 }
 

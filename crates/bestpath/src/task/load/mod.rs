@@ -19,10 +19,13 @@ use crate::model::grid::Grid;
 use crate::model::number::Number;
 use crate::model::walls::Walls;
 use crate::sys::memory;
+use crate::sys::simd::widest;
 use crate::sys::simd::{Isa, vectorized};
 
 /// Narrow grids are loaded several rows at a time, up to this many cells.
 const BLOCK_CELLS: usize = 2048;
+/// So many, where a row is shorter than a vector.
+const NARROW_BLOCK_CELLS: usize = 6144;
 /// Reading across the memory order takes this many bytes from each line of the grid at a visit.
 const BAND_DEPTH: usize = 512;
 /// The band stays in cache if it is no larger than this.
@@ -99,7 +102,8 @@ impl<'a> Loader<'a> {
     }
 
     fn block_height(&self) -> usize {
-        (BLOCK_CELLS / self.grid.cols).clamp(1, self.grid.rows)
+        (if self.grid.cols <= 4 { NARROW_BLOCK_CELLS } else { BLOCK_CELLS } / self.grid.cols)
+            .clamp(1, self.grid.rows)
     }
 
     /// The memory of the row after `rows`, for a kernel to prefetch while it computes. It is empty
@@ -153,11 +157,15 @@ impl<'a> Loader<'a> {
             &bytemuck::cast_slice(&self.band)[offset..][..out.len()]
         };
 
-        let (mut low, mut high) = vectorized!(isa, _ => match (converts, negate) {
-            (false, _) => keys(source),
-            (_, true) => convert(source, out, T::negated),
-            (_, false) => convert(source, out, |gain| gain),
-        });
+        let (mut low, mut high) = match (converts, negate) {
+            (false, _) => vectorized!(isa, _ => keys(source)),
+            // These are the usual floats, and the one case that is not bound by memory.
+            _ if S::FLOAT && size_of::<S>() == 4 && size_of::<T>() == 8 => {
+                widest!(isa, _ => widen(source, out, negate))
+            }
+            (_, true) => vectorized!(isa, _ => convert(source, out, T::negated)),
+            (_, false) => vectorized!(isa, _ => convert(source, out, |gain| gain)),
+        };
         let listed = grid.walls::<S>(negate);
         let finite = |key| S::from_key(key).as_f64().is_finite();
         let in_range = |wall: S| S::from_key(low) <= wall && wall <= S::from_key(high);
@@ -210,18 +218,22 @@ impl<'a> Loader<'a> {
 /// Converts every value, and returns the lowest and highest key.
 #[inline(always)]
 fn convert<S: Sample, T: Lane>(source: &[S], out: &mut [T], sign: impl Fn(T) -> T) -> (S::Key, S::Key) {
-    // One loop would take as many values at a time as the wider type has lanes.
-    if size_of::<S>() < size_of::<T>() && S::FLOAT {
-        let keys = keys(source);
-        out.iter_mut().zip(source).for_each(|(gain, &value)| *gain = sign(T::from_sample(value)));
-        return keys;
-    }
     let (mut low, mut high) = (source[0].key(), source[0].key());
     for (gain, &value) in out.iter_mut().zip(source) {
         (low, high) = (low.min(value.key()), high.max(value.key()));
         *gain = sign(T::from_sample(value));
     }
     (low, high)
+}
+
+/// The same in two loops. One would take only as many values at a time as the wider type has lanes.
+#[inline(always)]
+fn widen<S: Sample, T: Lane>(source: &[S], out: &mut [T], negate: bool) -> (S::Key, S::Key) {
+    let sign = T::from_sample(if negate { -1 } else { 1 });
+    for (gain, &value) in out.iter_mut().zip(source) {
+        *gain = sign * T::from_sample(value);
+    }
+    keys(source)
 }
 
 #[inline(always)]

@@ -105,6 +105,7 @@ impl Tiled for f64 {
             for across in (0..cols.div_ceil(SIDE)).filter(|_| totals.reached.contains(&(band * SIDE * cols)))
             {
                 patch.place((band, across));
+                patch.expect((band, across + 1), &totals.packed);
                 if patch.is_reached(&totals.packed) {
                     let left = widest!(route.isa, simd => patch.link(simd, &totals.packed, codes));
                     level.fetch_add(left, Ordering::Relaxed);
@@ -132,10 +133,15 @@ fn visit<S: fearless_simd::Simd>(
     route: &Route<f64>,
     patch: &mut Patch,
     totals: &[AtomicU64],
-    Turn { tile, sides, next }: Turn,
+    Turn { tile, sides, next, first, fresh }: Turn,
 ) -> Visit {
-    patch.expect(tile, totals);
+    if first {
+        patch.expect(tile, totals);
+    }
     patch.place(tile);
+    if fresh {
+        patch.claim(totals);
+    }
     patch.load(simd, totals, |total| f64::from_bits(total.load(Ordering::Relaxed)));
     if let Some(next) = next {
         patch.expect(next, totals);

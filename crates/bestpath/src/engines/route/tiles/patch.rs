@@ -82,7 +82,7 @@ impl<'a> Patch<'a> {
 
     /// Asks for the memory of a tile that may come next, whose rows the processor cannot foresee.
     #[inline(always)]
-    pub fn expect(&self, (down, across): (usize, usize), totals: &[AtomicU64]) {
+    pub fn expect<T>(&self, (down, across): (usize, usize), totals: &[T]) {
         let (stencil, left) = (self.route.graph.stencil, across * SIDE);
         let (grid, width) = (stencil.planes[0].grid, stencil.shape.1);
         let rows = (down * SIDE).saturating_sub(1)..grid.rows.min(down * SIDE + SIDE + 1);
@@ -96,6 +96,17 @@ impl<'a> Patch<'a> {
                 prefetch_far(values, index);
             }
         });
+    }
+
+    /// Writes to the pages of the tile's surroundings without changing them. A fresh page that is read
+    /// first is mapped twice, and the second time stops the other threads.
+    #[inline(always)]
+    pub fn claim(&self, totals: &[AtomicU64]) {
+        let ((rows, cols), width) = (self.within(self.taps.halo), self.route.graph.stencil.shape.1);
+        for row in [rows.start, rows.end - 1] {
+            let _ =
+                totals[row * width + cols.start].compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
+        }
     }
 
     /// Fills the upright view. `read` gives a packed total.

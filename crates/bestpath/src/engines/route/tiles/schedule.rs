@@ -16,10 +16,16 @@ use crate::task::totals::Total;
 
 /// Among a tile's sides, after the top, bottom, left and right: it holds a source.
 pub(super) const SEEDED: u8 = 16;
+/// And after that: it is the first of its row of tiles.
+const FRESH: u8 = 32;
 /// Work is counted in moves tried on a row. Copying a tile in and out is worth this many.
 const VISIT: usize = 200;
 /// A few tiles may be much worse than the rest.
 const GRACE: usize = 64;
+/// A thread takes up to this many tiles at a time, which spares the lock and lets it prefetch,
+const BATCH: usize = 8;
+/// but only one for each so many that wait, which keeps it near the best order.
+const FRONT_PER_TILE: usize = 12;
 /// How long a thread waits when the others have all the tiles.
 const NAP: Duration = Duration::from_micros(30);
 
@@ -37,8 +43,12 @@ pub(super) struct Turn {
     pub tile: (usize, usize),
     /// Where its offers come from.
     pub sides: u8,
-    /// The tile that is likely to come after.
+    /// The tile that comes after, if that is known.
     pub next: Option<(usize, usize)>,
+    /// Whether this one was not announced so.
+    pub first: bool,
+    /// Whether no tile in its row has been visited.
+    pub fresh: bool,
 }
 
 /// What came of visiting a tile.
@@ -69,6 +79,8 @@ fn promise(total: f64) -> u64 {
 pub(super) struct Schedule<'a> {
     across: usize,
     tiles: Vec<Tile>,
+    /// Whether each row of tiles has been visited.
+    bands: Vec<bool>,
     /// An entry is stale unless its tile still has that promise.
     waiting: BinaryHeap<(u64, u32)>,
     running: usize,
@@ -91,6 +103,7 @@ impl<'a> Schedule<'a> {
         Ok(Self {
             across,
             tiles: memory::zeroed(count)?,
+            bands: memory::zeroed(rows.div_ceil(SIDE))?,
             waiting: BinaryHeap::new(),
             running: 0,
             woken: (usize::MAX, 0),
@@ -140,7 +153,7 @@ impl<'a> Schedule<'a> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.running == 0 && !self.has_work()
+        self.failure.is_some() || (self.running == 0 && !self.has_work())
     }
 
     /// The next tile and its sides.
@@ -153,7 +166,8 @@ impl<'a> Schedule<'a> {
                 self.running += 1;
                 let Tile { sides, .. } =
                     std::mem::replace(tile, Tile { promise: 0, sides: 0, running: 1, reached: 1 });
-                return Some((index as usize, sides));
+                let fresh = !std::mem::replace(&mut self.bands[index as usize / self.across], true);
+                return Some((index as usize, sides | (FRESH * u8::from(fresh))));
             }
         }
         None
@@ -187,27 +201,34 @@ impl<'a> Schedule<'a> {
 /// Visits tiles until the search is over, or it has made so many `visits`.
 pub(super) fn work(schedule: &Mutex<Schedule>, mut visits: usize, mut visit: impl FnMut(Turn) -> Visit) {
     let _guard = Deserter(schedule);
-    let mut done: Option<(usize, Visit)> = None;
+    let (mut taken, mut done) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
     loop {
         let Ok(mut schedule) = schedule.lock() else { return };
-        if let Some(Err(error)) = done.take().map(|(index, visit)| schedule.give_back(index, &visit)) {
-            schedule.failure = Some(error);
-        }
-        let next = if visits > 0 { schedule.take() } else { return };
-        let (across, over) = (schedule.across, schedule.is_over());
-        let soon = schedule.waiting.peek().map(|&(_, index)| index as usize);
-        drop(schedule);
-        let locate = |index: usize| (index / across, index % across);
-        match next {
-            Some((index, sides)) => {
-                (done, visits) = (
-                    Some((index, visit(Turn { tile: locate(index), sides, next: soon.map(locate) }))),
-                    visits - 1,
-                )
+        for ((index, _), visit) in taken.drain(..).zip(done.drain(..)) {
+            if let Err(error) = schedule.give_back(index, &visit) {
+                schedule.failure = Some(error);
             }
-            None if over => return,
-            None => std::thread::sleep(NAP),
         }
+        let wanted = (schedule.waiting.len() / FRONT_PER_TILE).clamp(1, BATCH).min(visits);
+        taken.extend(std::iter::from_fn(|| schedule.take()).take(wanted));
+        let (across, over) = (schedule.across, schedule.is_over());
+        drop(schedule);
+        if over || visits == 0 {
+            return;
+        } else if taken.is_empty() {
+            std::thread::sleep(NAP);
+        }
+        let locate = |&(index, _): &(usize, u8)| (index / across, index % across);
+        for (position, tile) in taken.iter().enumerate() {
+            done.push(visit(Turn {
+                tile: locate(tile),
+                sides: tile.1,
+                next: taken.get(position + 1).map(locate),
+                first: position == 0,
+                fresh: tile.1 & FRESH != 0,
+            }));
+        }
+        visits -= taken.len();
     }
 }
 
@@ -218,7 +239,7 @@ impl Drop for Deserter<'_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             let mut schedule = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            (schedule.running, schedule.credit) = (schedule.running.saturating_sub(1), isize::MIN / 2);
+            schedule.failure = Some(Error::Internal("a thread failed".into()));
         }
     }
 }
