@@ -78,7 +78,7 @@ def comb(side: int) -> Array:
 
 
 def energies(side: int) -> Array:
-    """An image's energy, and the forward energies of entering a pixel from above left, above and above right."""
+    """An image's energy, and the forward energies of entering a pixel from each of the three above it."""
     image = terrain(side)
     left, up, right = np.roll(image, 1, 1), np.roll(image, 1, 0), np.roll(image, -1, 1)
     joined = np.abs(right - left)

@@ -48,7 +48,7 @@ AT_TEN_TIMES = {"i32", "f32", "u8"}
 
 
 def timed(*works: Callable[[], Any], budget: float = 2.0) -> list[tuple[float, Any]]:
-    """The median time and the result of each. They take turns, so that a slow spell of the machine hits all."""
+    """The median time and the result of each. They take turns, so that a slow spell hits them all."""
     times: list[list[float]] = [[] for _ in works]
     results: list[Any] = [None] * len(works)
     for _ in range(3):
@@ -142,7 +142,8 @@ def short_route() -> None:
     if total != expected:
         raise SystemExit("a short route differs on the huge grid")
     print(
-        f"Ends 100 cells apart: {far * 1e3:.1f} ms on 16,000², where a.max() takes {read * 1e3:.1f} ms; {near * 1e3:.2f} ms on 1000²"
+        f"Ends 100 cells apart: {far * 1e3:.1f} ms on 16,000², "
+        f"where a.max() takes {read * 1e3:.1f} ms; {near * 1e3:.2f} ms on 1000²"
     )
 
 

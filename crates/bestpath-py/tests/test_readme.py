@@ -1,4 +1,4 @@
-"""The README's commands and Python run as shown. Its Rust runs as a doctest."""
+"""The README's commands and Python run as shown, and so do the recipes. The Rust runs as a doctest."""
 
 import os
 import re
@@ -12,8 +12,8 @@ ROOT = Path(__file__).parents[3]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 
 
-def blocks(language: str) -> str:
-    found = re.findall(rf"```{language}\n(.*?)```", README, re.DOTALL)
+def blocks(language: str, page: str = README) -> str:
+    found = re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
     assert found
     return "".join(found)
 
@@ -38,3 +38,13 @@ def test_python() -> None:
     names: dict[str, object] = {}
     exec(blocks("python"), names)
     assert "seam" in names
+
+
+OPENING, *RECIPES = (ROOT / "docs/recipes.md").read_text(encoding="utf-8").split("\n## ")
+
+
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.splitlines()[0])
+def test_recipe(recipe: str) -> None:
+    code = blocks("python", OPENING + recipe)
+    assert "assert" in code
+    exec(code, {})

@@ -49,20 +49,24 @@ impl<'a> Board<'a> {
     pub fn new(task: &'a Task<'a>) -> Result<Self, Error> {
         let padding = Padding::new(task.grid.shape(), u32::MAX)?;
         let mut board = Self { task, padding, words: memory::zeroed(padding.len())? };
-        board.fill()?;
+        if task.is_exact() {
+            board.fill(|gain: i32| gain)?;
+        } else {
+            board.fill(|gain: f64| gain as i32)?;
+        }
         for cell in task.ends.cells() {
             board.set(board.padding.index(cell), |word| if word == 0 { 0 } else { word | END });
         }
         Ok(board)
     }
 
-    fn fill(&mut self) -> Result<(), Error> {
+    fn fill<T: Lane>(&mut self, whole: impl Fn(T) -> i32) -> Result<(), Error> {
         let (grid, isa) = (self.task.grid, Isa::current());
-        Loader::new(grid, self.task.rules.minimises(), isa).each_block::<i32>(|first, gains, _| {
+        Loader::new(grid, self.task.rules.minimises(), isa).each_block::<T>(|first, gains, _| {
             for (row, gains) in (first..).zip(gains.chunks_exact(grid.cols)) {
                 let start = self.padding.index((row, 0));
                 vectorized!(isa, _ => for (word, &gain) in self.words[start..].iter_mut().zip(gains) {
-                    *word = if gain.is_real() { (gain.wrapping_neg() as u16) << PAYLOAD | OPEN | FRESH } else { 0 };
+                    *word = if gain.is_real() { (whole(gain).wrapping_neg() as u16) << PAYLOAD | OPEN | FRESH } else { 0 };
                 });
             }
             Ok(())

@@ -24,14 +24,17 @@ const DEAREST: f64 = Ring::MAX_SPAN as f64;
 /// Tiles pay from this side on, on open ground where every step costs something.
 const TILES_FROM: usize = 512;
 
-/// Whether it applies, and is the better choice. That depends on the problem alone, as the path does.
+/// Whether it applies, and is the better choice. That depends on the values and not on their type, as the
+/// path does.
 pub(crate) fn suits(task: &Task, spread: Spread) -> bool {
     let applies = task.is_plain()
-        && task.is_exact()
         && task.rules.cost == Cost::Cells
         && spread.highest <= 0.0
         && spread.magnitude() <= DEAREST;
-    applies && (spread.walls || spread.highest == 0.0 || task.grid.rows.min(task.grid.cols) < TILES_FROM)
+    let is_whole = |gain: Number| f64::from(gain.to_f64() as i32) == gain.to_f64();
+    applies
+        && (spread.walls || spread.highest == 0.0 || task.grid.rows.min(task.grid.cols) < TILES_FROM)
+        && (task.is_exact() || task.grid.cells().filter_map(|cell| task.gain(cell)).all(is_whole))
 }
 
 pub(crate) fn solve(task: &Task, spread: Spread, options: &Options) -> Result<Option<Found>, Error> {

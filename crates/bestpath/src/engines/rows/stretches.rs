@@ -44,11 +44,9 @@ pub(super) fn advance<S: Simd>(simd: S, rows: usize, gains: &[i32], totals: &mut
     }
     // After two rows every entry is real, so this adds to a total just what the rows would.
     let matrix = matrix.map(|from| from.map(|to| to.to_array()));
-    let mut now = [totals[0], totals[1], totals[2]];
-    for lane in 0..LANES {
-        now = [0, 1, 2]
-            .map(|to| (0..3).map(|from| now[from] + matrix[from][to][lane]).fold(i32::NONE, i32::max));
-    }
+    let now = (0..LANES).fold([totals[0], totals[1], totals[2]], |now, lane| {
+        [0, 1, 2].map(|to| (0..3).map(|from| now[from] + matrix[from][to][lane]).fold(i32::NONE, i32::max))
+    });
     totals[..3].copy_from_slice(&now);
     steps * LANES * ROWS
 }
