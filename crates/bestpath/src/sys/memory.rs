@@ -14,6 +14,7 @@ const WORTH_ASKING: u128 = 64 << 20;
 const HEADROOM: usize = 4 << 20;
 /// The headroom is tested each time that a thread has taken this much more.
 const TEST_EVERY: usize = 1 << 19;
+const PAGE: usize = 1 << 12;
 
 thread_local! {
     static UNTESTED: Cell<usize> = const { Cell::new(0) };
@@ -32,6 +33,26 @@ pub fn check(bytes: u128) -> Result<(), Error> {
     if granted { Ok(()) } else { Err(Error::OutOfMemory { bytes: bytes.max(HEADROOM as u128) }) }
 }
 
+/// Fails unless a new thread can have a `stack` and headroom of its own. What this thread's heap has
+/// spare is of no use to it, so the system is asked and not the allocator.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+pub(crate) fn check_for_thread(stack: usize) -> Result<(), Error> {
+    let (len, access) = (stack + 2 * HEADROOM, libc::PROT_READ | libc::PROT_WRITE);
+    // SAFETY: the mapping is new, and is removed whole before anything can refer to it.
+    let granted = unsafe {
+        let start =
+            libc::mmap(std::ptr::null_mut(), len, access, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS, -1, 0);
+        start != libc::MAP_FAILED && libc::munmap(start, len) == 0
+    };
+    if granted { Ok(()) } else { Err(Error::OutOfMemory { bytes: len as u128 }) }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn check_for_thread(stack: usize) -> Result<(), Error> {
+    check(stack as u128)
+}
+
 /// Linux grants more than it has, and kills the process when the pages are written.
 fn check_free(bytes: u128) -> Result<(), Error> {
     let fits = bytes < WORTH_ASKING || bytes <= available().unwrap_or(isize::MAX as u128);
@@ -40,7 +61,8 @@ fn check_free(bytes: u128) -> Result<(), Error> {
 
 /// Notes that `bytes` were taken, and fails if the headroom is gone.
 pub fn taken(bytes: usize) -> Result<(), Error> {
-    UNTESTED.set(UNTESTED.get().saturating_add(bytes));
+    // A thread that had no room for a heap of its own takes a page for each allocation.
+    UNTESTED.set(UNTESTED.get().saturating_add(bytes.max(PAGE)));
     if UNTESTED.get() >= TEST_EVERY {
         check(0).map_err(|_| Error::OutOfMemory { bytes: (bytes + HEADROOM) as u128 })?;
         UNTESTED.set(0);

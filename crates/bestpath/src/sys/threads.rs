@@ -40,7 +40,7 @@ pub fn spawn<'scope, R: Send + 'scope>(
     scope: &'scope std::thread::Scope<'scope, '_>,
     work: impl FnOnce() -> R + Send + 'scope,
 ) -> Result<std::thread::ScopedJoinHandle<'scope, R>, Error> {
-    memory::check(STACK as u128)?;
+    memory::check_for_thread(STACK)?;
     std::thread::Builder::new()
         .spawn_scoped(scope, work)
         .map_err(|_| Error::OutOfMemory { bytes: STACK as u128 })
