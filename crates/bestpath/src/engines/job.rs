@@ -195,10 +195,13 @@ impl<'a> Job<'a> {
                 // A cell's own gain may yet lift it back over the floor.
                 let lift = if stencil.lacks_own_cell() { extent.values.highest.max(0.0) } else { 0.0 };
                 let floor = wanted.floor.map_or(f64::NEG_INFINITY, |floor| floor - lift);
+                let ends = wanted.ends.filter(|_| wanted.floor.is_none());
+                let needs_ties = wanted.totals || stencil.takes_worst() || stencil.headings() > 1;
                 let route = Route {
                     graph,
                     extent,
-                    ends: wanted.ends.filter(|_| wanted.floor.is_none()),
+                    ends,
+                    aim: ends.and_then(Endpoints::single).filter(|_| !needs_ties),
                     floor,
                     budget: route::BUDGET,
                     isa,

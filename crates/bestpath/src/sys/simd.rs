@@ -118,27 +118,26 @@ pub(crate) use widest;
 
 /// Asks for the cache line of `slice[index]`. An index out of range is harmless.
 #[inline(always)]
-#[allow(unsafe_code)]
 pub(crate) fn prefetch<T>(slice: &[T], index: usize) {
-    let address = slice.as_ptr().wrapping_add(index);
-    // SAFETY: a prefetch reads nothing and never faults. It hides the misses of reading a grid
-    // across its memory order, which the hardware does not predict.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    let _ = address;
+    request::<false, T>(slice, index);
 }
 
 /// The same, into the second level of cache only: for lines that would drive each other out of the first.
 #[inline(always)]
-#[allow(unsafe_code)]
 pub(crate) fn prefetch_far<T>(slice: &[T], index: usize) {
-    let address = slice.as_ptr().wrapping_add(index);
-    // SAFETY: as above.
+    request::<true, T>(slice, index);
+}
+
+#[inline(always)]
+#[allow(unsafe_code)]
+fn request<const FAR: bool, T>(slice: &[T], index: usize) {
+    let address = slice.as_ptr().wrapping_add(index).cast::<i8>();
+    // SAFETY: a prefetch reads nothing and never faults. It hides the misses of reading a grid
+    // across its memory order, which the hardware does not predict.
     #[cfg(target_arch = "x86_64")]
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+        use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
+        if FAR { _mm_prefetch::<_MM_HINT_T1>(address) } else { _mm_prefetch::<_MM_HINT_T0>(address) }
     }
     let _ = address;
 }

@@ -95,11 +95,10 @@ impl<'a, T: Total> Graph<'a, T> {
         (offer == totals.get(self.stencil.state(cell, arc.to))).then_some(before)
     }
 
-    /// The number of the first arc into a state that a best path can take from a better state.
+    /// The number of the first arc into a state that gives it this `total` from a better state.
     #[inline]
-    pub fn uphill(&self, totals: &Totals<T>, cell: Cell, heading: usize) -> Option<usize> {
+    pub fn uphill(&self, totals: &Totals<T>, (cell, heading): (Cell, usize), total: T) -> Option<usize> {
         let (state, inner) = (self.stencil.state(cell, heading), self.stencil.is_inner(cell));
-        let total = totals.get(state);
         for (number, arc) in self.stencil.arcs[heading].iter().enumerate() {
             let before =
                 self.stencil.source(state, cell, inner, arc).map_or(T::NONE, |before| totals.get(before));

@@ -34,9 +34,8 @@ fn link_uphill<T: Total>(route: &Route<T>, totals: &Totals<T>, codes: &mut [u16]
     let (mut level, mut pace) = (0, route.options.without_progress().pace(codes.len(), 1 << 15));
     for (state, code) in codes.iter_mut().enumerate() {
         if totals.get(state).is_real() && totals.get(state).to_f64() >= route.floor {
-            let (cell, heading) = route.graph.stencil.locate(state);
-            *code =
-                route.graph.uphill(totals, cell, heading).map_or(LEVEL, |number| FIRST_ARC + number as u16);
+            let arc = route.graph.uphill(totals, route.graph.stencil.locate(state), totals.get(state));
+            *code = arc.map_or(LEVEL, |number| FIRST_ARC + number as u16);
             level += usize::from(*code == LEVEL);
             pace.tick(1)?;
         }

@@ -22,6 +22,7 @@ pub(crate) use queue::take;
 pub(crate) use tiles::Tiled;
 pub(crate) use trace::{fewest_steps, trace};
 
+use crate::model::grid::Cell;
 use crate::model::error::Error;
 use crate::sys::simd::Isa;
 use crate::task::endpoints::Endpoints;
@@ -43,6 +44,8 @@ pub(crate) struct Route<'a, T> {
     pub ends: Option<&'a Endpoints>,
     /// and nor are those that are worse than this.
     pub floor: f64,
+    /// The one end, if not even the totals that tie with it are needed. They may fill a whole plateau.
+    pub aim: Option<Cell>,
     pub budget: usize,
     pub isa: Isa,
     pub options: &'a Options<'a>,

@@ -20,7 +20,7 @@ pub(super) fn leaving(stencil: &Stencil) -> Vec<Vec<(Arc, u16)>> {
 }
 
 pub(super) fn totals<T: Total>(
-    &Route { graph, ends, mut floor, options, .. }: &Route<T>,
+    &Route { graph, ends, mut floor, aim, options, .. }: &Route<T>,
 ) -> Result<Totals<T>, Error> {
     let (stencil, leaving) = (graph.stencil, leaving(graph.stencil));
     let mut totals = Totals::<T>::new(stencil.states()?)?;
@@ -48,7 +48,7 @@ pub(super) fn totals<T: Total>(
             }
             settled[state / 64] |= 1 << (state % 64);
             let ((cell, heading), total) = (stencil.locate(state), totals.get(state));
-            if total.to_f64() < floor {
+            if total.to_f64() < floor || (aim == Some(cell) && rank < u64::MAX) {
                 return Ok(totals);
             } else if rank == u64::MAX && !stencil.takes_worst() {
                 // From here on the queue cannot tell totals apart.

@@ -1,6 +1,7 @@
 //! The tiles against the plain search: the same bits, paths and links on every instruction set and thread count.
 
 use super::*;
+use crate::{Cost, Goal, Grid, Rules};
 use crate::engines::samples::Sample;
 use crate::task::Task;
 use crate::task::graph::Sources;
@@ -24,19 +25,23 @@ fn tiles_find_the_totals_and_links_of_the_plain_search() {
             1 => (None, -8.0),
             _ => (None, f64::NEG_INFINITY),
         };
+        let aim = ends.and_then(Endpoints::single).filter(|_| !stencil.takes_worst() && rng.bool());
         // The tiles have to give up on a small budget.
         let budget = if round % 11 == 0 { 0 } else { BUDGET };
         let mut run = |isa, threads| {
             let options = Options::new().with_threads(threads);
-            let route = Route { graph: &graph, extent, ends, floor, budget, isa, options: &options };
+            let route = Route { graph: &graph, extent, ends, floor, aim, budget, isa, options: &options };
             let totals = <f64 as Tiled>::totals(&route).unwrap().inspect(|_| tiled += 1);
             let totals = totals.unwrap_or_else(|| route.totals().unwrap());
             let at_ends =
                 ends.iter().flat_map(|ends| ends.cells()).map(|cell| totals.get(stencil.state(cell, 0)));
-            let route = Route { floor: at_ends.fold(floor, f64::max), ..route };
+            let best = at_ends.fold(floor, f64::max);
+            let end = aim.map(|cell| stencil.state(cell, 0)).filter(|_| best.is_finite());
+            let path = end.map(|end| trace(&graph, &totals, end, &options).unwrap());
+            let route = Route { floor: if aim.is_some() { best.next_up() } else { best }, ..route };
             let needed = (0..totals.packed.len())
                 .map(|state| Some(totals.get(state)).filter(|&total| total >= route.floor));
-            (needed.collect::<Vec<_>>(), links(&route, &totals).unwrap().codes)
+            (needed.collect::<Vec<_>>(), links(&route, &totals).unwrap().codes, path)
         };
         let plain = run(Isa::Plain, 1);
         for (isa, threads) in Isa::all().into_iter().skip(1).zip([3, 1, 2]) {
@@ -44,4 +49,19 @@ fn tiles_find_the_totals_and_links_of_the_plain_search() {
         }
     }
     assert!(tiled > 300, "{tiled}");
+}
+
+#[test]
+fn near_ends_leave_most_of_a_plateau_alone() {
+    let rules = Rules::new(Goal::Min).with_cost(Cost::Distance).with_start((200, 200)).with_end((180, 170));
+    let (zeros, options) = (vec![0f32; 400 * 400], Options::new());
+    let task = Task::new(Grid::new(&zeros, 400, 400).unwrap(), &rules).unwrap();
+    let (stencil, extent) = (Stencil::new(&task, false).unwrap(), Extent::of(task.grid, &rules).unwrap());
+    let graph = &Graph::<f64>::new(&stencil, Sources::Places(&task.starts));
+    for isa in Isa::all() {
+        let (ends, aim, floor) = (Some(&task.ends), task.ends.single(), f64::NEG_INFINITY);
+        let totals = Route { graph, extent, ends, floor, aim, budget: BUDGET, isa, options: &options }.totals().unwrap();
+        let reached = (0..zeros.len()).filter(|&state| totals.get(state) == 0.0).count();
+        assert!((51..6000).contains(&reached), "{isa:?}: {reached}");
+    }
 }

@@ -3,6 +3,9 @@
 //! The step before is the first whose offer is the very total that the state has, and that comes from a
 //! better one. On level ground, where steps cost nothing or rounding absorbs them, there is none, and
 //! following equal totals could go round in a circle. So that is crossed by a search of its own.
+//!
+//! The end's own level may be only partly settled. So every total that is no better counts as the
+//! end's, and the path depends on the better ones alone.
 
 use crate::model::error::Error;
 use crate::model::grid::Cell;
@@ -26,6 +29,8 @@ const AHEAD: usize = 8;
 struct Tracer<'a, T> {
     graph: &'a Graph<'a, T>,
     totals: &'a Totals<T>,
+    /// No total counts as worse than this.
+    floor: T,
     pace: Pace<'a>,
     /// For each state that a search has passed, one more than the step that leads back toward its root.
     onward: Vec<u8>,
@@ -40,7 +45,7 @@ pub(crate) fn trace<T: Total>(
     end: usize,
     options: &Options,
 ) -> Result<Path, Error> {
-    let (stencil, mut tracer) = (graph.stencil, Tracer::new(graph, totals, options));
+    let (stencil, mut tracer) = (graph.stencil, Tracer::new(graph, totals, totals.get(end), options));
     let mut state = stencil.locate(end);
     let mut path = Path::wrapping(state.0, stencil.rules.wrap, stencil.shape);
     while !tracer.begins(state) {
@@ -76,12 +81,12 @@ pub(crate) fn fewest_steps<T: Total>(
     let stencil = graph.stencil;
     let is_good = |cell| totals.get(stencil.state(cell, 0)) >= total;
     let roots = ends.cells().filter(|&cell| is_good(cell)).map(|cell| (cell, 0));
-    let passes = |cell, _, arc: &Arc, before| {
+    let passes = |cell, arc: &Arc, before| {
         let step = &stencil.steps[arc.step];
         before >= total && (step.pairs.len() == 1 || graph.step_gain(step, cell).is_some())
     };
     let (start, arcs) =
-        Tracer::new(graph, totals, options)
+        Tracer::new(graph, totals, T::NONE, options)
             .breadth_first(roots, passes, |_, (cell, _)| graph.start(cell).is_some())?;
     let mut path = Path::wrapping(start, stencil.rules.wrap, stencil.shape);
     arcs.iter().try_for_each(|arc| path.go(stencil.steps[arc.step].offset, 1))?;
@@ -89,10 +94,11 @@ pub(crate) fn fewest_steps<T: Total>(
 }
 
 impl<'a, T: Total> Tracer<'a, T> {
-    fn new(graph: &'a Graph<'a, T>, totals: &'a Totals<T>, options: &Options<'a>) -> Self {
+    fn new(graph: &'a Graph<'a, T>, totals: &'a Totals<T>, floor: T, options: &Options<'a>) -> Self {
         Self {
             graph,
             totals,
+            floor,
             pace: options.without_progress().pace(totals.packed.len(), 1 << 16),
             onward: Vec::new(),
             anchor: None,
@@ -101,7 +107,7 @@ impl<'a, T: Total> Tracer<'a, T> {
 
     #[inline(always)]
     fn total(&self, (cell, heading): State) -> T {
-        self.totals.get(self.graph.stencil.state(cell, heading))
+        self.totals.get(self.graph.stencil.state(cell, heading)).larger(self.floor)
     }
 
     #[inline]
@@ -110,8 +116,9 @@ impl<'a, T: Total> Tracer<'a, T> {
     }
 
     #[inline]
-    fn uphill(&self, (cell, heading): State) -> Option<&'a Arc> {
-        self.graph.uphill(self.totals, cell, heading).map(|number| &self.graph.stencil.arcs[heading][number])
+    fn uphill(&self, state: State) -> Option<&'a Arc> {
+        let number = self.graph.uphill(self.totals, state, self.total(state))?;
+        Some(&self.graph.stencil.arcs[state.1][number])
     }
 
     /// Asks for the totals so many rows above and below, which the processor does not foresee.
@@ -131,20 +138,18 @@ impl<'a, T: Total> Tracer<'a, T> {
 
     /// The arcs that lead back from a state to where its level ground ends.
     fn cross_level(&mut self, from: State) -> Result<Vec<&'a Arc>, Error> {
-        if let Some(arcs) = self.head_for_source(from)? {
+        let (graph, level) = (self.graph, self.total(from));
+        let passes = |cell, arc: &Arc, before| before == level && graph.offer(level, arc, cell) == Some(level);
+        if let Some(arcs) = self.head_for_source(from, passes)? {
             return Ok(arcs);
         }
-        let (graph, totals) = (self.graph, self.totals);
-        let passes = |cell, state, arc: &Arc, before| {
-            before == totals.get(state) && graph.offer(before, arc, cell) == Some(before)
-        };
         let (_, mut arcs) = self.breadth_first([from].into_iter(), passes, Self::is_shore)?;
         arcs.reverse();
         Ok(arcs)
     }
 
     /// Open ground needs no search: each step can lead nearer to the nearest source.
-    fn head_for_source(&mut self, mut state: State) -> Result<Option<Vec<&'a Arc>>, Error> {
+    fn head_for_source(&mut self, mut state: State, passes: impl Fn(Cell, &Arc, T) -> bool) -> Result<Option<Vec<&'a Arc>>, Error> {
         let (graph, mut arcs) = (self.graph, Vec::new());
         let nearest =
             || graph.starts().map(|(cell, _)| cell).min_by_key(|&cell| squared_distance(cell, state.0));
@@ -155,7 +160,8 @@ impl<'a, T: Total> Tracer<'a, T> {
                 graph.stencil.arcs[heading].iter().filter_map(|arc| Some((arc, graph.before(cell, arc)?)));
             let nearer = ways.filter(|&(arc, before)| {
                 squared_distance(before, anchor) < squared_distance(cell, anchor)
-                    && graph.tight(self.totals, cell, arc).is_some()
+                    && passes(cell, arc, self.total((before, arc.from)))
+ && graph.cell_gain(before).is_some()
             });
             let Some((arc, before)) = nearer.min_by_key(|&(_, before)| squared_distance(before, anchor))
             else {
@@ -167,13 +173,13 @@ impl<'a, T: Total> Tracer<'a, T> {
         Ok(Some(arcs))
     }
 
-    /// Searches against the steps that pass, given the cell and state that they enter and the total before.
-    /// Returns the first cell that is a goal, and the arcs from there to a
-    /// root. Straight moves come first, which keeps the path straight.
+    /// Searches against the steps that pass, given the cell that they enter and the total before.
+    /// Returns the first cell that is a goal, and the arcs from there to a root. Straight moves come
+    /// first, which keeps the path straight.
     fn breadth_first(
         &mut self,
         roots: impl Iterator<Item = State>,
-        passes: impl Fn(Cell, usize, &Arc, T) -> bool,
+        passes: impl Fn(Cell, &Arc, T) -> bool,
         is_goal: impl Fn(&Self, State) -> bool,
     ) -> Result<(Cell, Vec<&'a Arc>), Error> {
         let (graph, stencil) = (self.graph, self.graph.stencil);
@@ -195,7 +201,7 @@ impl<'a, T: Total> Tracer<'a, T> {
                 for arc in &stencil.arcs[heading] {
                     if let Some(before) = stencil.source(state, cell, inner, arc)
                         && self.onward[before] == 0
-                        && passes(cell, state, arc, self.totals.get(before))
+                        && passes(cell, arc, self.totals.get(before).larger(self.floor))
                         && let Some(there) = graph.before(cell, arc)
                     {
                         self.onward[before] = arc.step as u8 + 1;

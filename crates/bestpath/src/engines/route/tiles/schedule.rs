@@ -81,8 +81,10 @@ pub(super) struct Schedule<'a> {
     tiles: Vec<Tile>,
     /// Whether each row of tiles has been visited.
     bands: Vec<bool>,
-    /// An entry is stale unless its tile still has that promise.
-    waiting: BinaryHeap<(u64, u32)>,
+    /// A promise, the nearness to the aim, and the tile. It is stale unless the tile still has that promise.
+    waiting: BinaryHeap<(u64, u32, u32)>,
+    /// The tile that holds the route's aim. Heading for it crosses level ground without filling it.
+    aim: Option<(usize, usize)>,
     running: usize,
     /// The first and the last tile that was woken.
     woken: (usize, usize),
@@ -105,6 +107,7 @@ impl<'a> Schedule<'a> {
             tiles: memory::zeroed(count)?,
             bands: memory::zeroed(rows.div_ceil(SIDE))?,
             waiting: BinaryHeap::new(),
+            aim: route.aim.map(|(row, col)| (row / SIDE, col / SIDE)),
             running: 0,
             woken: (usize::MAX, 0),
             floor: promise(route.floor),
@@ -141,15 +144,16 @@ impl<'a> Schedule<'a> {
             memory::attempt(|| self.waiting.try_reserve(more))
                 .map_err(|_| Error::OutOfMemory { bytes: 32 * more as u128 })?;
         }
-        self.waiting.push((self.tiles[index].promise, index as u32));
+        let (down, across) = (index as u32 / self.across as u32, index as u32 % self.across as u32);
+        let away = self.aim.map_or(0, |aim| down.abs_diff(aim.0 as u32) + across.abs_diff(aim.1 as u32));
+        self.waiting.push((self.tiles[index].promise, !away, index as u32));
         Ok(())
     }
 
-    /// A tie with the floor is still needed, or level ground would be left half settled.
     fn has_work(&self) -> bool {
         self.failure.is_none()
             && self.credit >= 0
-            && self.waiting.peek().is_some_and(|&(promise, _)| promise >= self.floor)
+            && self.waiting.peek().is_some_and(|&(promise, ..)| promise >= self.floor)
     }
 
     pub fn is_over(&self) -> bool {
@@ -159,7 +163,7 @@ impl<'a> Schedule<'a> {
     /// The next tile and its sides.
     fn take(&mut self) -> Option<(usize, u8)> {
         while self.has_work() {
-            let (promise, index) = self.waiting.pop()?;
+            let (promise, _, index) = self.waiting.pop()?;
             let tile = &mut self.tiles[index as usize];
             if promise == tile.promise && tile.running == 0 {
                 self.credit += if tile.reached == 0 { self.allowance } else { 0 };
@@ -175,7 +179,7 @@ impl<'a> Schedule<'a> {
 
     fn give_back(&mut self, index: usize, visit: &Visit) -> Result<(), Error> {
         (self.tiles[index].running, self.running) = (0, self.running - 1);
-        self.floor = self.floor.max(promise(visit.end));
+        self.floor = self.floor.max(promise(visit.end) + u64::from(self.aim.is_some()));
         self.credit -= (VISIT + visit.work) as isize;
         if self.tiles[index].promise > 0 {
             self.queue(index)?;
