@@ -5,12 +5,13 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::{contest, info, output, score, solve};
+use crate::{contest, info, map, output, score, solve};
 
 const EXAMPLES: &str = "\
 Examples:
   bestpath solve grid.txt --max --show          the best walk from corner to corner, drawn in the terminal
   bestpath solve cost.tif --min --moves 8 --cost distance --start 10,20 --end 900,700 --draw route.png
+  bestpath map route cost.tif --from 618000,3399000 --to towns.geojson -o route.geojson
   bestpath info survey.csv                      how a file is read
   bestpath answer robot input.txt               a contest problem's answer
   bestpath judge robot -- ./a.out               find an input on which your program fails
@@ -39,6 +40,9 @@ enum Command {
     /// Check a path, and compare it with the best
     #[command(after_help = score::EXAMPLES)]
     Score(score::Args),
+    /// Routes, travel costs, corridors and cost matrices on a map, in its own coordinates
+    #[command(subcommand, after_help = map::EXAMPLES)]
+    Map(map::Command),
     /// Show how a file is read: its shape, walls and range, and what was skipped
     #[command(after_help = info::EXAMPLES)]
     Info(info::Args),
@@ -56,6 +60,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
     match Cli::try_parse().unwrap_or_else(|error| contest::exit_on_usage(&error)).command {
         Command::Solve(args) => solve::run(&args),
         Command::Score(args) => score::run(&args),
+        Command::Map(command) => command.run(),
         Command::Info(args) => info::run(&args),
         Command::Contest(command) => command.run(),
         Command::Completions { shell } => {

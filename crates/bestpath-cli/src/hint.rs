@@ -2,6 +2,18 @@
 
 use anyhow::anyhow;
 use bestpath::Error;
+use bestpath_io::read::About;
+
+/// On a map, a cell that is off the grid was likely meant as coordinates.
+pub fn hinted_on(about: &About, error: Error) -> anyhow::Error {
+    match error {
+        Error::OffGrid { role, .. } if about.georeference.is_some() => anyhow!(
+            "{error}; choose another with --{role} ROW,COL, or for map coordinates use \
+             `bestpath map route RASTER --from X,Y --to X,Y`"
+        ),
+        error => hinted(error),
+    }
+}
 
 pub fn hinted(error: Error) -> anyhow::Error {
     match &error {

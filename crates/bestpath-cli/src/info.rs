@@ -32,7 +32,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let raster = args.reading.read(&args.grid)?;
     let census = raster.census(&args.reading.walls(raster.about.no_data));
-    tell_all("warning", &raster.about.warnings);
+    tell_all("warning", &raster.about.warnings_as_stored());
     output::print(|out| match args.format {
         Report::Summary => write_summary(out, &raster, &census),
         Report::Json => write_json(out, &raster, &census),
@@ -109,7 +109,7 @@ fn write_json(out: &mut dyn Write, raster: &Raster, census: &Census) -> io::Resu
         ("starts", &list(about.starts.iter().copied().map(json::pair))),
         ("ends", &list(about.ends.iter().copied().map(json::pair))),
         ("notes", &json::strings(&spelled(&about.notes))),
-        ("warnings", &json::strings(&spelled(&about.warnings))),
+        ("warnings", &json::strings(&spelled(&about.warnings_as_stored()))),
     ]);
     writeln!(out, "{object}")
 }

@@ -91,16 +91,19 @@ impl ReadArgs {
 }
 
 /// A reading option as it is typed in a shell.
-fn flag(hint: Hint) -> String {
+pub fn flag(hint: Hint) -> String {
     let (name, setting) = hint.parts();
     let name = if name == "format" { "read" } else { name };
     match setting {
-        Setting::Text(text) if text.chars().all(char::is_alphanumeric) => format!("--{name} {text}"),
+        Setting::Text(text) if text.chars().all(|c| c.is_alphanumeric() || c == ':') => {
+            format!("--{name} {text}")
+        }
         Setting::Text(text) if text.contains(|c: char| c == '\'' || c.is_control()) => {
             format!("--{name} {text:?}")
         }
         Setting::Text(text) => format!("--{name} '{text}'"),
         Setting::Number(number) => format!("--{name} {number}"),
+        Setting::On => format!("--{name}"),
     }
 }
 
@@ -164,7 +167,7 @@ pub fn tell_about(about: &About, rules: &Rules, in_summary: bool) {
     if !in_summary {
         tell_all("note", &about.notes);
     }
-    tell_all("warning", &about.warnings);
+    tell_all("warning", &about.warnings_as_stored());
     let Some(place) =
         about.georeference.filter(|_| rules.cost() == Cost::Distance && rules.spacing() == (1.0, 1.0))
     else {
@@ -175,8 +178,7 @@ pub fn tell_about(about: &About, rules: &Rules, in_summary: bool) {
     let (unit, advice) = if about.system.as_ref().is_some_and(|system| system.degrees) {
         (
             " degrees",
-            "a degree's length changes with latitude, so reproject it with gdalwarp for true distances"
-                .into(),
+            "a degree's length changes with latitude, so use `bestpath map` for true distances".into(),
         )
     } else if !place.is_square() {
         ("", format!("use --spacing {height},{width} for map units"))

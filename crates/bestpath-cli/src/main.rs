@@ -6,6 +6,7 @@ mod contest;
 mod hint;
 mod info;
 mod input;
+mod map;
 mod output;
 mod picture;
 mod prices;

@@ -35,8 +35,7 @@ impl PictureArgs {
     }
 
     pub fn prepare(&self, inputs: &[&Path]) -> Result<Option<Drawing>> {
-        let Some(path) = &self.draw else { return Ok(None) };
-        Ok(Some(Drawing { file: OutputFile::create(path, inputs)?, format: ImageFormat::of(path)? }))
+        self.draw.as_deref().map(|path| Drawing::create(path, inputs)).transpose()
     }
 
     /// Shows the picture above a summary, or else on standard error, out of a program's way.
@@ -66,9 +65,20 @@ impl PictureArgs {
 }
 
 impl Drawing {
+    pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self> {
+        Ok(Self { file: OutputFile::create(path, inputs)?, format: ImageFormat::of(path)? })
+    }
+
     pub fn commit(self, picture: Picture) -> Result<()> {
+        self.commit_with(|format| picture.render(format))
+    }
+
+    pub fn commit_with(
+        self,
+        render: impl FnOnce(ImageFormat) -> Result<Vec<u8>, bestpath_io::Error>,
+    ) -> Result<()> {
         let progress = Progress::busy("drawing");
-        let content = picture.render(self.format)?;
+        let content = render(self.format)?;
         drop(progress);
         Ok(self.file.commit(|out| out.write_all(&content))?)
     }

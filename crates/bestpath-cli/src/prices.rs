@@ -16,7 +16,7 @@ impl Prices {
         let read = |(moves, file): (&Offsets, &Path)| {
             let raster = reading.read(file)?;
             input::tell_all(&format!("note: {}", input::name(file)), &raster.about.notes);
-            input::tell_all(&format!("warning: {}", input::name(file)), &raster.about.warnings);
+            input::tell_all(&format!("warning: {}", input::name(file)), &raster.about.warnings_as_stored());
             Ok((moves.clone(), raster))
         };
         rules.price_files().map(read).collect::<Result<_>>().map(Self)

@@ -68,11 +68,15 @@ impl Progress {
         self.bar.wrap_read(input)
     }
 
+    pub fn set(&self, share: f64) {
+        self.bar.set_position((share * STEPS as f64) as u64);
+    }
+
     pub fn report(&self, progress: bestpath::Progress) {
         if self.painter.is_none() {
             return;
         }
-        self.bar.set_position((progress.fraction * STEPS as f64) as u64);
+        self.set(progress.fraction);
         if let (Some(total), Some(bound)) = (progress.total, progress.bound) {
             self.bar.set_message(format!(
                 "total {}, bound {}{}",

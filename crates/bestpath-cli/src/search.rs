@@ -34,8 +34,13 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl LimitArgs {
+    /// 0 stands for one on each core.
+    pub fn threads(&self) -> usize {
+        self.threads.map_or(0, usize::from)
+    }
+
     fn options<'a>(&self) -> Options<'a> {
-        Options::new().with_threads(self.threads.map_or(0, usize::from))
+        Options::new().with_threads(self.threads())
     }
 
     /// Solves a problem. What has passed since `began` counts against the time limit, but a slow

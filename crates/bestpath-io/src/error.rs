@@ -1,6 +1,7 @@
 //! Why a file could not be read or written.
 
 use std::io;
+use std::path::{Path, PathBuf};
 
 use crate::read::{Hint, Message};
 
@@ -22,15 +23,23 @@ pub enum Error {
     /// The grid was refused, for its size most often.
     #[error(transparent)]
     Grid(#[from] bestpath::Error),
+    /// One of the others, in a file.
+    #[error("{}", self.spell(Hint::keyword))]
+    In { file: PathBuf, cause: Box<Error> },
 }
 
 impl Error {
-    pub(crate) fn invalid(message: impl Into<Message>) -> Self {
+    pub fn invalid(message: impl Into<Message>) -> Self {
         Self::Invalid(message.into())
     }
 
-    pub(crate) fn at(line: u64, message: impl Into<Message>) -> Self {
+    pub fn at(line: u64, message: impl Into<Message>) -> Self {
         Self::Line { line, message: message.into() }
+    }
+
+    #[must_use]
+    pub fn in_file(self, file: &Path) -> Self {
+        Self::In { file: file.into(), cause: Box::new(self) }
     }
 
     /// The message, with each option that it names as `spelling` writes it.
@@ -38,13 +47,17 @@ impl Error {
         match self {
             Self::Invalid(message) => message.spell(spelling),
             Self::Line { line, message } => Self::at(*line, message.spell(spelling)).to_string(),
+            Self::In { file, cause } => {
+                let joint = if matches!(**cause, Self::Line { .. }) { ',' } else { ':' };
+                format!("{}{joint} {}", file.display(), cause.spell(spelling))
+            }
             _ => self.to_string(),
         }
     }
 }
 
 /// A user's text for a message: in quotes, cut short, and with control characters escaped.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     const LONGEST: usize = 40;
     let short: String = text.chars().take(LONGEST).collect();
     format!("{short:?}{}", if short.len() < text.len() { "..." } else { "" })

@@ -8,4 +8,4 @@ pub mod ints;
 pub mod read;
 pub mod write;
 
-pub use error::Error;
+pub use error::{Error, quote};

@@ -1,7 +1,7 @@
 //! One grid as other programs write it; `files/make.py` made the files.
 
 use bestpath_io::read::{Georeference, ReadOptions, read_bytes, read_file};
-use bestpath_io::write::SurfaceFormat;
+use bestpath_io::write::{Surface, SurfaceFormat};
 
 /// Each file's name and content, and the options that read the grid from it.
 fn files() -> Vec<(String, Vec<u8>, ReadOptions)> {
@@ -98,15 +98,18 @@ fn a_surface_reads_back() {
     let folder = tempfile::tempdir().unwrap();
     let totals = [1.5, f64::NAN, -9999.0, 0.1 + 0.2, 1e300, 7.0];
     let place = Georeference { transform: [-3.25, 0.5, 0.0, 12.0, 0.0, -2.0], corner: Some((-3.25, 8.0)) };
-    for name in ["s.npy", "s.CSV", "s.asc"] {
-        let (path, mut bytes) = (folder.path().join(name), Vec::new());
-        SurfaceFormat::of(&path).unwrap().write(&mut bytes, &totals, 3, Some(place)).unwrap();
-        std::fs::write(&path, bytes).unwrap();
+    for name in ["s.npy", "s.CSV", "s.asc", "s.tif"] {
+        let path = folder.path().join(name);
+        let surface = Surface { totals: &totals, cols: 3, place: Some(place), system: None };
+        SurfaceFormat::of(&path)
+            .unwrap()
+            .write(&mut std::fs::File::create(&path).unwrap(), surface, 2)
+            .unwrap();
         let raster = read_file(&path, &ReadOptions::default()).unwrap();
         assert_eq!(raster.wall_flags().unwrap(), totals.map(f64::is_nan), "{name}");
         for i in [0, 2, 3, 4, 5] {
             assert_eq!(raster.grid().unwrap().get((i / 3, i % 3)), Some(totals[i].into()), "{name}");
         }
-        assert_eq!(raster.about.georeference, (name == "s.asc").then_some(place));
+        assert_eq!(raster.about.georeference, ["s.asc", "s.tif"].contains(&name).then_some(place));
     }
 }

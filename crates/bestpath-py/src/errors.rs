@@ -22,7 +22,10 @@ pub fn raise_about(subject: &str, error: &Error) -> PyErr {
 }
 
 pub fn raise_for_file(file: Option<&Path>, error: bestpath_io::Error) -> PyErr {
-    use bestpath_io::Error::{Grid, Read, Write};
+    use bestpath_io::Error::{Grid, In, Read, Write};
+    if let In { file, cause } = error {
+        return raise_for_file(Some(&file), *cause);
+    }
     let subject = file.map_or(String::new(), |file| format!("{}: ", file.display()));
     match &error {
         Grid(error) => raise_about(&subject, error),

@@ -21,8 +21,7 @@ pub fn read<'py>(source: &Bound<'py, PyAny>, settings: Vec<(String, String)>) ->
     let content = source.cast::<PyBytes>().ok().map(|bytes| bytes.as_bytes());
     let path: Option<PathBuf> = content.is_none().then(|| source.extract()).transpose()?;
     let load = || {
-        let mut options = ReadOptions::default();
-        settings.iter().try_for_each(|(name, text)| options.set(name, text))?;
+        let options = options(&settings)?;
         let raster = match &path {
             Some(path) => read_file(path, &options),
             None => read_bytes(content.unwrap_or_default(), &options),
@@ -34,13 +33,21 @@ pub fn read<'py>(source: &Bound<'py, PyAny>, settings: Vec<(String, String)>) ->
     let stored = if column_major { (shape.1, shape.0) } else { shape };
     let turn = |array: Bound<'py, PyAny>| if column_major { array.getattr("T") } else { Ok(array) };
     let values = turn(with_values!(values, values => to_array(py, values, stored))?)?;
+    let [notes, warnings] = [&about.notes, &about.warnings_as_stored()].map(|messages| texts(messages));
     let is_text = !about.format.has_own_type();
     let [starts, ends] = [about.starts, about.ends].map(|cells| {
         let flat = memory::collect(cells.iter().flat_map(|&(row, col)| [row as isize, col as isize]));
         to_array(py, flat.map_err(raise)?, (cells.len(), 2))
     });
     let marks = (starts?, ends?);
-    let [notes, warnings] =
-        [about.notes, about.warnings].map(|messages| Vec::from_iter(messages.iter().map(Message::to_string)));
     (values, turn(to_array(py, walls, stored)?)?, is_text, notes, warnings, marks).into_bound_py_any(py)
+}
+
+pub fn options(settings: &[(String, String)]) -> Result<ReadOptions, bestpath_io::Error> {
+    let mut options = ReadOptions::default();
+    settings.iter().try_for_each(|(name, text)| options.set(name, text)).map(|()| options)
+}
+
+pub fn texts(messages: &[Message]) -> Vec<String> {
+    messages.iter().map(Message::to_string).collect()
 }

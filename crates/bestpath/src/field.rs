@@ -4,6 +4,7 @@ use crate::engines::surface::Surface;
 use crate::model::error::{Error, Role};
 use crate::model::grid::Cell;
 use crate::model::number::Number;
+use crate::model::offsets::Offset;
 use crate::model::place::Place;
 use crate::result::links::{Links, SOURCE};
 use crate::result::solution::{Method, Solution};
@@ -124,6 +125,12 @@ impl Field {
 /// Looks into a field.
 pub fn parts(field: &Field) -> &Parts {
     &field.0
+}
+
+/// The first step from a cell toward its source, by the cell's index. A source has none.
+pub fn toward_source(field: &Field, index: usize) -> Option<Offset> {
+    let (down, right) = field.0.links.step(field.state(index)).filter(|_| !field.totals()[index].is_nan())?;
+    Some((-down, -right))
 }
 
 /// Puts a field together again. The parts must be those of one.

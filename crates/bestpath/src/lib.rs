@@ -65,7 +65,9 @@ struct Readme;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::engines::surface::Surface;
-    pub use crate::field::{Parts, assemble, parts};
+    pub use crate::field::{Parts, assemble, parts, toward_source};
+    pub use crate::model::ground::{Ground, Lengths, Walk, on_ground};
+    pub use crate::model::place::place_of;
     pub use crate::model::sum::Sum;
     pub use crate::model::walls::Walls;
     pub use crate::result::links::Links;

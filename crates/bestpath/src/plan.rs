@@ -141,7 +141,8 @@ pub(crate) fn approach(
     stencil: &Stencil,
     limited: bool,
 ) -> Result<Result<Approach, Extent>, Error> {
-    let order = Order::of(stencil).filter(|_| !stencil.takes_worst()).map(Approach::Acyclic);
+    let sweeps = !stencil.takes_worst() && task.grid.ground.is_none();
+    let order = Order::of(stencil).filter(|_| sweeps).map(Approach::Acyclic);
     if let Some(acyclic) = order.filter(|_| !limited) {
         return Ok(Ok(acyclic));
     }

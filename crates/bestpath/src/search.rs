@@ -67,6 +67,15 @@ impl<'a> Search<'a> {
 
     /// Runs the search.
     pub fn run(&self, options: &Options) -> Result<Field, Error> {
+        self.search(true, options)
+    }
+
+    /// Runs the search for its [totals](Field::totals) alone, which takes less time and memory.
+    pub fn totals(&self, options: &Options) -> Result<Vec<f64>, Error> {
+        Ok(self.search(false, options)?.0.surface.totals)
+    }
+
+    fn search(&self, with_paths: bool, options: &Options) -> Result<Field, Error> {
         let Self { grid, backward, initial, .. } = *self;
         let minimises = self.rules.minimises();
         let floor = self.limit.map_or(f64::NEG_INFINITY, |limit| if minimises { -limit } else { limit });
@@ -95,11 +104,11 @@ impl<'a> Search<'a> {
             initial.map_or(Sources::Places(endpoints), Sources::Initial),
             options,
         );
-        let (surface, links, scale) = job.field(floor, true)?;
-        let links = links.ok_or_else(|| Error::Internal("a field has no links".into()))?;
+        let (surface, links, scale) = job.field(floor, with_paths)?;
+        let links = links.unwrap_or_default();
 
         let mut sources = Vec::new();
-        for place in places {
+        for place in places.iter().filter(|_| with_paths) {
             let (cells, mut last) = (Endpoints::new(std::slice::from_ref(place), grid.shape())?, None);
             for cell in cells.cells().filter(|&cell| last.replace(cell) != Some(cell)) {
                 if initial.is_none_or(|totals| totals[cell.0 * grid.cols + cell.1].is_finite())

@@ -12,9 +12,9 @@ use bestpath::{Error, Goal, Place, Problem, Role, Rules, Solution, Stream};
 use bestpath_io::draw::Picture;
 use bestpath_io::read::Opened;
 use bestpath_io::write::report::status;
-use bestpath_io::write::{OutputFile, SurfaceFormat};
+use bestpath_io::write::{OutputFile, Surface, SurfaceFormat};
 
-use crate::hint::hinted;
+use crate::hint::hinted_on;
 use crate::input::{self, ReadArgs};
 use crate::output;
 use crate::picture::PictureArgs;
@@ -51,7 +51,7 @@ pub struct Args {
     format: Format,
     #[command(flatten)]
     picture: PictureArgs,
-    /// Write the best total at every cell to FILE.npy, FILE.csv or FILE.asc
+    /// Write the best total at every cell to FILE.npy, FILE.csv, FILE.asc or FILE.tif
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     surface: Option<PathBuf>,
     /// Also count the paths that have the best total
@@ -92,7 +92,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         Outcome::Whole(raster) => raster,
         Outcome::Streamed { total, about } => {
             input::tell_about(&about, &rules, false);
-            let Some((total, rounding)) = total.map_err(hinted)? else {
+            let Some((total, rounding)) = total.map_err(|error| hinted_on(&about, error))? else {
                 output::tell(NO_PATH);
                 return Ok(output::exit_code(None));
             };
@@ -120,7 +120,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         }
         problem => problem,
     };
-    let problem = problem.map_err(hinted)?;
+    let problem = problem.map_err(|error| hinted_on(&raster.about, error))?;
     let count = args.count.then(|| args.limits.count(&problem)).transpose()?;
     let (solution, totals) = match surface {
         Some(_) => args.limits.solve_with_surface(&problem)?,
@@ -131,7 +131,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     // Files come first, so that a failure leaves nothing on standard output.
     if let Some((file, format)) = surface {
         let _progress = Progress::busy("writing the surface");
-        file.commit(|out| format.write(out, &totals, raster.shape.1, raster.about.georeference))?;
+        let (place, system) = (raster.about.georeference, raster.about.system.as_ref());
+        let surface = Surface { totals: &totals, cols: raster.shape.1, place, system };
+        file.commit(|out| format.write(out, surface, args.limits.threads()))?;
     }
     let picture = Picture::new(grid).with_wrap(rules.wrap());
     let picture = solution.map_or(picture, |solution| picture.with_path(solution.path()));

@@ -2,18 +2,18 @@
 
 use bestpath::{Grid, Number};
 
-use super::Picture;
+use super::axes::Axes;
 use super::heat::{self, Heat, Rgb, Scale, WALL};
 use super::route::{self, Mark};
 use super::scene::{INK, LETTER, Pixels, Point, Scene, Shape, WHITE};
+use super::{Picture, clean};
 
 /// The most pixels along a side of the map.
 const MAP: usize = 1200;
 /// The most rows or columns that are drawn as tiles with their values.
 const TILES: usize = 24;
 const MARGIN: f32 = 20.0;
-const FONT: f32 = 13.0;
-const GREY: Rgb = [101, 109, 118];
+pub const FONT: f32 = 13.0;
 
 /// Where the grid is on the page.
 pub struct Map {
@@ -26,10 +26,10 @@ pub struct Map {
 }
 
 impl Map {
-    fn new(Picture { grid, photo, .. }: &Picture, top: f32) -> Self {
+    fn new(Picture { grid, photo, chart, .. }: &Picture, top: f32) -> Self {
         let (rows, cols) = grid.shape();
         let long = rows.max(cols);
-        let labels = (long <= TILES && photo.is_none())
+        let labels = (long <= TILES && photo.is_none() && chart.is_none())
             .then(|| heat::labels(grid))
             .filter(|labels| labels.iter().flatten().all(|label| label.len() <= 9));
         // Cells stay square, unless that would leave a sliver of a map.
@@ -44,8 +44,7 @@ impl Map {
             None => (MAP * 3 / 4).div_ceil(heat.shape.0.max(heat.shape.1)).min(MAP / long).clamp(1, 64),
         };
         let pitch = |blocks: usize| square.max(if labels.is_some() { 0 } else { MAP / 12 / blocks }) as f32;
-        let at = (MARGIN + text_width(&(rows - 1).to_string()).ceil() + 8.0, top);
-        Self { pitch: (pitch(heat.shape.1), pitch(heat.shape.0)), heat, at, labels }
+        Self { pitch: (pitch(heat.shape.1), pitch(heat.shape.0)), heat, at: (0.0, top), labels }
     }
 
     pub fn size(&self) -> Point {
@@ -87,24 +86,6 @@ impl Map {
             shapes.extend(label.clone().map(|text| Shape::Text { at, size, colour, text }));
         }
     }
-
-    fn paint_axes(&self, (rows, cols): (usize, usize), shapes: &mut Vec<Shape>) {
-        let ticks = |side: usize, pixels: f32, room: f32| {
-            let least = if self.labels.is_some() { 1.0 } else { side as f64 * f64::from(room / pixels) };
-            (0..side as isize).step_by(round_step(least).max(1.0) as usize)
-        };
-        for col in ticks(cols, self.size().0, text_width(&cols.to_string()) + 50.0) {
-            shapes.push(note((self.centre((0, col)).0, self.at.1 - 12.0), col.to_string(), GREY));
-        }
-        for row in ticks(rows, self.size().1, 66.0) {
-            let text = row.to_string();
-            shapes.push(note(
-                (self.at.0 - 8.0 - text_width(&text) / 2.0, self.centre((row, 0)).1),
-                text,
-                GREY,
-            ));
-        }
-    }
 }
 
 /// The most bytes that laying out and rendering a grid takes, the libraries' own included.
@@ -115,11 +96,13 @@ pub fn memory_for(grid: &Grid) -> u128 {
 
 pub fn compose(picture: &Picture) -> Scene {
     const CAPTION: f32 = 16.0;
-    let caption: String = picture.clean_caption().chars().take(160).collect();
-    let map = Map::new(picture, MARGIN + if caption.is_empty() { 16.0 } else { 50.0 });
+    let caption: String = clean(picture.caption).chars().take(160).collect();
+    let mut map = Map::new(picture, MARGIN + if caption.is_empty() { 16.0 } else { 50.0 });
+    let axes = Axes::new(picture, &map);
+    map.at.0 = MARGIN + axes.width;
     let mut shapes = Vec::new();
     map.paint(picture, &mut shapes);
-    map.paint_axes(picture.grid.shape(), &mut shapes);
+    axes.paint(map.at, &mut shapes);
     let marks = route::paint(picture, &map, &mut shapes);
 
     let corner = (map.at.0 + map.size().0, map.at.1 + map.size().1);
@@ -188,15 +171,15 @@ fn scale_ticks(scale: &Scale, height: f32, whole: bool) -> Vec<(f64, String)> {
 }
 
 /// The smallest of 1, 2, 5, 10, 20 and so on (or 0.5, 0.2, ...) that is at least `least`.
-fn round_step(least: f64) -> f64 {
+pub fn round_step(least: f64) -> f64 {
     let power = 10f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0].map(|lead| lead * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power)
 }
 
-fn note(at: Point, text: String, colour: Rgb) -> Shape {
+pub fn note(at: Point, text: String, colour: Rgb) -> Shape {
     Shape::Text { at, size: FONT, colour, text }
 }
 
-fn text_width(text: &str) -> f32 {
+pub fn text_width(text: &str) -> f32 {
     text.chars().count() as f32 * LETTER * FONT
 }

@@ -9,6 +9,7 @@
 //! # Ok::<(), bestpath_io::Error>(())
 //! ```
 
+mod axes;
 mod beside;
 mod heat;
 mod layout;
@@ -38,6 +39,16 @@ pub struct Picture<'a> {
     photo: Option<[Grid<'a>; 2]>,
     /// Where the grid is a field's totals.
     sources: Option<&'a [Cell]>,
+    chart: Option<Chart<'a>>,
+}
+
+/// What makes a picture a map.
+#[derive(Clone, Copy, Debug)]
+pub struct Chart<'a> {
+    /// From cells to the coordinates on the axes, as in a [`Georeference`](crate::read::Georeference).
+    pub transform: [f64; 6],
+    pub routes: &'a [&'a [Cell]],
+    pub sites: &'a [(Cell, &'a str)],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +74,15 @@ impl ImageFormat {
 impl<'a> Picture<'a> {
     /// The grid alone. Its walls and infinities are drawn as walls.
     pub fn new(grid: Grid<'a>) -> Self {
-        Self { grid, route: Route::Listed(&[]), caption: "", wrap: Wrap::None, photo: None, sources: None }
+        Self {
+            grid,
+            route: Route::Listed(&[]),
+            caption: "",
+            wrap: Wrap::None,
+            photo: None,
+            sources: None,
+            chart: None,
+        }
     }
 
     /// A colour photograph in place of a grid: red, green and blue for each cell, row after row.
@@ -83,6 +102,12 @@ impl<'a> Picture<'a> {
     #[must_use]
     pub fn with_sources(self, sources: &'a [Cell]) -> Self {
         Self { sources: Some(sources), ..self }
+    }
+
+    /// Draws it as a map.
+    #[must_use]
+    pub fn with_chart(self, chart: Chart<'a>) -> Self {
+        Self { chart: Some(chart), ..self }
     }
 
     /// Adds a solution's path.
@@ -155,9 +180,9 @@ impl<'a> Picture<'a> {
         Some([(from.0 + down, from.1 + right), (to.0 - down, to.1 - right)])
             .filter(|[beyond, _]| *beyond != to)
     }
+}
 
-    /// The caption without control characters, which neither XML nor a terminal can be given.
-    fn clean_caption(&self) -> String {
-        self.caption.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
-    }
+/// A user's text without control characters, which neither XML nor a terminal can be given.
+fn clean(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }

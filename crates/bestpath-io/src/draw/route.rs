@@ -1,9 +1,9 @@
 //! Paints the path: as arrows between values, as a line, or as a wash where a line would be a blot.
 
-use super::Picture;
 use super::heat::{Rgb, Scale};
-use super::layout::Map;
+use super::layout::{FONT, Map, note, text_width};
 use super::scene::{INK, LETTER, Pixels, Point, Shape, WHITE};
+use super::{Chart, Picture, clean};
 
 const START: Rgb = [26, 137, 60];
 const END: Rgb = [200, 30, 110];
@@ -17,6 +17,7 @@ pub enum Mark {
     Start,
     End,
     Source,
+    Site,
     Line,
     Wash,
 }
@@ -27,6 +28,7 @@ impl Mark {
             Self::Start => "start",
             Self::End => "end",
             Self::Source => "source",
+            Self::Site => "place",
             Self::Line => "path",
             Self::Wash => "visited",
         }
@@ -35,7 +37,7 @@ impl Mark {
     pub fn paint(self, at: Point, scale: &Scale, shapes: &mut Vec<Shape>) {
         match self {
             Self::Start => badge(at, (15.0, 15.0), 7.5, START, shapes),
-            Self::Source => badge(at, (9.0, 9.0), 4.5, INK, shapes),
+            Self::Source | Self::Site => badge(at, (9.0, 9.0), 4.5, INK, shapes),
             Self::End => badge(at, (14.0, 14.0), 2.0, END, shapes),
             Self::Line => shapes.push(Shape::centred(at, (16.0, 4.0), 2.0, path_colour(scale))),
             Self::Wash => shapes.push(Shape::centred(at, (16.0, 16.0), 3.0, path_colour(scale))),
@@ -49,6 +51,9 @@ fn path_colour(scale: &Scale) -> Rgb {
 }
 
 pub fn paint(picture: &Picture, map: &Map, shapes: &mut Vec<Shape>) -> Vec<Mark> {
+    if let Some(chart) = picture.chart {
+        return paint_chart(picture, chart, map, shapes);
+    }
     // Many sources would hide the map, and on a tile a mark would hide its value.
     let sources = picture.sources.filter(|sources| (1..=MOST_SOURCES).contains(&sources.len()));
     let aside = if map.labels.is_some() { 0.34 * map.pitch.0 } else { 0.0 };
@@ -59,6 +64,53 @@ pub fn paint(picture: &Picture, map: &Map, shapes: &mut Vec<Shape>) -> Vec<Mark>
     sources.map(|_| Mark::Source).into_iter().chain(paint_path(picture, map, shapes)).collect()
 }
 
+/// A map's routes, and its places with their names.
+fn paint_chart(picture: &Picture, chart: Chart, map: &Map, shapes: &mut Vec<Shape>) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    if let [route] = chart.routes {
+        marks = paint_path(&picture.with_cells(route), map, shapes);
+    } else if !chart.routes.is_empty() {
+        let lines: Vec<_> =
+            chart.routes.iter().flat_map(|route| trace(&picture.with_cells(route), map)).collect();
+        for (width, colour) in [(4.0, WHITE), (2.0, path_colour(&map.heat.scale))] {
+            shapes.extend(lines.iter().map(|line| Shape::Line { points: line.clone(), width, colour }));
+        }
+        marks.push(Mark::Line);
+    }
+    for &((row, col), name) in chart.sites.iter().filter(|_| chart.sites.len() <= MOST_SOURCES) {
+        let (x, y) = map.centre((row as isize, col as isize));
+        Mark::Site.paint((x, y), &map.heat.scale, shapes);
+        let name: String = clean(name).chars().take(24).collect();
+        if !name.is_empty() {
+            let width = text_width(&name) + 6.0;
+            let side = if x > map.at.0 + map.size().0 / 2.0 { -1.0 } else { 1.0 };
+            let at = (x + side * (width / 2.0 + 11.0), y);
+            shapes.extend([Shape::centred(at, (width, FONT + 4.0), 3.0, WHITE), note(at, name, INK)]);
+        }
+    }
+    marks.extend((1..=MOST_SOURCES).contains(&chart.sites.len()).then_some(Mark::Site));
+    marks
+}
+
+/// The corners of the path's line, up to just past [`MOST_CORNERS`]. It breaks where it leads round the grid.
+fn trace(picture: &Picture, map: &Map) -> Vec<Vec<Point>> {
+    let Some(mut last) = picture.walk().next() else { return Vec::new() };
+    let (mut lines, mut corners, mut earlier) = (Vec::new(), vec![map.centre(last)], 0);
+    for position in picture.walk() {
+        if earlier + corners.len() > MOST_CORNERS {
+            break;
+        } else if let Some([beyond, before]) = picture.detour(last, position) {
+            corners.push(map.centre(beyond));
+            earlier += corners.len();
+            lines.push(std::mem::replace(&mut corners, vec![map.centre(before)]));
+        }
+        extend(&mut corners, map.centre(position));
+        last = position;
+    }
+    lines.push(corners);
+    lines
+}
+
 fn paint_path(picture: &Picture, map: &Map, shapes: &mut Vec<Shape>) -> Vec<Mark> {
     let Some(start) = picture.walk().next() else { return Vec::new() };
     if let Some(labels) = &map.labels {
@@ -67,23 +119,13 @@ fn paint_path(picture: &Picture, map: &Map, shapes: &mut Vec<Shape>) -> Vec<Mark
     }
     let (heat, colour) = (&map.heat, path_colour(&map.heat.scale));
     let mut visits = vec![0u32; heat.shape.0 * heat.shape.1];
-    // The line breaks where the path leads round the grid.
-    let (mut lines, mut corners, mut earlier, mut end) = (Vec::new(), vec![map.centre(start)], 0, start);
+    let (lines, mut end) = (trace(picture, map), start);
     for position in picture.walk() {
         let ((row, col), _) = heat.locate(&picture.grid, position);
         visits[row * heat.shape.1 + col] = visits[row * heat.shape.1 + col].saturating_add(1);
-        if earlier + corners.len() <= MOST_CORNERS {
-            if let Some([beyond, before]) = picture.detour(end, position) {
-                corners.push(map.centre(beyond));
-                earlier += corners.len();
-                lines.push(std::mem::replace(&mut corners, vec![map.centre(before)]));
-            }
-            extend(&mut corners, map.centre(position));
-        }
         end = position;
     }
-    let too_many = earlier + corners.len() > MOST_CORNERS;
-    lines.push(corners);
+    let too_many = lines.iter().map(Vec::len).sum::<usize>() > MOST_CORNERS;
     let pitch = map.pitch.0.min(map.pitch.1);
     let area = map.size().0 * map.size().1;
     let length: f32 =

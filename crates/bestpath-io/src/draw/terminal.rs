@@ -20,7 +20,7 @@ const START: &str = "1;32";
 const END: &str = "1;35";
 
 pub fn render(picture: &Picture, screen: Screen) -> String {
-    let mut text = picture.clean_caption();
+    let mut text = super::clean(picture.caption);
     text.extend((!text.is_empty()).then_some('\n'));
     text + &detailed(picture, screen).unwrap_or_else(|| overview(picture, screen))
 }

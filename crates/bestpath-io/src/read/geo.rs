@@ -1,5 +1,7 @@
 //! Where a raster lies on a map, and in which coordinate system.
 
+use super::GeoKeys;
+
 /// How far two lengths or directions may differ, relatively, through rounding alone.
 const ROUNDING: f64 = 1e-6;
 
@@ -49,9 +51,7 @@ pub struct System {
 /// A coordinate system as its file has it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Definition {
-    /// The three tags of a GeoTIFF. Their key 1025 may say that the file's coordinates name a cell's
-    /// middle; the transform has been moved to the corner, and a writer of these keys must move it back.
-    GeoKeys { directory: Vec<u16>, doubles: Vec<f64>, ascii: String },
+    GeoKeys(GeoKeys),
     /// The text of a sidecar: WKT, or the older keywords of ArcInfo.
     Text(String),
     /// Only the way that the coordinates are written shows what they are.
@@ -59,7 +59,7 @@ pub enum Definition {
 }
 
 impl System {
-    pub(super) fn from_text(text: &str) -> Self {
+    pub fn from_text(text: &str) -> Self {
         let plain: String =
             text.split_whitespace().flat_map(str::chars).map(|c| c.to_ascii_uppercase()).collect();
         let find = |names: [&str; 2]| names.iter().filter_map(|name| plain.find(name)).min();

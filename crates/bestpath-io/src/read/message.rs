@@ -5,7 +5,7 @@ use std::ops::Add;
 
 use super::{Choice, DecimalMark, Format};
 
-/// A setting of one of the [`ReadOptions`](super::ReadOptions).
+/// A setting of one of the [`ReadOptions`](super::ReadOptions), or of a map's options.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hint {
     Format(Option<Format>),
@@ -16,12 +16,19 @@ pub enum Hint {
     Sheet,
     /// An entry for this character.
     Legend(char),
+    Crs(&'static str),
+    Snap,
+    Lonlat,
+    Wall,
+    Elevation,
+    Walk,
 }
 
 /// What a hint sets its option to. Capitals stand for what the user fills in.
 pub enum Setting {
     Text(String),
     Number(&'static str),
+    On,
 }
 
 impl Hint {
@@ -37,6 +44,12 @@ impl Hint {
             Self::Band => ("band", Setting::Number("N")),
             Self::Sheet => ("sheet", text(&"NAME")),
             Self::Legend(letter) => ("legend", text(&format_args!("{letter}=VALUE"))),
+            Self::Crs(code) => ("crs", text(&format_args!("EPSG:{code}"))),
+            Self::Snap => ("snap", Setting::Number("METRES")),
+            Self::Lonlat => ("lonlat", Setting::On),
+            Self::Wall => ("wall", Setting::Number("V")),
+            Self::Elevation => ("elevation", Setting::Number("DEM")),
+            Self::Walk => ("walk", text(&"tobler")),
         }
     }
 
@@ -45,6 +58,7 @@ impl Hint {
         match self.parts() {
             (name, Setting::Text(text)) => format!("{name}={text:?}"),
             (name, Setting::Number(number)) => format!("{name}={number}"),
+            (name, Setting::On) => format!("{name}=True"),
         }
     }
 }

@@ -13,6 +13,7 @@
 //! ```
 
 mod geo;
+pub mod geo_keys;
 #[cfg(feature = "jpeg")]
 mod jpeg;
 mod message;
@@ -41,6 +42,7 @@ use crate::Error;
 use sidecar::Sidecars;
 
 pub use geo::{Definition, Georeference, System};
+pub use geo_keys::GeoKeys;
 pub use message::{Hint, Message, Setting};
 pub use options::{Choice, DecimalMark, Format, ReadOptions};
 pub use path::{parse_moves, parse_path};

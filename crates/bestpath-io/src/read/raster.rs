@@ -50,7 +50,7 @@ pub struct Census {
 }
 
 impl About {
-    pub(super) fn new(format: Format) -> Self {
+    pub fn new(format: Format) -> Self {
         Self {
             format,
             no_data: None,
@@ -64,16 +64,25 @@ impl About {
             warnings: Vec::new(),
         }
     }
+
+    /// The warnings for a caller that takes the values as they are stored.
+    pub fn warnings_as_stored(&self) -> Vec<Message> {
+        let declared = [("scale", self.scale, 1.0), ("offset", self.offset, 0.0)];
+        let ignored =
+            declared.iter().filter(|(_, value, neutral)| value != neutral).map(|(what, value, _)| {
+                format!("the file's {what} of {value} is not applied: the values are the stored ones").into()
+            });
+        self.warnings.iter().cloned().chain(ignored).collect()
+    }
 }
 
 impl Raster {
-    pub(super) fn new(values: Values, shape: (usize, usize), about: About) -> Self {
+    pub fn new(values: Values, shape: (usize, usize), about: About) -> Self {
         Self { values, shape, column_major: false, mask: None, about }
     }
 
     /// Adds to the mask.
-    #[cfg(feature = "tiff")]
-    pub(super) fn add_walls(&mut self, mut walls: Vec<bool>) {
+    pub fn add_walls(&mut self, mut walls: Vec<bool>) {
         walls.iter_mut().zip(self.mask.iter().flatten()).for_each(|(wall, was)| *wall |= was);
         self.mask = Some(walls);
     }
@@ -112,7 +121,7 @@ impl Raster {
     }
 
     /// Each value, or `None` for a wall. Asking a `Grid` would look up the type for every cell.
-    fn open<'a, T: Element>(
+    pub fn open<'a, T: Element>(
         &'a self,
         values: &'a [T],
         walls: &'a [Number],

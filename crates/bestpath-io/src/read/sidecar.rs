@@ -83,13 +83,6 @@ impl Sidecars<'_> {
                 note(about, "coordinate system", &file);
             }
         }
-        for (what, value, neutral) in [("scale", about.scale, 1.0), ("offset", about.offset, 0.0)] {
-            if value != neutral {
-                let warning =
-                    format!("the file's {what} of {value} is not applied: the values are the stored ones");
-                about.warnings.push(warning.into());
-            }
-        }
         Ok(joint)
     }
 

@@ -19,6 +19,10 @@ pub struct OutputFile {
     target: Target,
 }
 
+/// Where a file's content goes. Seeking fails on a pipe.
+pub trait Sink: Write + Seek + Send {}
+impl<T: Write + Seek + Send> Sink for T {}
+
 #[derive(Debug)]
 enum Target {
     /// An absolute path with its links resolved, so that a link is written through and not replaced.
@@ -37,13 +41,17 @@ impl OutputFile {
         Ok(Self { name: path.to_owned(), target })
     }
 
+    pub fn name(&self) -> &Path {
+        &self.name
+    }
+
     /// Whether committing one of the two would replace the other.
     pub fn collides_with(&self, other: &Self) -> bool {
         matches!((&self.target, &other.target), (Target::Regular(a), Target::Regular(b)) if a == b)
     }
 
     /// Writes the content and puts the file in place. On an error, an older file stays as it was.
-    pub fn commit(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    pub fn commit(self, write: impl FnOnce(&mut dyn Sink) -> io::Result<()>) -> Result<(), Error> {
         let fill = |file: &File| {
             let mut out = BufWriter::with_capacity(1 << 16, file);
             write(&mut out).and_then(|()| out.flush())
@@ -152,7 +160,7 @@ mod tests {
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
         file.commit(|out| out.write_all(b"old")).unwrap();
 
-        let fail = |out: &mut dyn Write| out.write_all(&[0; 1 << 17]).and(Err(io::Error::other("full")));
+        let fail = |out: &mut dyn Sink| out.write_all(&[0; 1 << 17]).and(Err(io::Error::other("full")));
         assert!(OutputFile::create(&path, &[]).unwrap().commit(fail).is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
@@ -161,7 +169,7 @@ mod tests {
     #[test]
     fn nothing_has_a_name_while_it_is_written() {
         let folder = tempfile::tempdir().unwrap();
-        let look = |out: &mut dyn Write| {
+        let look = |out: &mut dyn Sink| {
             out.write_all(&[0; 1 << 17])?;
             write!(out, "{}", fs::read_dir(&folder)?.count())
         };

@@ -50,3 +50,16 @@ impl Display for Cells<'_> {
         f.write_str("]")
     }
 }
+
+/// The x and y of some points.
+pub struct Points<'a>(pub &'a [(f64, f64)]);
+
+impl Display for Points<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("[")?;
+        for (i, &(x, y)) in self.0.iter().enumerate() {
+            write!(f, "{}[{}, {}]", if i == 0 { "" } else { ", " }, Value::from(x), Value::from(y))?;
+        }
+        f.write_str("]")
+    }
+}

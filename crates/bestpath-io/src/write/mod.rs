@@ -5,18 +5,20 @@ pub mod json;
 mod moves;
 pub mod report;
 mod surface;
+#[cfg(feature = "tiff")]
+mod tiff;
 
-pub use file::OutputFile;
+pub use file::{OutputFile, Sink};
 pub(crate) use moves::is_spaced;
 pub use moves::write_moves;
-pub use surface::SurfaceFormat;
+pub use surface::{Surface, SurfaceFormat};
 
 use std::path::Path;
 
 use crate::Error;
 
 /// The format that a file's extension names. A device has none, and gets the first.
-pub(crate) fn by_extension<F: Copy>(file: &Path, formats: &[(&str, F)]) -> Result<F, Error> {
+pub fn by_extension<F: Copy>(file: &Path, formats: &[(&str, F)]) -> Result<F, Error> {
     let found = match file.extension() {
         Some(extension) => formats.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name)),
         None => formats.first().filter(|_| file.starts_with("/dev")),

@@ -1,4 +1,4 @@
-//! The best total at every cell, as .npy, CSV or an ESRI ASCII grid.
+//! The best total at every cell, as GeoTIFF, .npy, CSV or an ESRI ASCII grid.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -6,8 +6,18 @@ use std::path::Path;
 
 use bestpath::Number;
 
+use super::Sink;
 use crate::Error;
-use crate::read::Georeference;
+use crate::read::{Georeference, System};
+
+/// Rows of `cols` totals, in which NaN marks a cell that no path reaches.
+#[derive(Clone, Copy, Debug)]
+pub struct Surface<'a> {
+    pub totals: &'a [f64],
+    pub cols: usize,
+    pub place: Option<Georeference>,
+    pub system: Option<&'a System>,
+}
 
 /// The kinds of file that a surface is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,26 +25,35 @@ pub enum SurfaceFormat {
     Csv,
     Npy,
     Asc,
+    #[cfg(feature = "tiff")]
+    Tiff,
 }
 
 impl SurfaceFormat {
     /// The format that a file's name asks for. A device, such as `/dev/stdout`, gets CSV.
     pub fn of(file: &Path) -> Result<Self, Error> {
-        super::by_extension(file, &[("csv", Self::Csv), ("npy", Self::Npy), ("asc", Self::Asc)])
+        let formats = [
+            ("csv", Self::Csv),
+            ("npy", Self::Npy),
+            ("asc", Self::Asc),
+            #[cfg(feature = "tiff")]
+            ("tif", Self::Tiff),
+            #[cfg(feature = "tiff")]
+            ("tiff", Self::Tiff),
+        ];
+        super::by_extension(file, &formats)
     }
 
-    /// Writes rows of `cols` totals, in which NaN marks a cell that no path reaches.
-    pub fn write(
-        self,
-        out: &mut dyn Write,
-        totals: &[f64],
-        cols: usize,
-        place: Option<Georeference>,
-    ) -> io::Result<()> {
+    /// Only a GeoTIFF holds the system, and is compressed on `threads` threads; 0 is one for each core.
+    #[cfg_attr(not(feature = "tiff"), allow(unused_variables))]
+    pub fn write(self, out: &mut dyn Sink, surface: Surface, threads: usize) -> io::Result<()> {
+        let Surface { totals, cols, place, .. } = surface;
         match self {
             Self::Csv => write_text(out, totals, cols, b',', "nan", false),
             Self::Npy => write_npy(out, totals, cols),
             Self::Asc => write_asc(out, totals, cols, place),
+            #[cfg(feature = "tiff")]
+            Self::Tiff => super::tiff::write(out, surface, threads),
         }
     }
 }

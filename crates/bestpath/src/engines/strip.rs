@@ -6,8 +6,10 @@
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
+use crate::model::ground::Real;
 use crate::model::offsets::Offset;
 use crate::task::load::Lane;
+use crate::task::relief::Relief;
 use crate::task::stencil::Step;
 
 pub(super) const WIDTH: usize = 16;
@@ -24,8 +26,9 @@ struct Term {
 pub(super) struct Tap {
     first: Term,
     more: Vec<Term>,
+    relief: Option<Relief<usize>>,
     price: f64,
-    /// Whether it has one pair, whose factor is not 0.
+    /// Whether it has one pair, whose factor is not 0, and no relief.
     simple: bool,
 }
 
@@ -36,17 +39,20 @@ pub(super) struct SimpleTap(Term, f64);
 impl SimpleTap {
     #[inline(always)]
     pub fn gain<S: Simd>(self, simd: S, gains: &[f64], at: usize) -> Strip<S> {
-        self.0.of(simd, gains, at).less(self.1)
+        self.0.of(simd, gains, at) - self.1
     }
 }
 
 impl Tap {
     /// `place` finds a cell of a plane. It may wrap around zero.
     pub fn new(step: &Step, place: impl Fn(usize, Offset) -> usize) -> Self {
-        let (blank, simple) =
-            (Term { places: [0; 2], factor: 0.0 }, matches!(step.pairs[..], [only] if only.factor > 0.0));
+        let simple = matches!(step.pairs[..], [only] if only.factor > 0.0) && step.relief.is_none();
+        let (first, relief) = (
+            Term { places: [0; 2], factor: 0.0 },
+            step.relief.map(|relief| relief.map(|(plane, cell)| place(plane, cell))),
+        );
         let mut tap =
-            Self { first: blank, more: vec![blank; step.pairs.len() - 1], price: step.price, simple };
+            Self { first, more: vec![first; step.pairs.len() - 1], relief, price: step.price, simple };
         tap.lay(step, place);
         tap
     }
@@ -55,7 +61,13 @@ impl Tap {
         self.simple.then_some(SimpleTap(self.first, self.price))
     }
 
-    /// Lays the same step out anew.
+    /// Whether its gain takes long enough to be worth asking first if it is needed.
+    #[inline(always)]
+    pub fn is_slow(&self) -> bool {
+        self.relief.is_some()
+    }
+
+    /// Lays the pairs of the same step out anew.
     #[inline]
     pub fn lay(&mut self, step: &Step, place: impl Fn(usize, Offset) -> usize) {
         for (term, pair) in std::iter::once(&mut self.first).chain(&mut self.more).zip(&step.pairs) {
@@ -69,12 +81,21 @@ impl Tap {
         let mut sum = self.first.of(simd, gains, at);
         if !self.simple {
             for term in &self.more {
-                sum = sum.plus(term.of(simd, gains, at));
+                sum = sum + term.of(simd, gains, at);
+            }
+            if let Some(relief) = &self.relief {
+                sum = relief.gain(
+                    sum,
+                    #[inline(always)]
+                    |length| Strip::splat(simd, length),
+                    #[inline(always)]
+                    |place| Strip::load(simd, gains, at.wrapping_add(place)),
+                );
             }
             // A wall times 0 is NaN.
             sum = sum.above(Strip::none(simd)).pick(sum, Strip::none(simd));
         }
-        sum.less(self.price)
+        sum - self.price
     }
 }
 
@@ -82,8 +103,7 @@ impl Term {
     #[inline(always)]
     fn of<S: Simd>(&self, simd: S, gains: &[f64], at: usize) -> Strip<S> {
         let near = Strip::load(simd, gains, at.wrapping_add(self.places[0]));
-        let Strip(low, high) = near.plus(Strip::load(simd, gains, at.wrapping_add(self.places[1])));
-        Strip(low * self.factor, high * self.factor)
+        (near + Strip::load(simd, gains, at.wrapping_add(self.places[1]))) * self.factor
     }
 }
 
@@ -137,20 +157,10 @@ impl<S: Simd> Strip<S> {
         ]
     }
 
-    #[inline(always)]
-    pub fn plus(self, other: Self) -> Self {
-        Self(self.0 + other.0, self.1 + other.1)
-    }
-
-    #[inline(always)]
-    pub fn less(self, amount: f64) -> Self {
-        Self(self.0 - amount, self.1 - amount)
-    }
-
     /// These totals after a step that has this `gain`, summed or else taking the `worst`.
     #[inline(always)]
     pub fn after(self, gain: Self, worst: bool) -> Self {
-        if worst { Self(self.0.min(gain.0), self.1.min(gain.1)) } else { self.plus(gain) }
+        if worst { Self(self.0.min(gain.0), self.1.min(gain.1)) } else { self + gain }
     }
 
     #[inline(always)]
@@ -172,6 +182,36 @@ impl<S: Simd> Strip<S> {
     #[inline(always)]
     pub fn best(self) -> f64 {
         self.0.max(self.1).reduce_max()
+    }
+}
+
+macro_rules! lane_by_lane {
+    ($($name:ident $method:ident),*) => {$(
+        impl<S: Simd> std::ops::$name for Strip<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0), self.1.$method(other.1))
+            }
+        }
+
+        impl<S: Simd> std::ops::$name<f64> for Strip<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: f64) -> Self {
+                Self(self.0.$method(other), self.1.$method(other))
+            }
+        }
+    )*};
+}
+lane_by_lane!(Add add, Sub sub, Mul mul, Div div);
+
+impl<S: Simd> Real for Strip<S> {
+    #[inline(always)]
+    fn if_below(self, limit: f64, then: Self, otherwise: Self) -> Self {
+        Self::splat(self.0.simd, limit).above(self).pick(then, otherwise)
     }
 }
 

@@ -157,6 +157,7 @@ impl Rules {
             .or(long.as_ref().map(|_| "long moves"))
             .or((*spacing != (1.0, 1.0)).then_some("a spacing"))
             .or((*wrap != Wrap::None).then_some("wrapping"))
+            .or(grid.and_then(|grid| grid.ground).map(|_| "a map"))
     }
 
     /// Whether totals on this grid are exact integers. It may have to read the grids of prices.

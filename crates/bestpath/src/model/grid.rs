@@ -2,6 +2,7 @@
 
 use crate::model::element::{Data, Element, with_slice};
 use crate::model::error::Error;
+use crate::model::ground::Ground;
 use crate::model::number::Number;
 use crate::model::offsets::Offsets;
 use crate::model::walls::Walls;
@@ -36,6 +37,8 @@ pub struct Grid<'a> {
     pub(crate) wall_values: &'a [Number],
     /// They go with the grid as it was given, and with no view of it.
     pub(crate) prices: &'a [(Offsets, Grid<'a>)],
+    /// So does this.
+    pub(crate) ground: Option<&'a Ground<'a>>,
 }
 
 /// Where each cell is in a slice.
@@ -99,7 +102,16 @@ impl<'a> Grid<'a> {
         let row_stride = if rows == 1 { cols as isize } else { strides.0 };
         let col_stride = if cols == 1 { 1 } else { strides.1 };
         let layout = Layout { origin, row_stride, col_stride };
-        Ok(Self { data: T::wrap(values), rows, cols, layout, mask: None, wall_values: &[], prices: &[] })
+        Ok(Self {
+            data: T::wrap(values),
+            rows,
+            cols,
+            layout,
+            mask: None,
+            wall_values: &[],
+            prices: &[],
+            ground: None,
+        })
     }
 
     /// Makes a wall of each cell whose flag is set. The flags go row after row.

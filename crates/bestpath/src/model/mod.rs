@@ -4,6 +4,7 @@ pub(crate) mod checks;
 pub(crate) mod element;
 pub(crate) mod error;
 pub(crate) mod grid;
+pub(crate) mod ground;
 pub(crate) mod moves;
 pub(crate) mod number;
 pub(crate) mod offsets;

@@ -69,6 +69,14 @@ impl Place {
     }
 }
 
+/// The place of some cells on a grid of this shape.
+pub fn place_of(shape: (usize, usize), mut cells: Vec<Cell>) -> Result<Place, Error> {
+    cells.sort_unstable();
+    cells.dedup();
+    memory::check(size_of_val(&cells[..]) as u128)?;
+    Ok(if let [cell] = cells[..] { cell.into() } else { Place::Mask { shape, cells: cells.into() } })
+}
+
 impl From<Cell> for Place {
     fn from((row, col): Cell) -> Self {
         Self::Cell(row.try_into().unwrap_or(i64::MAX), col.try_into().unwrap_or(i64::MAX))

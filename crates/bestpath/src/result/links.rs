@@ -16,7 +16,7 @@ pub(crate) const FIRST_ARC: u16 = 2;
 
 /// A forest of best paths. A *state* is a cell with a heading, which holds all that the next step
 /// needs to know of the last. The states are numbered cell by cell, and most problems have one heading.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Links {
     /// The grid's shape.
     pub shape: (usize, usize),
@@ -42,6 +42,11 @@ impl Links {
         let (step, heading) = arcs[usize::from(self.codes[state].checked_sub(FIRST_ARC)?)];
         let (row, col) = self.wrap.step(self.shape, cell, (-step.0, -step.1));
         Some((step, (row * self.shape.1 + col) * headings + heading, (row, col)))
+    }
+
+    /// The step into a state, unless its path begins there or none leads there.
+    pub(crate) fn step(&self, state: usize) -> Option<Offset> {
+        self.before(state, self.cell(state)).map(|(step, ..)| step)
     }
 
     /// The best path to a state, from there back to its source.

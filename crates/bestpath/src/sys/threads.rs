@@ -10,6 +10,11 @@ use crate::sys::memory;
 /// What Rust gives a new thread by default.
 const STACK: usize = 2 << 20;
 
+/// How many threads to use, where 0 asks for one on each core.
+pub fn count(asked: usize) -> usize {
+    if asked > 0 { asked } else { std::thread::available_parallelism().map_or(1, usize::from) }
+}
+
 /// Runs `work` once for each of the `workers`, each on a thread of its own, of which the first is the
 /// caller's. A worker whose thread cannot start is left out, so none may wait for another to begin.
 pub(crate) fn each<W: Send>(workers: &mut [W], work: impl Fn(&mut W) + Sync) {

@@ -2,6 +2,7 @@
 
 use crate::model::error::Error;
 use crate::model::grid::Grid;
+use crate::model::ground::Ground;
 use crate::model::number::Number;
 use crate::model::offsets::Offset;
 use crate::model::rules::{Cost, JumpPower, Rules};
@@ -12,11 +13,13 @@ use crate::task::load::{Lane, Spread, infinite_cell};
 pub(crate) struct Extent {
     pub values: Spread,
     pub prices: Spread,
+    /// The most by which the ground multiplies a step's cost.
+    pub stretch: f64,
 }
 
 impl From<Spread> for Extent {
     fn from(values: Spread) -> Self {
-        Self { values, prices: Spread::EMPTY }
+        Self { values, prices: Spread::EMPTY, stretch: 1.0 }
     }
 }
 
@@ -24,6 +27,7 @@ impl Extent {
     /// Reads the grids once.
     pub fn of(grid: Grid, rules: &Rules) -> Result<Self, Error> {
         let mut extent = Self::from(Spread::of(grid, rules.minimises())?);
+        extent.stretch = grid.ground.map_or(1.0, Ground::stretch);
         for &(_, prices) in grid.prices {
             extent.prices = extent.prices.joined(Spread::of(prices, true)?);
         }
@@ -79,7 +83,7 @@ impl Scale {
         let most = |amount: &dyn Fn(Offset) -> f64, least| {
             moves.iter().map(|&step| amount(step)).fold(least, f64::max)
         };
-        let factor = most(&|step| rules.weight(step) * length(step), 1.0);
+        let factor = most(&|step| rules.weight(step) * length(step), 1.0) * extent.stretch;
         let width = rules.reach.min(across) as f64;
         let jump = rules.jump_cost.to_f64()
             * if rules.jump_power == JumpPower::Squared { width * width } else { width };

@@ -2,7 +2,9 @@
 
 use crate::model::element::{Element, with_slice};
 use crate::model::grid::Cell;
+use crate::model::offsets::Offset;
 use crate::task::endpoints::Endpoints;
+use crate::task::relief::Relief;
 use crate::task::stencil::{Arc, Plane, Stencil, Step};
 use crate::task::totals::{Total, Totals};
 
@@ -65,7 +67,18 @@ impl<'a, T: Total> Graph<'a, T> {
             }
             sum = sum + T::of_pair(near, far, pair.factor);
         }
+        if let Some(relief) = &step.relief {
+            sum = self.on_relief(relief, cell, sum)?;
+        }
         Some(sum - T::from_sample(step.price))
+    }
+
+    #[inline(never)]
+    fn on_relief(&self, relief: &Relief<(usize, Offset)>, cell: Cell, mean: T) -> Option<T> {
+        let read = |(plane, offset): (usize, Offset)| {
+            self.stencil.at(cell, offset).map_or(f64::NAN, |cell| self.readers[plane](cell).to_f64())
+        };
+        Some(T::from_sample(relief.gain(mean.to_f64(), |length| length, read))).filter(|gain| gain.is_real())
     }
 
     /// The total on entering `cell` by an arc, from a state that has `total`. Every engine computes it

@@ -8,6 +8,7 @@ pub(crate) mod line;
 pub(crate) mod load;
 pub(crate) mod options;
 pub(crate) mod padding;
+pub(crate) mod relief;
 pub(crate) mod stencil;
 pub(crate) mod totals;
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::model::error::Error;
 use crate::model::number::Number;
+use crate::sys::threads;
 
 /// How far a solve has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,7 +76,7 @@ impl<'a> Options<'a> {
 
     /// Asking the system costs tens of microseconds, so only large jobs call this.
     pub(crate) fn threads(&self) -> usize {
-        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+        threads::count(self.threads.map_or(0, NonZero::get))
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

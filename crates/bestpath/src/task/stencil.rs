@@ -3,7 +3,8 @@
 //! Whatever the options, a step gains a sum of `(gain[a] + gain[b]) * factor` over a few pairs of cells
 //! near it, less a price. A line is symmetric, so its cells come in pairs. A single cell is paired with
 //! itself, a grid of prices is one more plane of gains, and cells that only have to be open have a
-//! factor of 0. A wall in any pair bars the step.
+//! factor of 0. A wall in any pair bars the step. On a map, that sum may be only the mean cost, which
+//! the step's *relief* turns into its gain.
 //!
 //! What a step must know of the one before is its *heading*. A turn cost needs one for each move, and
 //! runs both ways along a row need three. All else has one.
@@ -18,6 +19,7 @@ use crate::sys::memory;
 use crate::task::Task;
 use crate::task::frame::Frame;
 use crate::task::line::Line;
+use crate::task::relief::{self, Relief};
 use crate::task::totals::EXACT_BELOW;
 
 /// A fan's jumps each become a step, and their links must fit 16 bits.
@@ -35,6 +37,7 @@ pub(crate) struct Pair {
 pub(crate) struct Step {
     pub offset: Offset,
     pub pairs: Vec<Pair>,
+    pub relief: Option<Relief<(usize, Offset)>>,
     pub price: f64,
 }
 
@@ -60,7 +63,7 @@ pub(crate) struct Plane<'a> {
 pub(crate) struct Stencil<'a> {
     pub rules: &'a Rules,
     pub shape: (usize, usize),
-    /// The grid, and then those of prices.
+    /// The grid, those of prices, and then the ground's.
     pub planes: Vec<Plane<'a>>,
     /// Without the moves that are too long for the grid.
     pub steps: Vec<Step>,
@@ -76,6 +79,11 @@ impl<'a> Stencil<'a> {
         let (rules, grid) = (task.rules, task.grid);
         let mut planes = vec![Plane { grid, negate: rules.minimises() }];
         planes.extend(grid.prices.iter().map(|&(_, grid)| Plane { grid, negate: true }));
+        if let Some(ground) = grid.ground {
+            planes.extend(
+                relief::grids(ground, grid.shape())?.into_iter().map(|grid| Plane { grid, negate: false }),
+            );
+        }
         let fits = |&((down, right), _): &(Offset, f64)| {
             down.unsigned_abs() < grid.rows && right.unsigned_abs() < grid.cols
         };
@@ -258,10 +266,16 @@ impl Step {
             factor,
         };
         let mut pairs = Vec::new();
+        let ends = pair(0, [(0, 0), offset], 0.0).cells;
+        let relief = grid.ground.and_then(|ground| Relief::of(ground, 1 + grid.prices.len(), offset, ends));
         let line = (rules.cost == Cost::Distance || !rules.cut_corners).then(|| Line::of(offset));
         match (rules.cost, &line) {
             (Cost::Distance, Some(Line { crossed, .. })) => {
-                let length = (offset.0 as f64 * rules.spacing.0).hypot(offset.1 as f64 * rules.spacing.1);
+                let length = match grid.ground {
+                    _ if relief.is_some() => 1.0,
+                    Some(ground) => ground.lengths.of(offset, 0),
+                    None => (offset.0 as f64 * rules.spacing.0).hypot(offset.1 as f64 * rules.spacing.1),
+                };
                 for (&(near, share), &(far, _)) in
                     crossed.iter().zip(crossed.iter().rev()).take(crossed.len().div_ceil(2))
                 {
@@ -282,6 +296,6 @@ impl Step {
         pairs.extend(touched.map(|&cells| pair(0, cells, 0.0)));
         let priced = grid.prices.iter().position(|(moves, _)| moves.as_slice().contains(&offset));
         pairs.extend(priced.map(|index| pair(1 + index, [offset; 2], 0.5)));
-        Self { offset: if backward { (-offset.0, -offset.1) } else { offset }, pairs, price }
+        Self { offset: if backward { (-offset.0, -offset.1) } else { offset }, pairs, relief, price }
     }
 }

@@ -10,6 +10,7 @@ use visited::Visited;
 
 use crate::model::element::{Element, with_slice};
 use crate::model::grid::{Cell, Grid};
+use crate::model::ground::Ground;
 use crate::model::moves::Moves;
 use crate::model::number::Number;
 use crate::model::offsets::Offset;
@@ -163,6 +164,17 @@ impl<'a, S: Element> Walk<'a, S> {
             let fault = if length > 0.0 { ViolationKind::CrossWall } else { ViolationKind::CutCorner };
             integral +=
                 length * self.value(rules.wrap.step(shape, from, offset)).map_err(|_| fault)?.as_f64();
+        }
+        if let Some(Ground { lengths, walk }) = self.grid.ground {
+            let length = lengths.of(step, from.0);
+            integral = walk.map_or(integral * length, |(walk, heights)| {
+                let [before, after] =
+                    [from, self.cell].map(|cell| heights.get(cell).map_or(f64::NAN, Number::to_f64));
+                -walk.gain(-integral, length, after - before)
+            });
+            if !integral.is_finite() {
+                return Err(ViolationKind::Barred);
+            }
         }
         match rules.cost {
             Cost::Cells | Cost::Entered => self.total.add_times(value.into(), found.weight),

@@ -27,7 +27,12 @@ impl<'a> Move<'a> {
             .map(|(_, prices)| prices);
         let mut line = Vec::new();
         if rules.cost == Cost::Distance || !rules.cut_corners {
-            let length = (rules.spacing.0 * offset.0 as f64).hypot(rules.spacing.1 * offset.1 as f64);
+            // On the ground, a step's length depends on where it is.
+            let length = if grid.ground.is_some() {
+                1.0
+            } else {
+                (rules.spacing.0 * offset.0 as f64).hypot(rules.spacing.1 * offset.1 as f64)
+            };
             let between = |end: isize| end.min(0)..=end.max(0);
             for cell in between(offset.0).flat_map(|row| between(offset.1).map(move |col| (row, col))) {
                 let (rows, cols) = (within(cell.0, offset.0), within(cell.1, offset.1));

@@ -4,30 +4,13 @@ use serde::Deserialize;
 use tiff_reader::Ifd;
 
 use crate::Error;
+use crate::read::geo_keys::{GDAL_NO_DATA, KEY_ASCII, KEY_DOUBLES, KEYS, MATRIX, PIXEL_SCALE, TIE_POINTS};
 use crate::read::sidecar::{JOINT_NO_DATA, parse_xml};
-use crate::read::{About, Definition, Georeference, ReadOptions, System, no_data};
+use crate::read::{About, GeoKeys, Georeference, ReadOptions, no_data};
 
-const PIXEL_SCALE: u16 = 33550;
-const TIE_POINTS: u16 = 33922;
-const MATRIX: u16 = 34264;
-const KEYS: u16 = 34735;
-const KEY_DOUBLES: u16 = 34736;
-const KEY_ASCII: u16 = 34737;
 const GDAL_METADATA: u16 = 42112;
-const GDAL_NO_DATA: u16 = 42113;
-
-/// The keys, and the values of theirs that matter here.
-const MODEL: u16 = 1024;
-const PROJECTED_MODEL: u16 = 1;
-const GEOGRAPHIC_MODEL: u16 = 2;
-const RASTER_TYPE: u16 = 1025;
-const PIXEL_IS_POINT: u16 = 2;
-const GEOGRAPHIC: u16 = 2048;
-const ANGULAR_UNIT: u16 = 2054;
-const DEGREES: [u16; 2] = [9102, 9122];
-const PROJECTED: u16 = 3072;
+/// The key of a vertical system.
 const VERTICAL: u16 = 4096;
-const USER_DEFINED: u16 = 32767;
 
 #[derive(Deserialize)]
 struct Metadata {
@@ -57,17 +40,18 @@ pub fn describe(
 ) -> Result<Option<String>, Error> {
     let tags = Tags(page);
     about.no_data = no_data::parse(tags.text(GDAL_NO_DATA))?;
-    about.georeference = tags.georeference();
-    about.system = tags.system();
+    let keys = tags.keys();
+    about.georeference = tags.georeference(&keys);
     // With a vertical system, GDAL keeps an elevation's scale and offset in the third coordinate.
     if let (&[_, _, scale, ..], &[_, _, stored, _, _, height, ..]) =
         (&tags.numbers(PIXEL_SCALE)[..], &tags.numbers(TIE_POINTS)[..])
         && scale != 0.0
         && page.samples_per_pixel() == 1
-        && tags.key(VERTICAL).is_some()
+        && keys.short(VERTICAL).is_some()
     {
         (about.scale, about.offset) = (scale, height - stored * scale);
     }
+    about.system = keys.into_system();
     let items = match parse_xml::<Metadata>(tags.text(GDAL_METADATA), options) {
         Ok(metadata) => metadata.map_or(Vec::new(), |metadata| metadata.items),
         Err(Error::Invalid(cause)) => {
@@ -96,20 +80,15 @@ impl Tags<'_> {
         self.0.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default()
     }
 
-    fn directory(&self) -> &[u16] {
-        self.0.tag(KEYS).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default()
+    fn keys(&self) -> GeoKeys {
+        GeoKeys {
+            directory: self.0.tag(KEYS).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default().into(),
+            doubles: self.numbers(KEY_DOUBLES),
+            ascii: self.text(KEY_ASCII).into(),
+        }
     }
 
-    /// After a header, each entry has a key, the tag that holds its value (0 for none), a count and the value.
-    fn entries(&self) -> impl Iterator<Item = &[u16; 4]> {
-        self.directory().as_chunks().0.iter().skip(1)
-    }
-
-    fn key(&self, key: u16) -> Option<u16> {
-        self.entries().find(|entry| entry[..2] == [key, 0]).map(|entry| entry[3])
-    }
-
-    fn georeference(&self) -> Option<Georeference> {
+    fn georeference(&self, keys: &GeoKeys) -> Option<Georeference> {
         let [scale, tie, matrix] = [PIXEL_SCALE, TIE_POINTS, MATRIX].map(|tag| self.numbers(tag));
         // Like GDAL, this takes a negative height for the mistake that it nearly always is.
         let mut t = match (&scale[..], &tie[..], &matrix[..]) {
@@ -123,28 +102,10 @@ impl Tags<'_> {
             }
             _ => return None,
         };
-        if self.key(RASTER_TYPE) == Some(PIXEL_IS_POINT) {
+        if keys.names_middles() {
             t[0] -= (t[1] + t[2]) / 2.0;
             t[3] -= (t[4] + t[5]) / 2.0;
         }
         Georeference::new(t, self.0.height() as usize)
-    }
-
-    fn system(&self) -> Option<System> {
-        self.entries().find(|entry| entry[0] != RASTER_TYPE)?;
-        let implied =
-            self.key(PROJECTED).map(|_| PROJECTED_MODEL).or(self.key(GEOGRAPHIC).map(|_| GEOGRAPHIC_MODEL));
-        let model = self.key(MODEL).or(implied);
-        let geographic = model == Some(GEOGRAPHIC_MODEL);
-        let code = self.key(if geographic { GEOGRAPHIC } else { PROJECTED });
-        Some(System {
-            definition: Definition::GeoKeys {
-                directory: self.directory().into(),
-                doubles: self.numbers(KEY_DOUBLES),
-                ascii: self.text(KEY_ASCII).into(),
-            },
-            epsg: code.filter(|code| (1..USER_DEFINED).contains(code)).map(u32::from),
-            degrees: geographic && self.key(ANGULAR_UNIT).is_none_or(|unit| DEGREES.contains(&unit)),
-        })
     }
 }

@@ -41,6 +41,7 @@ pub(crate) fn halves<T: ByRows>(task: &Task, whole: &Acyclic<T>) -> Result<Optio
     let extent = Extent {
         values: upper.extent.values.joined(lower.extent.values),
         prices: upper.extent.prices.joined(lower.extent.prices),
+        ..upper.extent
     };
 
     let sums =

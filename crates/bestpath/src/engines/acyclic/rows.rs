@@ -185,7 +185,7 @@ impl<'a> Sweep<'a> {
 
         for row in 0..until.map_or(rows, |last| last + 1) {
             for (plane, loader) in loaders.iter_mut().enumerate() {
-                let Extent { values, prices } = &mut swept.extent;
+                let Extent { values, prices, .. } = &mut swept.extent;
                 let spread = if plane == 0 { values } else { prices };
                 *spread = spread.joined(loader.load(row..row + 1, self.gains.row(plane, row))?);
                 self.gains.close(plane, row, span, wraps);
@@ -256,9 +256,8 @@ impl<'a> Sweep<'a> {
                     }
                     let (mut best, mut code) = (Strip::none(simd), Strip::code(simd, UNREACHED));
                     for entry in &self.ready[heading] {
-                        let before =
-                            Strip::load(simd, &totals.cells, entry.source + col).less(entry.arc.turn);
-                        let offer = before.plus(entry.tap.gain(simd, &gains.cells, col));
+                        let before = Strip::load(simd, &totals.cells, entry.source + col) - entry.arc.turn;
+                        let offer = before + entry.tap.gain(simd, &gains.cells, col);
                         code = offer.above(best).pick(Strip::code(simd, entry.code), code);
                         best = best.or_better(offer);
                     }

@@ -5,6 +5,7 @@ use super::{Route, Tiled};
 use crate::model::error::Error;
 use crate::result::links::{FIRST_ARC, Links, SOURCE, UNREACHED};
 use crate::sys::memory;
+use crate::task::graph::Graph;
 use crate::task::totals::{Total, Totals};
 
 /// The code of a state that has no better state before it, until it is linked.
@@ -29,13 +30,18 @@ pub(crate) fn links<T: Tiled>(route: &Route<T>, totals: &Totals<T>) -> Result<Li
     Ok(links)
 }
 
+/// The link of a reached state to a better one, or else [`LEVEL`].
+pub(super) fn code<T: Total>(graph: &Graph<T>, totals: &Totals<T>, state: usize) -> u16 {
+    let arc = graph.uphill(totals, graph.stencil.locate(state), totals.get(state));
+    arc.map_or(LEVEL, |number| FIRST_ARC + number as u16)
+}
+
 /// Returns how many states it left as [`LEVEL`].
 fn link_uphill<T: Total>(route: &Route<T>, totals: &Totals<T>, codes: &mut [u16]) -> Result<usize, Error> {
     let (mut level, mut pace) = (0, route.options.without_progress().pace(codes.len(), 1 << 15));
     for (state, code) in codes.iter_mut().enumerate() {
         if totals.get(state).is_real() && totals.get(state).to_f64() >= route.floor {
-            let arc = route.graph.uphill(totals, route.graph.stencil.locate(state), totals.get(state));
-            *code = arc.map_or(LEVEL, |number| FIRST_ARC + number as u16);
+            *code = self::code(route.graph, totals, state);
             level += usize::from(*code == LEVEL);
             pace.tick(1)?;
         }

@@ -22,8 +22,8 @@ pub(crate) use queue::take;
 pub(crate) use tiles::Tiled;
 pub(crate) use trace::{fewest_steps, trace};
 
-use crate::model::grid::Cell;
 use crate::model::error::Error;
+use crate::model::grid::Cell;
 use crate::sys::simd::Isa;
 use crate::task::endpoints::Endpoints;
 use crate::task::extent::Extent;

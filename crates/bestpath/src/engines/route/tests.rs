@@ -1,22 +1,40 @@
 //! The tiles against the plain search: the same bits, paths and links on every instruction set and thread count.
 
 use super::*;
-use crate::{Cost, Goal, Grid, Rules};
 use crate::engines::samples::Sample;
+use crate::model::ground::{Ground, Lengths, Walk, on_ground};
 use crate::task::Task;
 use crate::task::graph::Sources;
 use crate::task::stencil::Stencil;
+use crate::{Cost, Goal, Grid, Rules, Wrap};
 
 #[test]
 fn tiles_find_the_totals_and_links_of_the_plain_search() {
     let (mut rng, mut tiled) = (fastrand::Rng::with_seed(1), 0);
     let sets = ["4", "8", "8", "16", "knight", "32", "R,DL,U", "8:-7,-5:8,U,0:-3", "sweep"];
-    for round in 0..450 {
+    for round in 0..700 {
         // The large ones go on long enough for a second thread.
-        let sample =
+        let mut sample =
             Sample::new(&mut rng, sets[round % sets.len()], if round % 28 == 0 { 330 } else { 60 }, false);
+        sample.rules.wrap =
+            rng.choice([Wrap::None, Wrap::None, Wrap::None, Wrap::Rows, Wrap::Cols, Wrap::Both]).unwrap();
         let prices = sample.prices();
-        let Ok(task) = Task::new(sample.grid(&prices), &sample.rules) else { continue };
+        let (grid, (rows, cols)) = (sample.grid(&prices), sample.grid(&[]).shape());
+        let heights: Vec<f32> =
+            (0..rows * cols).map(|_| if rng.u8(..50) == 0 { 900.0 } else { rng.f32() }).collect();
+        let moves = sample.rules.offsets();
+        let spans = moves.as_slice().iter().map(|step| (step.0.unsigned_abs(), step.1.unsigned_abs()));
+        let lengths = match rng.bool() {
+            true => Lengths::ByRow(
+                spans.map(|span| (span, (0..rows).map(|_| 1.0 + rng.f64()).collect())).collect(),
+            ),
+            false => Lengths::Flat([[0.5, -2.0], [3.0, 0.25]]),
+        };
+        let walk = rng.choice([None, Some(Walk::Tobler), Some(Walk::Langmuir)]).unwrap();
+        let ground = Ground { lengths: &lengths, walk: walk.zip(Grid::new(&heights, rows, cols).ok()) };
+        let grid =
+            if sample.rules.cost == Cost::Distance && rng.bool() { on_ground(grid, &ground) } else { grid };
+        let Ok(task) = Task::new(grid, &sample.rules) else { continue };
         let stencil = Stencil::new(&task, rng.u8(..4) == 0).unwrap();
         let graph = Graph::<f64>::new(&stencil, Sources::Places(&task.starts));
         let extent = Extent::of(task.grid, task.rules).unwrap();
@@ -60,7 +78,9 @@ fn near_ends_leave_most_of_a_plateau_alone() {
     let graph = &Graph::<f64>::new(&stencil, Sources::Places(&task.starts));
     for isa in Isa::all() {
         let (ends, aim, floor) = (Some(&task.ends), task.ends.single(), f64::NEG_INFINITY);
-        let totals = Route { graph, extent, ends, floor, aim, budget: BUDGET, isa, options: &options }.totals().unwrap();
+        let totals = Route { graph, extent, ends, floor, aim, budget: BUDGET, isa, options: &options }
+            .totals()
+            .unwrap();
         let reached = (0..zeros.len()).filter(|&state| totals.get(state) == 0.0).count();
         assert!((51..6000).contains(&reached), "{isa:?}: {reached}");
     }

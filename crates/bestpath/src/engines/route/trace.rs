@@ -139,7 +139,8 @@ impl<'a, T: Total> Tracer<'a, T> {
     /// The arcs that lead back from a state to where its level ground ends.
     fn cross_level(&mut self, from: State) -> Result<Vec<&'a Arc>, Error> {
         let (graph, level) = (self.graph, self.total(from));
-        let passes = |cell, arc: &Arc, before| before == level && graph.offer(level, arc, cell) == Some(level);
+        let passes =
+            |cell, arc: &Arc, before| before == level && graph.offer(level, arc, cell) == Some(level);
         if let Some(arcs) = self.head_for_source(from, passes)? {
             return Ok(arcs);
         }
@@ -149,7 +150,11 @@ impl<'a, T: Total> Tracer<'a, T> {
     }
 
     /// Open ground needs no search: each step can lead nearer to the nearest source.
-    fn head_for_source(&mut self, mut state: State, passes: impl Fn(Cell, &Arc, T) -> bool) -> Result<Option<Vec<&'a Arc>>, Error> {
+    fn head_for_source(
+        &mut self,
+        mut state: State,
+        passes: impl Fn(Cell, &Arc, T) -> bool,
+    ) -> Result<Option<Vec<&'a Arc>>, Error> {
         let (graph, mut arcs) = (self.graph, Vec::new());
         let nearest =
             || graph.starts().map(|(cell, _)| cell).min_by_key(|&cell| squared_distance(cell, state.0));
@@ -161,7 +166,7 @@ impl<'a, T: Total> Tracer<'a, T> {
             let nearer = ways.filter(|&(arc, before)| {
                 squared_distance(before, anchor) < squared_distance(cell, anchor)
                     && passes(cell, arc, self.total((before, arc.from)))
- && graph.cell_gain(before).is_some()
+                    && graph.cell_gain(before).is_some()
             });
             let Some((arc, before)) = nearer.min_by_key(|&(_, before)| squared_distance(before, anchor))
             else {

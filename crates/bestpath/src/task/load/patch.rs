@@ -34,7 +34,11 @@ fn load<S: Element>(
 ) {
     const PIECE: usize = 8;
     let (sign, listed, width) = (if negate { -1.0 } else { 1.0 }, grid.walls::<S>(negate), cols.len());
-    if grid.layout.col_stride != 1 || width < PIECE {
+    if grid.layout.col_stride == 0 && !walls {
+        for (row, out) in rows.clone().zip(out.chunks_mut(pitch)) {
+            out[..width].fill(sign * values[grid.layout.index((row, 0))].as_f64());
+        }
+    } else if grid.layout.col_stride != 1 || width < PIECE {
         for (row, out) in rows.clone().zip(out.chunks_mut(pitch)) {
             for (col, gain) in cols.clone().zip(out) {
                 let value = values[grid.layout.index((row, col))];

@@ -4,9 +4,10 @@
 //! the best waiting offer is copied out with its surroundings and relaxed with vectors until nothing
 //! changes, and then wakes the tiles that its edge improves. Any number of threads can do that at once.
 //!
-//! Applies to: steps that have one heading, on a grid that does not wrap and is not thin.
+//! Applies to: steps that have one heading, on a grid that is not thin.
 
 mod patch;
+mod round;
 mod schedule;
 mod sheet;
 mod sweep;
@@ -15,14 +16,14 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use patch::Patch;
-use schedule::{Schedule, Turn, Visit};
+use round::Rim;
+use schedule::{SEEDED, Schedule, Turn, Visit};
 use sheet::SIDE;
 use sweep::Taps;
 
 use super::Route;
 use crate::model::error::Error;
 use crate::model::offsets::LONGEST;
-use crate::model::wrap::Wrap;
 use crate::sys::simd::widest;
 use crate::sys::threads;
 use crate::task::load::Lane;
@@ -52,8 +53,10 @@ impl Tiled for i128 {}
 fn applies(route: &Route<f64>) -> bool {
     let stencil = route.graph.stencil;
     let (span, (rows, cols)) = (stencil.span(), stencil.shape);
-    let flat = stencil.headings() == 1 && stencil.rules.wrap == Wrap::None;
-    flat && !route.isa.is_plain() && span.0.max(span.1) <= LONGEST && rows.min(cols) >= THINNEST
+    stencil.headings() == 1
+        && !route.isa.is_plain()
+        && span.0.max(span.1) <= LONGEST
+        && rows.min(cols) >= THINNEST
 }
 
 fn patches<'a>(route: &'a Route<'a, f64>, taps: &'a Taps, count: usize) -> Result<Vec<Patch<'a>>, Error> {
@@ -107,7 +110,10 @@ impl Tiled for f64 {
                 patch.place((band, across));
                 patch.expect((band, across + 1), &totals.packed);
                 if patch.is_reached(&totals.packed) {
-                    let left = widest!(route.isa, simd => patch.link(simd, &totals.packed, codes));
+                    let mut left = widest!(route.isa, simd => patch.link(simd, &totals.packed, codes));
+                    if let Some(rim) = Rim::of(route.graph, patch.cells()) {
+                        rim.link(totals, codes, &mut left);
+                    }
                     level.fetch_add(left, Ordering::Relaxed);
                 }
             }
@@ -142,6 +148,8 @@ fn visit<S: fearless_simd::Simd>(
     if fresh {
         patch.claim(totals);
     }
+    let rim = Rim::of(route.graph, patch.cells());
+    let sides = if rim.as_ref().is_some_and(|rim| rim.receive(totals)) { sides | SEEDED } else { sides };
     patch.load(simd, totals, |total| f64::from_bits(total.load(Ordering::Relaxed)));
     if let Some(next) = next {
         patch.expect(next, totals);
@@ -155,5 +163,10 @@ fn visit<S: fearless_simd::Simd>(
             end = ends.in_span(row, cols.clone()).fold(end, |end, col| end.larger(patch.total((row, col))));
         }
     }
-    Visit { offers: patch.offers(simd, changed), end, work }
+    Visit {
+        offers: patch.offers(simd, changed),
+        round: rim.map_or(Vec::new(), |rim| rim.send(totals)),
+        end,
+        work,
+    }
 }

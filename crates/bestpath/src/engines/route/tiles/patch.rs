@@ -21,6 +21,7 @@ use crate::result::links::{FIRST_ARC, UNREACHED};
 use crate::sys::memory;
 use crate::sys::simd::prefetch_far;
 use crate::task::load::{Lane, load_patch};
+use crate::task::stencil::Plane;
 use crate::task::totals::Total;
 
 pub(super) struct Patch<'a> {
@@ -84,18 +85,20 @@ impl<'a> Patch<'a> {
     #[inline(always)]
     pub fn expect<T>(&self, (down, across): (usize, usize), totals: &[T]) {
         let (stencil, left) = (self.route.graph.stencil, across * SIDE);
-        let (grid, width) = (stencil.planes[0].grid, stencil.shape.1);
-        let rows = (down * SIDE).saturating_sub(1)..grid.rows.min(down * SIDE + SIDE + 1);
+        let (height, width) = stencil.shape;
+        let rows = (down * SIDE).saturating_sub(1)..height.min(down * SIDE + SIDE + 1);
         for first in rows.clone().map(|row| row * width + left) {
             for index in [first.wrapping_sub(1), first + 5, first + 11, first + SIDE] {
                 prefetch_far(totals, index);
             }
         }
-        with_slice!(grid.data, values => for first in rows.map(|row| grid.layout.index((row, left))) {
-            for index in [first.wrapping_sub(1), first + SIDE / 2, first + SIDE] {
-                prefetch_far(values, index);
-            }
-        });
+        for Plane { grid, .. } in stencil.planes.iter().filter(|plane| plane.grid.layout.col_stride != 0) {
+            with_slice!(grid.data, values => for first in rows.clone().map(|row| grid.layout.index((row, left))) {
+                for index in [first.wrapping_sub(1), first + SIDE / 2, first + SIDE] {
+                    prefetch_far(values, index);
+                }
+            });
+        }
     }
 
     /// Writes to the pages of the tile's surroundings without changing them. A fresh page that is read

@@ -55,6 +55,8 @@ pub(super) struct Turn {
 pub(super) struct Visit {
     /// Downward, upward, to the right and to the left.
     pub offers: [Wake; 4],
+    /// The offers that lead round the grid, with their tiles.
+    pub round: Vec<((usize, usize), f64)>,
     /// The best total of an end in it.
     pub end: f64,
     pub work: usize,
@@ -192,6 +194,7 @@ impl<'a> Schedule<'a> {
                 }
             }
         }
+        visit.round.iter().try_for_each(|&(tile, total)| self.seed(tile, total))?;
         self.pace.tick(1)
     }
 

@@ -131,6 +131,12 @@ impl Way {
             let old = Strip::load(simd, totals, at);
             let mut best = old;
             for step in moves {
+                // No step gains, so only a better total can improve another.
+                if step.tap.is_slow()
+                    && Strip::load(simd, totals, at.wrapping_add(step.source)).above(best).bits() == 0
+                {
+                    continue;
+                }
                 best = best.or_better(step.offer(simd, totals, gains, at, taps.worst));
             }
             (todo, swept.work) = (todo ^ 1 << row, swept.work + moves.len());

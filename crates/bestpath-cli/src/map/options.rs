@@ -1,0 +1,150 @@
+//! What the map commands share: their options, opening the map, and running a job on it.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use bestpath::Number;
+use bestpath_io::Error;
+use bestpath_io::write::OutputFile;
+use bestpath_map::{Classes, Given, Map, Remarks, Settings, Site, Walk, Work};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::input::{self, ReadArgs};
+use crate::picture::Drawing;
+use crate::progress::{Progress, brief};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The map")]
+pub struct MapArgs {
+    /// The cost of a metre at each cell, or its class
+    #[arg(help_heading = None)]
+    raster: Option<PathBuf>,
+    /// A CSV of value,cost that turns the raster's classes into costs; a cost may be `wall`
+    #[arg(long, value_name = "FILE")]
+    classes: Option<PathBuf>,
+    /// A raster of heights in metres. With --walk, totals are seconds
+    #[arg(long, value_name = "DEM")]
+    elevation: Option<PathBuf>,
+    /// Tobler's hiking function times RASTER, or Langmuir's rule (as in r.walk) plus RASTER
+    #[arg(long, value_name = "MODEL")]
+    #[arg(value_parser = PossibleValuesParser::new(["tobler", "langmuir"]).map(|word| if word == "tobler" { Walk::Tobler } else { Walk::Langmuir }))]
+    walk: Option<Walk>,
+    /// More moves give straighter routes, and take longer
+    #[arg(long, default_value = "8", value_parser = ["4", "8", "16", "32"])]
+    moves: String,
+    /// Allow a diagonal step only where both cells beside it are open
+    #[arg(long)]
+    no_corner_cutting: bool,
+    /// Charge P for each right angle that a route turns; not for a corridor
+    #[arg(long, value_name = "P", default_value = "0", allow_hyphen_values = true)]
+    turn_cost: f64,
+    /// X,Y and the lines that are written are WGS 84 longitude and latitude
+    #[arg(long)]
+    lonlat: bool,
+    /// The raster's coordinate system, where its file does not say
+    #[arg(long, value_name = "EPSG:N")]
+    crs: Option<String>,
+    /// Move a point that is on a wall to the nearest open cell, if that is this close
+    #[arg(long, value_name = "METRES", allow_hyphen_values = true)]
+    snap: Option<f64>,
+    /// Draw the result to FILE.svg or FILE.png
+    #[arg(long, value_name = "FILE")]
+    draw: Option<PathBuf>,
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+    #[command(flatten)]
+    reading: ReadArgs,
+}
+
+/// Checks a place as it is typed, before any raster is read.
+pub fn place(text: &str) -> Result<String, Error> {
+    Given::parse(text).map(|_| text.into())
+}
+
+impl MapArgs {
+    /// All that a command may read, which no output must replace.
+    pub fn inputs<'a>(&'a self, places: &[&'a [String]]) -> Vec<&'a Path> {
+        let own =
+            [&self.raster, &self.classes, &self.elevation].into_iter().filter_map(|file| file.as_deref());
+        own.chain(places.iter().flat_map(|places| places.iter().map(Path::new))).collect()
+    }
+
+    /// The picture's file, which must differ from the other `outputs`, as they must from each other.
+    pub fn drawing<'a>(
+        &self,
+        inputs: &[&Path],
+        outputs: impl IntoIterator<Item = &'a OutputFile>,
+    ) -> Result<Option<Drawing>> {
+        let drawing = self.draw.as_deref().map(|path| Drawing::create(path, inputs)).transpose()?;
+        let mut all: Vec<&OutputFile> = outputs.into_iter().collect();
+        all.extend(drawing.as_ref().map(|drawing| &drawing.file));
+        for (index, file) in all.iter().enumerate() {
+            if all[..index].iter().any(|earlier| earlier.collides_with(file)) {
+                bail!("{} is named for two outputs; give each its own file", file.name().display());
+            }
+        }
+        Ok(drawing)
+    }
+
+    pub fn open(&self) -> Result<Map> {
+        let settings = Settings {
+            moves: self.moves.clone(),
+            cut_corners: !self.no_corner_cutting,
+            turn_cost: self.turn_cost,
+            walls: self.reading.walls(None),
+            classes: self.classes.as_deref().map(Classes::read).transpose()?,
+            walk: self.walk,
+            crs: self.crs.clone(),
+            lonlat: self.lonlat,
+            snap: self.snap,
+        };
+        settings.check(self.raster.is_some(), self.elevation.is_some())?;
+        let read = |file: &Path| {
+            let raster = self.reading.read(file)?;
+            input::tell_all(&format!("warning: {}", input::name(file)), &raster.about.warnings);
+            input::tell_all(&format!("note: {}", input::name(file)), &raster.about.notes);
+            anyhow::Ok(raster)
+        };
+        let costs = self.raster.as_deref().map(read).transpose()?;
+        let elevation = self.elevation.as_deref().map(read).transpose()?;
+        telling(|remarks| Map::new(costs, elevation, settings, remarks))
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.map_or(0, usize::from)
+    }
+
+    /// Runs a job under a progress bar.
+    pub fn search<T>(&self, job: impl FnOnce(Work) -> Result<T, Error>) -> Result<T> {
+        let bar = Progress::share("searching");
+        Ok(job(Work { threads: self.threads(), cancel: None, progress: &|share| bar.set(share) })?)
+    }
+}
+
+pub fn sites(map: &Map, role: &str, places: &[String]) -> Result<Vec<Site>> {
+    let places = places.iter().map(|text| Given::parse(text)).collect::<Result<_, _>>()?;
+    telling(|remarks| map.sites(role, places, remarks))
+}
+
+fn telling<T>(work: impl FnOnce(&mut Remarks) -> Result<T, Error>) -> Result<T> {
+    let mut remarks = Remarks::default();
+    let outcome = work(&mut remarks);
+    input::tell_all("note", &remarks.notes);
+    input::tell_all("warning", &remarks.warnings);
+    Ok(outcome?)
+}
+
+/// A total for people to read.
+pub fn total(map: &Map, total: f64) -> String {
+    let (number, minutes) = (brief(Number::Float(total)), (total / 60.0).round());
+    match map.is_walked() {
+        true if (60.0..1e7).contains(&minutes) => {
+            format!("{number} s ({} h {} min)", (minutes / 60.0).floor(), minutes % 60.0)
+        }
+        true if (1.0..60.0).contains(&minutes) => format!("{number} s ({minutes} min)"),
+        true => format!("{number} s"),
+        false => number.to_string(),
+    }
+}

@@ -1,0 +1,131 @@
+//! `bestpath map surface` and `bestpath map corridor`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use bestpath_map::{Map, RasterFile, Reach};
+
+use super::NO_ROUTE;
+use super::options::{MapArgs, place, sites, total};
+use crate::output::{self, counted, entry};
+use crate::progress::Progress;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("sources").required(true))]
+pub struct SurfaceArgs {
+    /// The totals of coming from here; repeat it for the best of several
+    #[arg(long, value_name = "PLACE", group = "sources", value_parser = place, allow_hyphen_values = true)]
+    from: Vec<String>,
+    /// The totals of going here, which differ on foot
+    #[arg(long, value_name = "PLACE", group = "sources", value_parser = place, allow_hyphen_values = true)]
+    to: Vec<String>,
+    /// Write the totals to FILE.tif, FILE.asc or FILE.npy
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Stop at this total, and leave no-data beyond
+    #[arg(long, value_name = "C", allow_hyphen_values = true)]
+    limit: Option<f64>,
+    /// Also write each cell's source: its value in a raster, or its number from 1
+    #[arg(long, value_name = "FILE")]
+    nearest: Option<PathBuf>,
+    /// Also write the first step toward the source, in degrees anticlockwise from east
+    #[arg(long, value_name = "FILE")]
+    direction: Option<PathBuf>,
+    #[command(flatten)]
+    map: MapArgs,
+}
+
+#[derive(clap::Args)]
+pub struct CorridorArgs {
+    /// One end; repeat it for a union
+    #[arg(long, value_name = "PLACE", required = true, value_parser = place, allow_hyphen_values = true)]
+    from: Vec<String>,
+    /// The other end
+    #[arg(long, value_name = "PLACE", required = true, value_parser = place, allow_hyphen_values = true)]
+    to: Vec<String>,
+    /// Write the totals to FILE.tif, FILE.asc or FILE.npy
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Keep only the cells whose total is this close to the best
+    #[arg(long, value_name = "PERCENT", value_parser = percent, allow_hyphen_values = true)]
+    within: Option<f64>,
+    #[command(flatten)]
+    map: MapArgs,
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches('%').parse().map_err(|_| "use a number, such as 5")
+}
+
+pub fn surface(args: &SurfaceArgs) -> Result<ExitCode> {
+    let inputs = args.map.inputs(&[&args.from, &args.to]);
+    let create = |path: Option<&Path>| path.map(|path| RasterFile::create(path, &inputs)).transpose();
+    let file = RasterFile::create(&args.output, &inputs)?;
+    let (nearest, direction) = (create(args.nearest.as_deref())?, create(args.direction.as_deref())?);
+    let drawing = args
+        .map
+        .drawing(&inputs, [&file].into_iter().chain(&nearest).chain(&direction).map(|raster| &raster.file))?;
+    let map = args.map.open()?;
+    let fit = |file: Option<RasterFile>| file.map(|file| file.fit(&map)).transpose();
+    let (file, nearest, direction) = (file.fit(&map)?, fit(nearest)?, fit(direction)?);
+    let toward = args.from.is_empty();
+    let sites = if toward { sites(&map, "end", &args.to) } else { sites(&map, "start", &args.from) }?;
+
+    let reach = Reach { sites: &sites, toward, limit: args.limit };
+    let (field, alone);
+    let totals = if nearest.is_some() || direction.is_some() {
+        field = args.map.search(|work| map.field(reach, work))?;
+        nearest.map_or(Ok(()), |file| write(file, &map, &map.nearest(&field, &sites)?, &args.map))?;
+        direction.map_or(Ok(()), |file| write(file, &map, &map.direction(&field)?, &args.map))?;
+        field.totals()
+    } else {
+        alone = args.map.search(|work| map.totals(reach, work))?;
+        &alone
+    };
+    write(file, &map, totals, &args.map)?;
+    let sources = format!("{} {}", if toward { "to" } else { "from" }, counted(sites.len(), "place"));
+    if let Some(drawing) = drawing {
+        let caption = format!("{} {sources}", if map.is_walked() { "seconds" } else { "totals" });
+        drawing.commit_with(|format| map.draw(Some(totals), &[], &sites, &caption, format))?;
+    }
+    summarise(&map, ("totals", sources), totals)
+}
+
+pub fn corridor(args: &CorridorArgs) -> Result<ExitCode> {
+    let inputs = args.map.inputs(&[&args.from, &args.to]);
+    let file = RasterFile::create(&args.output, &inputs)?;
+    let drawing = args.map.drawing(&inputs, [&file.file])?;
+    let map = args.map.open()?;
+    let file = file.fit(&map)?;
+    let (from, to) = (sites(&map, "start", &args.from)?, sites(&map, "end", &args.to)?);
+    let Some(corridor) = args.map.search(|work| map.corridor(&from, &to, args.within, work))? else {
+        output::tell(NO_ROUTE);
+        return Ok(output::NO_PATH.into());
+    };
+    write(file, &map, &corridor.totals, &args.map)?;
+    let best = total(&map, corridor.best);
+    if let Some(drawing) = drawing {
+        let (ends, caption) = ([from, to].concat(), format!("corridor, best total {best}"));
+        drawing.commit_with(|format| map.draw(Some(&corridor.totals), &[], &ends, &caption, format))?;
+    }
+    summarise(&map, ("best", best), &corridor.totals)
+}
+
+fn write(file: RasterFile, map: &Map, values: &[f64], args: &MapArgs) -> Result<()> {
+    let _progress = Progress::busy("writing");
+    Ok(file.commit(map, values, args.threads())?)
+}
+
+fn summarise(map: &Map, (heading, text): (&str, String), totals: &[f64]) -> Result<ExitCode> {
+    // Totals are never negative, so their bits sort as they do, and integers compare on vectors.
+    let bits = totals.iter().map(|total| if total.is_nan() { -1 } else { total.to_bits() as i64 & i64::MAX });
+    let (count, most) =
+        bits.fold((0, 0), |(count, most), bits| (count + usize::from(bits >= 0), bits.max(most)));
+    output::print(|out| {
+        entry(out, heading, text)?;
+        entry(out, "cells", format_args!("{count} of {} have a total", totals.len()))?;
+        entry(out, "largest", total(map, f64::from_bits(most as u64)))
+    })?;
+    Ok(ExitCode::SUCCESS)
+}

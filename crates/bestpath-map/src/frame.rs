@@ -1,0 +1,214 @@
+//! Where a grid lies: from coordinates to cells and back, and the lengths of steps.
+
+use bestpath::internal::{Lengths, memory};
+use bestpath::{Cell, Offsets};
+use bestpath_io::Error;
+use bestpath_io::read::{Georeference, Raster};
+use geographiclib_rs::{Geodesic, InverseGeodesic};
+
+use crate::Point;
+use crate::crs::{Conversion, Crs};
+
+/// By what share of a cell two edges may differ through rounding alone.
+const SLACK: f64 = 0.01;
+/// A step along a pole still has a length, as a slope needs one.
+const SHORTEST: f64 = 1e-6;
+
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub shape: (usize, usize),
+    pub place: Option<Georeference>,
+    pub crs: Option<Crs>,
+}
+
+impl Frame {
+    pub fn of(raster: &Raster) -> Self {
+        let place = raster.about.georeference;
+        Self {
+            shape: raster.shape,
+            place,
+            crs: raster.about.system.clone().filter(|_| place.is_some()).map(Crs::of),
+        }
+    }
+
+    pub fn transform(&self) -> [f64; 6] {
+        self.place.map_or([0.0, 1.0, 0.0, 0.0, 0.0, 1.0], |place| place.transform)
+    }
+
+    pub fn is_degrees(&self) -> bool {
+        self.crs.as_ref().is_some_and(Crs::is_degrees)
+    }
+
+    /// Whether lengths are known to be metres.
+    pub fn has_metres(&self) -> bool {
+        self.crs.as_ref().is_some_and(|crs| crs.is_degrees() || crs.unit.is_some())
+    }
+
+    fn unit(&self) -> f64 {
+        self.crs.as_ref().and_then(|crs| crs.unit).unwrap_or(1.0)
+    }
+
+    /// Whether the last column lies beside the first.
+    pub fn wraps(&self) -> bool {
+        let width = self.transform()[1].abs();
+        self.is_degrees() && (width * self.shape.1 as f64 - 360.0).abs() <= SLACK * width
+    }
+
+    /// The point that lies so many columns and rows from the top-left corner.
+    pub fn point(&self, (col, row): Point) -> Point {
+        let t = self.transform();
+        (t[0] + t[1] * col + t[2] * row, t[3] + t[4] * col + t[5] * row)
+    }
+
+    pub fn centre(&self, (row, col): Cell) -> Point {
+        self.point((col as f64 + 0.5, row as f64 + 0.5))
+    }
+
+    /// The inverse of [`point`](Self::point).
+    pub fn position(&self, (x, y): Point) -> Point {
+        let t = self.transform();
+        let (x, y, area) = (x - t[0], y - t[3], t[1] * t[5] - t[2] * t[4]);
+        if t[2] == 0.0 && t[4] == 0.0 {
+            (x / t[1], y / t[5])
+        } else {
+            ((x * t[5] - y * t[2]) / area, (y * t[1] - x * t[4]) / area)
+        }
+    }
+
+    /// What may be added to x without moving a point.
+    pub fn turns(&self) -> &'static [f64] {
+        if self.is_degrees() { &[0.0, 360.0, -360.0] } else { &[0.0] }
+    }
+
+    /// The cell that holds a point. The outer edges belong to the map.
+    pub fn cell(&self, (x, y): Point) -> Option<Cell> {
+        let index = |at: f64, side: usize, slack: f64| {
+            (-slack..=side as f64 + slack).contains(&at).then(|| ((at + 1e-9) as usize).min(side - 1))
+        };
+        self.turns().iter().find_map(|turn| {
+            let (col, row) = self.position((x + turn, y));
+            index(row, self.shape.0, 1e-9).zip(index(
+                col,
+                self.shape.1,
+                if self.wraps() { SLACK } else { 1e-9 },
+            ))
+        })
+    }
+
+    fn corners(&self) -> [Point; 4] {
+        let (rows, cols) = (self.shape.0 as f64, self.shape.1 as f64);
+        [(0.0, 0.0), (cols, 0.0), (0.0, rows), (cols, rows)].map(|corner| self.point(corner))
+    }
+
+    /// The least and the greatest x and y.
+    pub fn extent(&self) -> [Point; 2] {
+        let corners = self.corners();
+        [f64::min, f64::max]
+            .map(|pick| corners.iter().fold(corners[0], |(x, y), other| (pick(x, other.0), pick(y, other.1))))
+    }
+
+    /// How far apart two points are, in metres if those are known.
+    pub fn distance(&self, from: Point, to: Point) -> f64 {
+        if self.is_degrees() {
+            geodesic(from, to)
+        } else {
+            (to.0 - from.0).hypot(to.1 - from.1) * self.unit()
+        }
+    }
+
+    /// The steps down a row and right a column near a point, as lengths along x and y.
+    pub fn axes(&self, (_, y): Point) -> [[f64; 2]; 2] {
+        let t = self.transform();
+        let (east, north) = match self.is_degrees() {
+            true => (111_320.0 * y.to_radians().cos().max(1e-9), 111_130.0),
+            false => (self.unit(), self.unit()),
+        };
+        [[t[2] * east, t[5] * north], [t[1] * east, t[4] * north]]
+    }
+
+    pub fn lengths(&self, moves: &Offsets) -> Result<Lengths, Error> {
+        if !self.is_degrees() {
+            let axes = self.axes((0.0, 0.0));
+            if !axes.iter().all(|[x, y]| (1e-30..1e30).contains(&x.hypot(*y))) {
+                return Err(Error::invalid("the size of the raster's cells is absurd; check its transform"));
+            }
+            return Ok(Lengths::Flat(axes));
+        }
+        let (t, [low, high]) = (self.transform(), self.extent());
+        if t[2] != 0.0 || t[4] != 0.0 {
+            return Err(Error::invalid(
+                "a longitude/latitude raster must not be rotated; straighten it with gdalwarp",
+            ));
+        } else if low.1.abs().max(high.1.abs()) > 90.0 + t[5].abs() || high.0 - low.0 > 720.0 {
+            return Err(Error::invalid(format!(
+                "the raster's system has degrees, but {}; give it the right system",
+                self.describe()
+            )));
+        }
+        let latitude = |row: usize| self.centre((row, 0)).1.clamp(-90.0, 90.0);
+        let mut tables: Vec<((usize, usize), Vec<f64>)> = Vec::new();
+        for span in moves.as_slice().iter().map(|(down, right)| (down.unsigned_abs(), right.unsigned_abs())) {
+            if tables.iter().all(|(known, _)| *known != span) {
+                let length =
+                    |row| geodesic((0.0, latitude(row)), (span.1 as f64 * t[1], latitude(row + span.0)));
+                tables.push((span, memory::collect((0..self.shape.0).map(|row| length(row).max(SHORTEST)))?));
+            }
+        }
+        Ok(Lengths::ByRow(tables))
+    }
+
+    /// The extent, as a clause.
+    pub fn describe(&self) -> String {
+        let [low, high] = self.extent();
+        let [x, y] = if self.is_degrees() { ["longitude", "latitude"] } else { ["x", "y"] };
+        let [west, east, south, north] = [low.0, high.0, low.1, high.1].map(short);
+        format!("its {x} runs from {west} to {east} and its {y} from {south} to {north}")
+    }
+
+    /// How another raster fails to share this grid. One with no position needs only the same shape.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let is_near = |a: Point, b: Point, slack: f64| {
+            let (a, b) = (self.position(a), self.position(b));
+            (a.0 - b.0).abs().max((a.1 - b.1).abs()) <= slack
+        };
+        if let (Some(own), Some(theirs)) = (&self.crs, &other.crs) {
+            let middle = self.centre((self.shape.0 / 2, self.shape.1 / 2));
+            let same = match Conversion::between(own, theirs) {
+                Ok(conversion) => conversion.apply(middle).is_some_and(|moved| is_near(middle, moved, 0.5)),
+                Err(_) => own.system.epsg.is_none() || theirs.system.epsg.is_none(),
+            };
+            if !same {
+                return Some(format!("its system is {theirs}, not {own}"));
+            }
+        }
+        if self.shape != other.shape {
+            let ((rows, cols), (own_rows, own_cols)) = (other.shape, self.shape);
+            return Some(format!("it has {rows} rows and {cols} columns, not {own_rows} and {own_cols}"));
+        }
+        let (own, theirs) = (self.place?, other.place?);
+        let [ours, others] = [self, other].map(Self::corners);
+        let size =
+            |place: Georeference| format!("{} x {}", short(place.cell_size().0), short(place.cell_size().1));
+        match ours.iter().zip(others).position(|(&a, b)| !is_near(a, b, SLACK))? {
+            0 => Some(format!("its first corner is at {}, not {}", spell(others[0]), spell(ours[0]))),
+            _ if size(own) != size(theirs) => {
+                Some(format!("its cells are {}, not {}", size(theirs), size(own)))
+            }
+            i => Some(format!("it has a corner at {}, not {}", spell(others[i]), spell(ours[i]))),
+        }
+    }
+}
+
+/// The metres between two longitudes and latitudes on WGS 84.
+pub fn geodesic(from: Point, to: Point) -> f64 {
+    Geodesic::wgs84().inverse(from.1, from.0, to.1, to.0)
+}
+
+/// A coordinate for a message, without the digits that rounding left.
+pub fn short(value: f64) -> bestpath::Number {
+    bestpath::Number::Float(format!("{value:.9e}").parse().unwrap_or(value))
+}
+
+pub fn spell((x, y): Point) -> String {
+    format!("{},{}", short(x), short(y))
+}

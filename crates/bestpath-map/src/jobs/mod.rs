@@ -1,0 +1,61 @@
+//! The questions that a map answers. Each is one or more of the solver's searches.
+
+mod matrix;
+mod route;
+mod surface;
+
+use std::sync::atomic::AtomicBool;
+
+use bestpath::internal::{memory, place_of};
+use bestpath::{Options, Place};
+use bestpath_io::Error;
+use bestpath_io::read::{Hint, Message};
+
+use crate::{Map, Site};
+
+pub use matrix::Matrix;
+pub use route::Route;
+pub use surface::{Corridor, Reach};
+
+/// How to run a job.
+#[derive(Clone, Copy)]
+pub struct Work<'a> {
+    /// 0 stands for one on each core.
+    pub threads: usize,
+    pub cancel: Option<&'a AtomicBool>,
+    /// Takes the share of the job that is done.
+    pub progress: &'a (dyn Fn(f64) + Sync),
+}
+
+impl Work<'_> {
+    /// Runs the search with this index, of `count` that follow each other.
+    fn search<T>(
+        self,
+        index: usize,
+        count: usize,
+        search: impl FnOnce(&Options) -> Result<T, bestpath::Error>,
+    ) -> Result<T, Error> {
+        let report = |now: bestpath::Progress| (self.progress)((index as f64 + now.fraction) / count as f64);
+        let options = Options::new().with_threads(self.threads).with_progress(&report);
+        let found = match self.cancel {
+            Some(flag) if flag.load(std::sync::atomic::Ordering::Relaxed) => Err(bestpath::Error::Cancelled),
+            Some(flag) => search(&options.with_cancel(flag)),
+            None => search(&options),
+        };
+        found.map_err(|error| match error {
+            bestpath::Error::Overflow => Error::invalid(
+                Message::from("the costs are too large to add up; if a huge one marks missing data, make it a wall with ") + Hint::Wall,
+            ),
+            error => error.into(),
+        })
+    }
+}
+
+impl Map {
+    fn union(&self, sites: &[Site]) -> Result<Place, Error> {
+        Ok(place_of(
+            self.shape(),
+            memory::collect(sites.iter().flat_map(|site| site.cells.iter().copied()))?,
+        )?)
+    }
+}

@@ -1,0 +1,120 @@
+//! The totals at every cell: from or to some sites, or between them.
+
+use bestpath::internal::{memory, toward_source};
+use bestpath::{Field, Search};
+use bestpath_io::Error;
+
+use super::Work;
+use crate::{Map, Site};
+
+/// A route's total is summed in another order at each of its cells, so it varies by up to this share.
+const ROUNDING: f64 = 1e-11;
+
+/// Which totals a surface holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach<'a> {
+    pub sites: &'a [Site],
+    /// Whether they are those of going to the sites, and not of coming from them.
+    pub toward: bool,
+    pub limit: Option<f64>,
+}
+
+#[derive(Debug)]
+pub struct Corridor {
+    /// The total of the best route.
+    pub best: f64,
+    pub totals: Vec<f64>,
+}
+
+impl Map {
+    fn reach<T>(&self, reach: Reach, run: impl FnOnce(Search) -> Result<T, Error>) -> Result<T, Error> {
+        if reach.limit.is_some_and(|limit| limit.is_nan() || limit < 0.0) {
+            return Err(Error::invalid("the limit must be 0 or more"));
+        }
+        let place = self.union(reach.sites)?;
+        let rules = self.rules.clone().with_start(place.clone()).with_end(place);
+        self.with_grid(|grid| {
+            let search =
+                if reach.toward { Search::to_ends(grid, &rules) } else { Search::from_starts(grid, &rules) };
+            run(reach.limit.map_or(search, |limit| search.with_limit(limit)))
+        })
+    }
+
+    /// Row after row, with NaN where no route leads or past the limit.
+    pub fn totals(&self, reach: Reach, work: Work) -> Result<Vec<f64>, Error> {
+        self.reach(reach, |search| work.search(0, 1, |options| search.totals(options)))
+    }
+
+    /// The totals with their routes.
+    pub fn field(&self, reach: Reach, work: Work) -> Result<Field, Error> {
+        self.reach(reach, |search| work.search(0, 1, |options| search.run(options)))
+    }
+
+    /// The label of the site that each cell's route joins it to. Where sites overlap, the first counts.
+    pub fn nearest(&self, field: &Field, sites: &[Site]) -> Result<Vec<f64>, Error> {
+        let mut labels = memory::filled(field.sources().len(), f64::NAN)?;
+        for site in sites.iter().rev() {
+            let sources = site.cells.iter().filter_map(|cell| field.sources().binary_search(cell).ok());
+            sources.for_each(|source| labels[source] = site.label);
+        }
+        // This reuses the memory of the indexes.
+        let label = |source: isize| labels.get(source as usize).copied().unwrap_or(f64::NAN);
+        Ok(field.nearest()?.into_iter().map(label).collect())
+    }
+
+    /// The first step from each cell toward its site, in degrees anticlockwise from the x axis.
+    pub fn direction(&self, field: &Field) -> Result<Vec<f64>, Error> {
+        // Without a position, north is the top of the picture.
+        let t = self.frame.place.map_or([0.0, 1.0, 0.0, 0.0, 0.0, -1.0], |place| place.transform);
+        let angle = |(down, right): (isize, isize)| {
+            let (down, right) = (down as f64, right as f64);
+            let degrees = (right * t[4] + down * t[5]).atan2(right * t[1] + down * t[2]).to_degrees();
+            ((down as isize, right as isize), degrees.rem_euclid(360.0) + 0.0)
+        };
+        let angles: Vec<_> = self.rules.offsets().as_slice().iter().copied().map(angle).collect();
+        let at = |index| {
+            let step = toward_source(field, index)?;
+            angles.iter().find(|entry| entry.0 == step).map(|entry| entry.1)
+        };
+        Ok(memory::collect((0..field.totals().len()).map(|index| at(index).unwrap_or(f64::NAN)))?)
+    }
+
+    /// The best total by way of each cell, if it is `within` so many percent of the best of all.
+    pub fn corridor(
+        &self,
+        from: &[Site],
+        to: &[Site],
+        within: Option<f64>,
+        work: Work,
+    ) -> Result<Option<Corridor>, Error> {
+        if within.is_some_and(|percent| percent.is_nan() || percent < 0.0) {
+            return Err(Error::invalid("a corridor's width must be 0 percent or more"));
+        } else if self.settings.turn_cost > 0.0 {
+            return Err(Error::invalid(
+                "a corridor takes no turn cost, since it would miss the turn where its two legs meet",
+            ));
+        }
+        let leg = |index, reach| {
+            self.reach(reach, |search| work.search(index, 2, |options| search.totals(options)))
+        };
+        let mut totals = leg(0, Reach { sites: from, toward: false, limit: None })?;
+        let best = self.least(&totals, to);
+        if best.is_nan() {
+            return Ok(None);
+        }
+        let limit = within
+            .filter(|percent| percent.is_finite())
+            .map(|percent| best * (1.0 + percent / 100.0 + ROUNDING));
+        for (total, rest) in totals.iter_mut().zip(leg(1, Reach { sites: to, toward: true, limit })?) {
+            *total =
+                Some(*total + rest).filter(|&sum| sum <= limit.unwrap_or(f64::INFINITY)).unwrap_or(f64::NAN);
+        }
+        Ok(Some(Corridor { best, totals }))
+    }
+
+    /// NaN if no cell of the sites has a total.
+    pub(super) fn least(&self, totals: &[f64], sites: &[Site]) -> f64 {
+        let cells = sites.iter().flat_map(|site| &site.cells);
+        cells.map(|(row, col)| totals[row * self.shape().1 + col]).fold(f64::NAN, f64::min)
+    }
+}

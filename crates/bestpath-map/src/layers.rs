@@ -1,0 +1,181 @@
+//! Turns the rasters that a user has into costs and heights.
+
+use std::collections::BTreeSet;
+
+use bestpath::internal::{Walls, memory};
+use bestpath::{Cell, Element, Number};
+use bestpath_io::read::{About, Format, Hint, Message, Raster, Values};
+use bestpath_io::{Error, with_values};
+
+use crate::Classes;
+use crate::frame::{Frame, spell};
+
+/// No ground on Earth lies outside these metres, and the usual no-data values do.
+const HEIGHTS: (f64, f64) = (-9000.0, 30_000.0);
+
+/// A raster with all the values that are walls in it.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub raster: Raster,
+    pub walls: Vec<Number>,
+}
+
+impl Layer {
+    pub fn new(raster: Raster, walls: &[Number]) -> Result<Self, Error> {
+        let mut layer = Self { walls: walls.iter().copied().chain(raster.about.no_data).collect(), raster };
+        if layer.raster.column_major {
+            let (rows, cols) = layer.raster.shape;
+            with_values!(&mut layer.raster.values, values => {
+                *values = memory::collect((0..rows * cols).map(|i| values[i % cols * rows + i / cols]))?;
+            });
+            layer.raster.column_major = false;
+        }
+        Ok(layer)
+    }
+
+    /// The same cost everywhere.
+    pub fn level(shape: (usize, usize), cost: u8) -> Result<Self, Error> {
+        let values = Values::U8(memory::filled(shape.0 * shape.1, cost)?);
+        Self::new(Raster::new(values, shape, About::new(Format::Npy)), &[])
+    }
+
+    pub fn grid(&self) -> Result<bestpath::Grid<'_>, Error> {
+        Ok(self.raster.grid()?.with_wall_values(&self.walls))
+    }
+
+    /// Calls `visit` with each cell's index and its value, which is NaN for a wall.
+    pub fn for_each(&self, mut visit: impl FnMut(usize, f64)) {
+        with_values!(&self.raster.values, values => for (index, value) in self.raster.open(values, &self.walls).enumerate() {
+            visit(index, value.map_or(f64::NAN, |value| Number::from(value).to_f64()));
+        });
+    }
+
+    /// The first open cell whose value is outside a range.
+    fn outside(&self, (low, high): (f64, f64)) -> Option<(Cell, Number)> {
+        fn find<T: Element>(
+            layer: &Layer,
+            values: &[T],
+            is_odd: impl Fn(f64) -> bool,
+        ) -> Option<(usize, Number)> {
+            const PIECE: usize = 512;
+            let (walls, mask) = (Walls::new(&layer.walls), layer.raster.mask.as_deref().unwrap_or_default());
+            let is_odd = |value: T| is_odd(value.into().to_f64());
+            // Without a branch for each cell, the first look runs on vectors.
+            let pieces = values.chunks(PIECE).enumerate();
+            let suspect =
+                pieces.filter(|(_, piece)| piece.iter().fold(false, |any, &value| any | is_odd(value)));
+            let mut cells = suspect.flat_map(|(number, piece)| (number * PIECE..).zip(piece));
+            let found = cells.find(|&(index, &value)| {
+                is_odd(value) && !walls.holds(value) && mask.get(index) != Some(&true)
+            });
+            found.map(|(index, &value)| (index, value.into()))
+        }
+        let (index, value) = with_values!(&self.raster.values, values => find(self, values, |value| (value < low) | (value > high)))?;
+        Some(((index / self.raster.shape.1, index % self.raster.shape.1), value))
+    }
+
+    /// Replaces each open value, in half the memory if `narrow`.
+    fn convert(&mut self, narrow: bool, mut change: impl FnMut(usize, f64) -> f64) -> Result<(), Error> {
+        let mut change = |index, value: f64| if value.is_nan() { value } else { change(index, value) };
+        let cells = self.raster.shape.0 * self.raster.shape.1;
+        self.raster.values = if narrow {
+            let mut values = memory::zeroed(cells)?;
+            self.for_each(|index, value| values[index] = change(index, value) as f32);
+            Values::F32(values)
+        } else {
+            let mut values = memory::zeroed(cells)?;
+            self.for_each(|index, value| values[index] = change(index, value));
+            Values::F64(values)
+        };
+        (self.walls, self.raster.mask, self.raster.about.no_data) = (Vec::new(), None, None);
+        Ok(())
+    }
+
+    /// Applies the scale and the offset that the file declares.
+    fn rescale(&mut self) -> Result<(), Error> {
+        let About { scale, offset, .. } = self.raster.about;
+        if (scale, offset) == (1.0, 0.0) {
+            Ok(())
+        } else {
+            self.convert(false, |_, value| value * scale + offset)
+        }
+    }
+
+    pub fn into_costs(mut self, classes: Option<&Classes>, frame: &Frame) -> Result<Self, Error> {
+        self.rescale()?;
+        if let Some(classes) = classes {
+            self.classify(classes, frame)?;
+        }
+        match self.outside((0.0, f64::INFINITY)) {
+            Some((cell, cost)) => Err(Error::invalid(
+                Message::from(format!(
+                    "the cost at {} is {cost}, but none may be negative",
+                    spell(frame.centre(cell))
+                )) + "; if it marks missing data, make it a wall with "
+                    + Hint::Wall,
+            )),
+            None => Ok(self),
+        }
+    }
+
+    fn classify(&mut self, Classes(table): &Classes, frame: &Frame) -> Result<(), Error> {
+        const MOST_NAMED: usize = 8;
+        // A class is compared in the raster's own type.
+        let is_single = matches!(self.raster.values, Values::F32(_));
+        let class = |value: f64| if is_single { f64::from(value as f32) } else { value };
+        let narrow = table.iter().all(|&[_, cost]| f64::from(cost as f32) == cost);
+        let (mut last, mut first_missing, mut missing) = ([f64::NAN; 2], None, BTreeSet::new());
+        self.convert(narrow, |index, value| {
+            if value != last[0] {
+                let found = table.get(table.partition_point(|entry| class(entry[0]) < value));
+                last = [
+                    value,
+                    found.filter(|entry| class(entry[0]) == value).map_or(f64::NAN, |entry| entry[1]),
+                ];
+                if last[1].is_nan() && missing.len() <= MOST_NAMED {
+                    let name = if is_single { (value as f32).to_string() } else { value.to_string() };
+                    first_missing.get_or_insert_with(|| (index, name.clone()));
+                    missing.insert(name);
+                }
+            }
+            last[1]
+        })?;
+        let Some((index, first)) = first_missing else { return Ok(()) };
+        let more = if missing.len() > MOST_NAMED { " and more" } else { "" };
+        let others: Vec<_> = missing.into_iter().filter(|name| *name != first).collect();
+        let others = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" (nor have {}{more})", others.join(", "))
+        };
+        Err(Error::invalid(format!(
+            "the class {first}, as at {}, has no cost{others}; add it to the classes, with a cost or wall",
+            spell(frame.centre((index / frame.shape.1, index % frame.shape.1)))
+        )))
+    }
+
+    /// Also makes a wall in `costs` of each cell that has no height.
+    pub fn into_heights(mut self, costs: &mut Self, frame: &Frame) -> Result<Self, Error> {
+        self.rescale()?;
+        if let Some((cell, height)) = self.outside(HEIGHTS) {
+            return Err(Error::invalid(
+                Message::from(format!(
+                    "the elevation at {} is {height}, which no ground has in metres",
+                    spell(frame.centre(cell))
+                )) + "; if it marks missing data, make it a wall with "
+                    + Hint::Wall,
+            ));
+        }
+        let mut holes = memory::zeroed(frame.shape.0 * frame.shape.1)?;
+        let mut any = false;
+        self.for_each(|index, height| {
+            if height.is_nan() {
+                (holes[index], any) = (true, true);
+            }
+        });
+        if any {
+            costs.raster.add_walls(holes);
+        }
+        Ok(self)
+    }
+}

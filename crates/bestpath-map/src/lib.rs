@@ -1,0 +1,24 @@
+//! Routes and travel costs on maps, for `bestpath map` and `bestpath.Map`.
+//!
+//! A [`Map`] lays a grid of costs on the ground, turns places into cells, and leaves every search to
+//! the solver. This crate is internal to the two front ends and promises no API.
+
+mod classes;
+mod crs;
+mod frame;
+mod jobs;
+mod layers;
+mod map;
+mod output;
+mod places;
+mod table;
+
+pub use bestpath::internal::Walk;
+pub use classes::Classes;
+pub use jobs::{Corridor, Matrix, Reach, Route, Work};
+pub use map::{Map, Remarks, Settings};
+pub use output::{LineFormat, RasterFile, route_entries};
+pub use places::{Given, Site};
+
+/// The two coordinates of a point.
+pub type Point = (f64, f64);

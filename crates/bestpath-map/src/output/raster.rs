@@ -1,0 +1,48 @@
+//! A raster of results, in the place and the system of its map.
+
+use std::path::Path;
+
+use bestpath_io::Error;
+use bestpath_io::write::{OutputFile, Surface, SurfaceFormat};
+
+use crate::Map;
+
+/// A file that is checked before the work and written after it.
+pub struct RasterFile {
+    pub file: OutputFile,
+    format: SurfaceFormat,
+    /// An ASCII grid keeps its system beside it.
+    prj: Option<(OutputFile, String)>,
+}
+
+impl RasterFile {
+    pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self, Error> {
+        Ok(Self { file: OutputFile::create(path, inputs)?, format: SurfaceFormat::of(path)?, prj: None })
+    }
+
+    /// Checks that the format can say where the map lies.
+    pub fn fit(mut self, map: &Map) -> Result<Self, Error> {
+        if self.format != SurfaceFormat::Asc {
+            return Ok(self);
+        }
+        let (path, crs) = (self.file.name(), map.frame.crs.as_ref());
+        let refuse = |why: &str| Error::invalid(format!("{} {why}; end its name in .tif", path.display()));
+        let (prj, wkt) = (path.with_extension("prj"), crs.and_then(|crs| crs.wkt.clone()));
+        if map.frame.place.is_some_and(|place| place.corner.is_none()) {
+            return Err(refuse("cannot hold a raster that is rotated or mirrored"));
+        } else if wkt.is_none() && crs.is_some_and(|crs| crs.system.epsg.is_some() || !crs.is_degrees()) {
+            return Err(refuse("cannot hold this raster's system"));
+        } else if wkt.is_some() && path.with_extension("shp").exists() {
+            return Err(refuse("would share its .prj with a Shapefile"));
+        }
+        self.prj = wkt.map(|wkt| OutputFile::create(&prj, &[]).map(|file| (file, wkt))).transpose()?;
+        Ok(self)
+    }
+
+    pub fn commit(self, map: &Map, totals: &[f64], threads: usize) -> Result<(), Error> {
+        let system = map.frame.crs.as_ref().map(|crs| &crs.system);
+        let surface = Surface { totals, cols: map.shape().1, place: map.frame.place, system };
+        self.file.commit(|out| self.format.write(out, surface, threads))?;
+        self.prj.map_or(Ok(()), |(file, wkt)| file.commit(|out| writeln!(out, "{wkt}")))
+    }
+}

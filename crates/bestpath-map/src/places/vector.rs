@@ -1,0 +1,171 @@
+//! Points, lines and polygons from GeoJSON, Shapefiles and CSV.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use bestpath_io::Error;
+use bestpath_io::read::System;
+use geo_types::{Geometry, LineString, Polygon};
+use geojson::GeoJson;
+use serde_json::Value;
+use shapefile::dbase::FieldValue;
+
+use crate::Point;
+use crate::crs::Crs;
+use crate::table::{Table, text_of};
+
+/// The attributes that may name a feature, best first.
+const NAMES: &[&str] = &["name", "site", "label", "title", "id"];
+const LONGITUDE: &[&str] = &["lon", "longitude", "long", "lng"];
+const LATITUDE: &[&str] = &["lat", "latitude"];
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Point(Point),
+    Line(Vec<Point>),
+    /// The rings of a polygon.
+    Area(Vec<Vec<Point>>),
+}
+
+#[derive(Debug)]
+pub struct Feature {
+    pub name: Option<String>,
+    pub parts: Vec<Part>,
+}
+
+/// What a file says of its coordinates.
+#[derive(Debug)]
+pub enum Stated {
+    System(Box<Crs>),
+    /// Its format implies longitude and latitude, but many writers ignore that.
+    LikelyLonlat,
+    Nothing,
+}
+
+#[derive(Debug)]
+pub struct Vectors {
+    pub features: Vec<Feature>,
+    pub stated: Stated,
+}
+
+impl Feature {
+    fn new(name: Option<String>, geometry: Option<Geometry>) -> Self {
+        let line = |line: &LineString| line.coords().map(|point| point.x_y()).collect();
+        let area = |polygon: Polygon| {
+            Part::Area([polygon.exterior()].into_iter().chain(polygon.interiors()).map(line).collect())
+        };
+        let (mut parts, mut left) = (Vec::new(), Vec::from_iter(geometry));
+        while let Some(geometry) = left.pop() {
+            match geometry {
+                Geometry::Point(point) => parts.push(Part::Point(point.x_y())),
+                Geometry::MultiPoint(points) => {
+                    parts.extend(points.iter().map(|point| Part::Point(point.x_y())))
+                }
+                Geometry::LineString(own) => parts.push(Part::Line(line(&own))),
+                Geometry::MultiLineString(lines) => parts.extend(lines.iter().map(line).map(Part::Line)),
+                Geometry::Polygon(polygon) => parts.push(area(polygon)),
+                Geometry::MultiPolygon(polygons) => parts.extend(polygons.into_iter().map(area)),
+                Geometry::GeometryCollection(all) => left.extend(all),
+                // Neither format has these.
+                Geometry::Line(_) | Geometry::Rect(_) | Geometry::Triangle(_) => {}
+            }
+        }
+        Self { name: name.filter(|name| !name.is_empty()), parts }
+    }
+
+    pub fn at(point: Point, name: Option<String>) -> Self {
+        Self::new(name, Some(Geometry::Point(point.into())))
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &[Point]> {
+        self.parts.iter().flat_map(|part| match part {
+            Part::Point(point) => vec![std::slice::from_ref(point)],
+            Part::Line(line) => vec![&line[..]],
+            Part::Area(rings) => rings.iter().map(Vec::as_slice).collect(),
+        })
+    }
+}
+
+fn name_among(attributes: impl Iterator<Item = (String, String)>) -> Option<String> {
+    let rank = |key: &str| NAMES.iter().position(|name| key.eq_ignore_ascii_case(name));
+    attributes.filter_map(|(key, text)| Some((rank(&key)?, text))).min().map(|(_, text)| text)
+}
+
+pub fn geojson(text: &str) -> Result<Vectors, Error> {
+    let damaged = |cause: &dyn Display| Error::invalid(format!("this is not valid GeoJSON: {cause}"));
+    let plain = |value: &Value| match value {
+        Value::String(text) => Some(text.clone()),
+        value => value.as_number().map(ToString::to_string),
+    };
+    let (members, features) = match text.parse().map_err(|cause| damaged(&cause))? {
+        GeoJson::FeatureCollection(all) => (all.foreign_members, all.features),
+        GeoJson::Feature(one) => (one.foreign_members.clone(), vec![one]),
+        GeoJson::Geometry(one) => (one.foreign_members.clone(), vec![one.into()]),
+    };
+    let stated = match members.as_ref().and_then(|members| members.get("crs")).filter(|crs| !crs.is_null()) {
+        Some(crs) => {
+            let name = crs["properties"].get("name").or(crs["properties"].get("code")).and_then(plain);
+            Stated::System(Box::new(Crs::named(&name.unwrap_or_default())?))
+        }
+        None => Stated::LikelyLonlat,
+    };
+    let feature = |feature: geojson::Feature| {
+        let name = name_among(
+            feature.properties_iter().filter_map(|(key, value)| Some((key.clone(), plain(value)?))),
+        );
+        let geometry = feature.geometry.map(Geometry::try_from).transpose();
+        Ok(Feature::new(name, geometry.map_err(|cause| damaged(&cause))?))
+    };
+    Ok(Vectors { features: features.into_iter().map(feature).collect::<Result<_, Error>>()?, stated })
+}
+
+pub fn shapefile(file: &Path) -> Result<Vectors, Error> {
+    let damaged = |cause| match cause {
+        shapefile::Error::IoError(cause) if cause.raw_os_error().is_some() => Error::Read(cause),
+        cause => Error::invalid(format!("the Shapefile is damaged: {cause}")),
+    };
+    let shapes: Vec<_> = match shapefile::read(file) {
+        Ok(all) => all.into_iter().map(|(shape, record)| (shape, Some(record))).collect(),
+        Err(shapefile::Error::MissingDbf) => {
+            shapefile::read_shapes(file).map_err(damaged)?.into_iter().map(|shape| (shape, None)).collect()
+        }
+        Err(cause) => return Err(damaged(cause)),
+    };
+    let plain = |(key, value)| match value {
+        FieldValue::Character(text) => Some((key, text?)),
+        FieldValue::Numeric(number) => Some((key, number?.to_string())),
+        FieldValue::Integer(number) => Some((key, number.to_string())),
+        _ => None,
+    };
+    let feature = |(shape, record): (shapefile::Shape, Option<shapefile::dbase::Record>)| {
+        let geometry = (!matches!(shape, shapefile::Shape::NullShape)).then(|| Geometry::try_from(shape));
+        let name = name_among(record.into_iter().flatten().filter_map(plain));
+        Ok(Feature::new(name, geometry.transpose().map_err(damaged)?))
+    };
+    let stated = match ["prj", "PRJ"].map(|end| file.with_extension(end)).iter().find(|file| file.is_file()) {
+        Some(file) => Stated::System(Box::new(Crs::of(System::from_text(&text_of(file)?)))),
+        None => Stated::Nothing,
+    };
+    Ok(Vectors { features: shapes.into_iter().map(feature).collect::<Result<_, Error>>()?, stated })
+}
+
+/// `None` if it has no header of coordinates. Of both kinds, it takes longitude and latitude if it `can_convert`.
+pub fn csv(text: &str, can_convert: bool) -> Result<Option<Vectors>, Error> {
+    let columns = |table: &Table| {
+        let pair = |x, y, lonlat| Some(([table.column(x)?, table.column(y)?], lonlat));
+        let (lonlat, bare) =
+            (pair(LONGITUDE, LATITUDE, true), pair(&["x", "easting"], &["y", "northing"], false));
+        if can_convert { lonlat.or(bare) } else { bare.or(lonlat) }
+    };
+    let found =
+        Table::find(text, |table| columns(table).is_some()).and_then(|table| Some((columns(&table)?, table)));
+    let Some(((pair, lonlat), table)) = found else { return Ok(None) };
+    let name = table.column(NAMES);
+    let features = table.numbers(pair, |_| None)?.into_iter().zip(&table.rows);
+    Ok(Some(Vectors {
+        features: features
+            .map(|([x, y], row)| Feature::at((x, y), name.map(|name| row.get(name).into())))
+            .collect(),
+        stated: if lonlat { Stated::System(Box::new(Crs::lonlat())) } else { Stated::Nothing },
+    }))
+}
