@@ -145,6 +145,13 @@ def short_route() -> None:
         f"Ends 100 cells apart: {far * 1e3:.1f} ms on 16,000², "
         f"where a.max() takes {read * 1e3:.1f} ms; {near * 1e3:.2f} ms on 1000²"
     )
+    zeros = GRIDS["zeros"](2048)
+    compare(
+        "The same ends on 2048² of zeros, and scikit-image",
+        lambda: route(zeros),
+        lambda: skimage.graph.route_through_array(zeros, (500, 450), (500, 550))[1],
+        operator.eq,
+    )
 
 
 def small_call_and_csv() -> None:

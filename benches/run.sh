@@ -1,6 +1,7 @@
 #!/bin/sh
 # Builds bestpath, installs its peers, and races them. Linux only; needs gcc and g++.
 #   benches/run.sh contest              the three contest problems against C and C++
+#   benches/run.sh maps [RACE...]       `bestpath map` against GRASS, which must be installed
 #   benches/run.sh peers [--ten-times] [WORD...]
 #                                       the Python package against Numba, scikit-image and others
 set -eu
@@ -11,11 +12,15 @@ contest)
     .venv-bench/bin/pip install --quiet numpy
     cargo build --release --locked
     ;;
+maps)
+    .venv-bench/bin/pip install --quiet numba rasterio
+    cargo build --release --locked
+    ;;
 peers)
     .venv-bench/bin/pip install --quiet dijkstra3d librosa numba scikit-image xarray-spatial .
     ;;
 *)
-    echo "usage: benches/run.sh contest | peers [--ten-times] [WORD...]" >&2
+    echo "usage: benches/run.sh contest | maps [RACE...] | peers [--ten-times] [WORD...]" >&2
     exit 2
     ;;
 esac

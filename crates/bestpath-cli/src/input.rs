@@ -55,6 +55,16 @@ fn choice() -> impl TypedValueParser<Value = Choice> {
 impl ReadArgs {
     /// Opens a file, or standard input for `-`, and hands it to `take` under a progress bar.
     pub fn open<T>(&self, path: &Path, take: impl FnOnce(Opened) -> Result<T, Error>) -> Result<T> {
+        self.open_on(1, path, take)
+    }
+
+    /// The same on up to so many threads, where 0 is one for each core.
+    pub fn open_on<T>(
+        &self,
+        threads: usize,
+        path: &Path,
+        take: impl FnOnce(Opened) -> Result<T, Error>,
+    ) -> Result<T> {
         let options = ReadOptions {
             format: self.read.parse().ok(),
             header: self.header,
@@ -64,6 +74,7 @@ impl ReadArgs {
             sheet: self.sheet.clone(),
             legend: self.legend.clone(),
             memory_cap: None,
+            helpers: bestpath::internal::threads::count(threads) - 1,
         };
         let (source, size) = Source::open(path)?;
         let progress = if is_typed(path) {

@@ -15,6 +15,7 @@ mod table;
 
 pub use bestpath::internal::Walk;
 pub use classes::Classes;
+pub use crs::system_named;
 pub use jobs::{Corridor, Matrix, Reach, Route, Work};
 pub use map::{Map, Remarks, Settings};
 pub use output::{LineFormat, RasterFile, route_entries};

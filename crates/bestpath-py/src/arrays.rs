@@ -1,6 +1,8 @@
 //! NumPy arrays as borrowed grids, and Rust's results as Python objects.
 
-use bestpath::{Element, Grid, Number};
+use bestpath::internal::memory;
+use bestpath::{Grid, Number};
+use bestpath_io::read::{About, Format, Raster};
 use bytemuck::Pod;
 use numpy::{PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
@@ -14,26 +16,38 @@ pub type Array<'py> = Bound<'py, PyUntypedArray>;
 /// The values, and a mask of walls.
 pub type Arrays<'py> = (Array<'py>, Option<Array<'py>>);
 
+/// Runs `$body` with `$T` as the type of an array's elements.
+macro_rules! with_element {
+    ($array:expr, $T:ident => $body:expr) => {
+        with_element!($array, $T => $body; b'i' i8, b'i' i16, b'i' i32, b'i' i64,
+            b'u' u8, b'u' u16, b'u' u32, b'u' u64, b'f' f32, b'f' f64)
+    };
+    ($array:expr, $T:ident => $body:expr; $($kind:literal $type:ty),*) => {{
+        let dtype = $array.dtype();
+        match (dtype.kind(), dtype.itemsize()) {
+            $(($kind, size) if size == size_of::<$type>() => {
+                type $T = $type;
+                $body
+            })*
+            _ => return Err(unprepared()),
+        }
+    }};
+}
+
 pub fn grid<'a>((values, walls): &'a Arrays) -> PyResult<Grid<'a>> {
-    fn typed<'a, T: Element>(array: &'a Array) -> PyResult<Grid<'a>> {
-        let View { values, shape, origin, strides } = View::<T>::of(array)?;
-        Grid::strided(values, shape, origin, strides).map_err(raise)
-    }
-    let dtype = values.dtype();
-    let grid = match (dtype.kind(), dtype.itemsize()) {
-        (b'i', 1) => typed::<i8>(values),
-        (b'i', 2) => typed::<i16>(values),
-        (b'i', 4) => typed::<i32>(values),
-        (b'i', 8) => typed::<i64>(values),
-        (b'u', 1) => typed::<u8>(values),
-        (b'u', 2) => typed::<u16>(values),
-        (b'u', 4) => typed::<u32>(values),
-        (b'u', 8) => typed::<u64>(values),
-        (b'f', 4) => typed::<f32>(values),
-        (b'f', 8) => typed::<f64>(values),
-        _ => Err(unprepared()),
-    }?;
+    let grid = with_element!(values, T => {
+        let View { values, shape, origin, strides } = View::<T>::of(values)?;
+        Grid::strided(values, shape, origin, strides).map_err(raise)?
+    });
     walls.as_ref().map_or(Ok(grid), |walls| grid.with_wall_mask(flags(walls)?).map_err(raise))
+}
+
+/// A copy, row after row.
+pub fn raster(arrays @ (values, walls): &Arrays) -> PyResult<Raster> {
+    let shape = grid(arrays)?.shape();
+    let values = with_element!(values, T => View::<T>::of(values)?.copied()?.into());
+    let mask = walls.as_ref().map(|walls| memory::collect(flags(walls)?.iter().copied()).map_err(raise));
+    Ok(Raster { mask: mask.transpose()?, ..Raster::new(values, shape, About::new(Format::Npy)) })
 }
 
 /// A mask's flags, row after row.
@@ -81,6 +95,19 @@ impl<'a, T: Pod> View<'a, T> {
         // GIL, it is for the caller not to write to the array meanwhile.
         let values = unsafe { std::slice::from_raw_parts(first.sub(origin), len) };
         Ok(Self { values, shape: (rows, cols), origin, strides })
+    }
+
+    fn copied(&self) -> PyResult<Vec<T>> {
+        let (&Self { values, shape: (rows, cols), origin, strides: (down, right) }, mut all) =
+            (self, Vec::new());
+        memory::reserve(&mut all, rows.saturating_mul(cols)).map_err(raise)?;
+        for first in (0..rows as isize).map(|row| origin.wrapping_add_signed(row * down)) {
+            match right {
+                1 => all.extend_from_slice(&values[first..][..cols]),
+                _ => all.extend((0..cols as isize).map(|col| values[first.wrapping_add_signed(col * right)])),
+            }
+        }
+        Ok(all)
     }
 }
 

@@ -11,10 +11,26 @@ use pyo3::prelude::*;
 
 use crate::arrays::{Array, Arrays, elements, grid};
 use crate::errors::{raise, raise_for_file};
+use crate::map::{Map, Route, Sites};
 use crate::work::detached;
 
 #[derive(FromPyObject)]
-pub struct Subject<'py> {
+pub enum Subject<'py> {
+    Grid(OnGrid<'py>),
+    Map(OnMap<'py>),
+}
+
+#[derive(FromPyObject)]
+pub struct OnMap<'py> {
+    map: PyRef<'py, Map>,
+    totals: Option<Array<'py>>,
+    routes: Vec<PyRef<'py, Route>>,
+    sites: Vec<PyRef<'py, Sites>>,
+    caption: String,
+}
+
+#[derive(FromPyObject)]
+pub struct OnGrid<'py> {
     /// The grid or, for a `photo`, rows of red, green and blue bytes.
     arrays: Arrays<'py>,
     photo: bool,
@@ -46,6 +62,15 @@ fn draw<T: Send>(
     subject: &Subject,
     finish: impl FnOnce(Picture) -> Result<T, Error> + Send,
 ) -> PyResult<Result<T, Error>> {
+    let subject = match subject {
+        Subject::Grid(subject) => subject,
+        Subject::Map(OnMap { map, totals, routes, sites, caption }) => {
+            let (map, totals) = (&map.map, totals.as_ref().map(|totals| map.values(totals)).transpose()?);
+            let routes: Vec<_> = routes.iter().map(|route| &route.0).collect();
+            let sites: Vec<_> = sites.iter().flat_map(|sites| sites.0.iter().cloned()).collect();
+            return detached(py, || map.draw(totals, &routes, &sites, caption, finish));
+        }
+    };
     let (path, sources) = (cells(&subject.path)?, subject.sources.as_ref().map(cells).transpose()?);
     let picture = match (subject.photo, subject.arrays.0.shape()) {
         (true, &[rows, samples]) => Picture::of_photo(elements(&subject.arrays.0)?, (rows, samples / 3))

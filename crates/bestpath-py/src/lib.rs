@@ -4,6 +4,7 @@ mod arrays;
 mod draw;
 mod errors;
 mod field;
+mod map;
 mod read;
 mod rules;
 mod solution;
@@ -17,6 +18,8 @@ mod _native {
     use crate::draw::{picture, save_picture};
     #[pymodule_export]
     use crate::field::Field;
+    #[pymodule_export]
+    use crate::map::{Map, Route, Sites};
     #[pymodule_export]
     use crate::read::read;
     #[pymodule_export]

@@ -1,4 +1,4 @@
-"""The README's commands and Python run as shown, and so do the recipes. The Rust runs as a doctest."""
+"""The README's commands and Python run as shown, and so do the recipes and the maps. The Rust runs as a doctest."""
 
 import os
 import re
@@ -18,20 +18,33 @@ def blocks(language: str, page: str = README) -> str:
     return "".join(found)
 
 
+def run(line: str, command: str, folder: Path) -> str:
+    environment = {**os.environ, "PATH": f"{Path(command).parent}:{os.environ['PATH']}"}
+    return subprocess.check_output(line, shell=True, cwd=folder, env=environment, encoding="utf-8")
+
+
+def replay(page: str, command: str, folder: Path) -> None:
+    for example in blocks("console", page).split("$ ")[1:]:
+        line, expected = example.split("\n", 1)
+        assert run(line, command, folder) == expected
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the examples are for a Unix shell")
+def test_maps(command: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    page = (ROOT / "docs/maps.md").read_text(encoding="utf-8")
+    shutil.copytree(ROOT / "examples/valley", tmp_path, dirs_exist_ok=True)
+    replay(page, command, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("python", page), {})
+
+
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a Unix shell")
 def test_commands(command: str, tmp_path: Path) -> None:
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    environment = {**os.environ, "PATH": f"{Path(command).parent}:{os.environ['PATH']}"}
-
-    def run(line: str) -> str:
-        return subprocess.check_output(line, shell=True, cwd=tmp_path, env=environment, encoding="utf-8")
-
-    for example in blocks("console").split("$ ")[1:]:
-        line, expected = example.split("\n", 1)
-        assert run(line) == expected
+    replay(README, command, tmp_path)
     assert (tmp_path / "route.png").read_bytes().startswith(b"\x89PNG")
     first = blocks("sh").splitlines()[0].replace("cargo run --release --", "bestpath")
-    assert re.search(r"→.*total +2815\nstatus +optimal", run(first), re.DOTALL)
+    assert re.search(r"→.*total +2815\nstatus +optimal", run(first, command, tmp_path), re.DOTALL)
 
 
 def test_python() -> None:

@@ -44,7 +44,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     if let Some(drawing) = drawing {
         let caption = format!("routes between {}", counted(sites.len(), "site"));
-        drawing.commit_with(|format| map.draw(None, &routes, &sites, &caption, format))?;
+        drawing.commit_with(|format| {
+            map.draw(None, &routes, &sites, &caption, |picture| picture.render(format))
+        })?;
     }
     match file {
         Some(file) => file.commit(|out| matrix.write(out))?,

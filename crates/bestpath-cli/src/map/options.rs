@@ -102,7 +102,7 @@ impl MapArgs {
         };
         settings.check(self.raster.is_some(), self.elevation.is_some())?;
         let read = |file: &Path| {
-            let raster = self.reading.read(file)?;
+            let raster = self.reading.open_on(self.threads(), file, |opened| opened.read_all())?;
             input::tell_all(&format!("warning: {}", input::name(file)), &raster.about.warnings);
             input::tell_all(&format!("note: {}", input::name(file)), &raster.about.notes);
             anyhow::Ok(raster)

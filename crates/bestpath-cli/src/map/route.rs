@@ -72,7 +72,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             _ => counted(routes.len(), "route"),
         };
         let all = [&from[..], &via.concat(), &to].concat();
-        drawing.commit_with(|format| map.draw(None, &routes, &all, &caption, format))?;
+        drawing.commit_with(|format| {
+            map.draw(None, &routes, &all, &caption, |picture| picture.render(format))
+        })?;
     }
     match args.format {
         Report::Json => print_json(&map, &found, args.each.then_some(&to))?,

@@ -87,7 +87,9 @@ pub fn surface(args: &SurfaceArgs) -> Result<ExitCode> {
     let sources = format!("{} {}", if toward { "to" } else { "from" }, counted(sites.len(), "place"));
     if let Some(drawing) = drawing {
         let caption = format!("{} {sources}", if map.is_walked() { "seconds" } else { "totals" });
-        drawing.commit_with(|format| map.draw(Some(totals), &[], &sites, &caption, format))?;
+        drawing.commit_with(|format| {
+            map.draw(Some(totals), &[], &sites, &caption, |picture| picture.render(format))
+        })?;
     }
     summarise(&map, ("totals", sources), totals)
 }
@@ -107,7 +109,9 @@ pub fn corridor(args: &CorridorArgs) -> Result<ExitCode> {
     let best = total(&map, corridor.best);
     if let Some(drawing) = drawing {
         let (ends, caption) = ([from, to].concat(), format!("corridor, best total {best}"));
-        drawing.commit_with(|format| map.draw(Some(&corridor.totals), &[], &ends, &caption, format))?;
+        drawing.commit_with(|format| {
+            map.draw(Some(&corridor.totals), &[], &ends, &caption, |picture| picture.render(format))
+        })?;
     }
     summarise(&map, ("best", best), &corridor.totals)
 }

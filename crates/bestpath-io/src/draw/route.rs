@@ -77,9 +77,16 @@ fn paint_chart(picture: &Picture, chart: Chart, map: &Map, shapes: &mut Vec<Shap
         }
         marks.push(Mark::Line);
     }
+    // A lone route's ends have marks of their own.
+    let is_marked =
+        |cell| matches!(chart.routes, [route] if [route.first(), route.last()].contains(&Some(&cell)));
+    let mut any_site = false;
     for &((row, col), name) in chart.sites.iter().filter(|_| chart.sites.len() <= MOST_SOURCES) {
         let (x, y) = map.centre((row as isize, col as isize));
-        Mark::Site.paint((x, y), &map.heat.scale, shapes);
+        if !is_marked((row, col)) {
+            Mark::Site.paint((x, y), &map.heat.scale, shapes);
+            any_site = true;
+        }
         let name: String = clean(name).chars().take(24).collect();
         if !name.is_empty() {
             let width = text_width(&name) + 6.0;
@@ -88,7 +95,7 @@ fn paint_chart(picture: &Picture, chart: Chart, map: &Map, shapes: &mut Vec<Shap
             shapes.extend([Shape::centred(at, (width, FONT + 4.0), 3.0, WHITE), note(at, name, INK)]);
         }
     }
-    marks.extend((1..=MOST_SOURCES).contains(&chart.sites.len()).then_some(Mark::Site));
+    marks.extend(any_site.then_some(Mark::Site));
     marks
 }
 

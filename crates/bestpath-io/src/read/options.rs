@@ -27,6 +27,8 @@ pub struct ReadOptions {
     pub legend: Option<Legend>,
     /// The most bytes that one array may take. Free memory is a limit in any case.
     pub memory_cap: Option<usize>,
+    /// How many more threads may help to decode a large TIFF.
+    pub helpers: usize,
 }
 
 /// Declares an enum whose variants are read and shown as words.

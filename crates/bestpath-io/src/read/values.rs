@@ -38,6 +38,18 @@ macro_rules! with_values {
     }};
 }
 
+macro_rules! from_vector {
+    ($($variant:ident($element:ty)),*) => {$(
+        impl From<Vec<$element>> for Values {
+            fn from(values: Vec<$element>) -> Self {
+                Self::$variant(values)
+            }
+        }
+    )*};
+}
+
+from_vector!(I8(i8), I16(i16), I32(i32), I64(i64), U8(u8), U16(u16), U32(u32), U64(u64), F32(f32), F64(f64));
+
 /// How a binary format stores a number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {

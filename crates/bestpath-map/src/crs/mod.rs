@@ -127,6 +127,11 @@ impl Crs {
     }
 }
 
+/// For a raster that comes from no file.
+pub fn system_named(text: &str) -> Result<System, Error> {
+    Crs::named(text).map(|crs| crs.system)
+}
+
 impl fmt::Display for Crs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.system.epsg, self.wkt.as_ref().and_then(|wkt| wkt.split('"').nth(1))) {

@@ -5,7 +5,7 @@ mod raster;
 
 use bestpath::{Cell, Grid};
 use bestpath_io::Error;
-use bestpath_io::draw::{Chart, ImageFormat, Picture};
+use bestpath_io::draw::{Chart, Picture};
 
 use crate::{Map, Route, Site};
 
@@ -13,15 +13,15 @@ pub use lines::{LineFormat, route_entries};
 pub use raster::RasterFile;
 
 impl Map {
-    /// A picture of some totals, or else of the costs or the elevations, with routes and sites on it.
-    pub fn draw(
+    /// Hands `finish` a picture of some totals, or else of the costs or the elevations, with routes and sites.
+    pub fn draw<T>(
         &self,
         totals: Option<&[f64]>,
         routes: &[&Route],
         sites: &[Site],
         caption: &str,
-        format: ImageFormat,
-    ) -> Result<Vec<u8>, Error> {
+        finish: impl FnOnce(Picture) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let grid = match (totals, &self.heights) {
             (Some(totals), _) => Grid::new(totals, self.shape().0, self.shape().1)?,
             (None, Some(heights)) if !self.has_costs => heights.grid()?,
@@ -31,7 +31,7 @@ impl Map {
         let marks: Vec<_> = sites.iter().map(mark).collect();
         let chart = Chart { transform: self.transform(), routes: &routes, sites: &marks };
         let picture = Picture::new(grid).with_wrap(self.rules.wrap()).with_chart(chart).with_caption(caption);
-        if totals.is_some() { picture.with_sources(&[]) } else { picture }.render(format)
+        finish(if totals.is_some() { picture.with_sources(&[]) } else { picture })
     }
 }
 

@@ -7,6 +7,8 @@
 """
 
 from ._field import Field, field
+from ._map import Map
+from ._map_results import Corridor, Matrix, Route, Routes, Surface
 from ._native import VERSION as _VERSION
 from ._read import Maze, read, read_maze
 from ._route import route_through_array
@@ -15,10 +17,16 @@ from ._solve import solve, solve_many, stream_total
 
 __version__ = _VERSION
 __all__ = [
+    "Corridor",
     "Field",
+    "Map",
+    "Matrix",
     "Maze",
     "NoPathError",
+    "Route",
+    "Routes",
     "Solution",
+    "Surface",
     "field",
     "read",
     "read_maze",

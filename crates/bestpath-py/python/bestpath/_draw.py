@@ -25,6 +25,14 @@ class Subject(NamedTuple):
     caption: str
 
 
+class Chart(NamedTuple):
+    map: _native.Map
+    totals: NDArray[np.float64] | None
+    routes: list[_native.Route]
+    sites: list[_native.Sites]
+    caption: str
+
+
 def cells(array: ArrayLike) -> NDArray[np.intp]:
     return np.ascontiguousarray(array, np.intp).reshape(-1, 2)
 
@@ -45,7 +53,7 @@ def background(image: Any, shape: tuple[int, ...]) -> tuple[Arrays, bool]:
     return (np.ascontiguousarray(colours, np.uint8).reshape(shape[0], -1), None), True
 
 
-def save(subject: Subject, file: File, format: Format | None) -> None:
+def save(subject: Subject | Chart, file: File, format: Format | None) -> None:
     if format not in (None, "png", "svg"):
         raise ValueError(f"format must be 'png' or 'svg', not {format!r}")
     if isinstance(file, (str, os.PathLike)):

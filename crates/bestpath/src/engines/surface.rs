@@ -70,7 +70,7 @@ impl Surface {
             // A fresh page that is read before it is written is mapped twice.
             if (chunk + 1) * CHUNK <= reached.start || reached.end <= chunk * CHUNK {
                 totals.fill(f64::NAN);
-                return Ok(());
+                return Ok::<_, Error>(());
             }
             vectorized!(Isa::current(), _ => for total in totals {
                 *total = if total.packed() >= floor { sign * total.packed() + 0.0 } else { f64::NAN };

@@ -77,12 +77,12 @@ pub(crate) fn map<W: Send, R: Send, E: Send + From<Error>>(
 }
 
 /// Shares the chunks of `items` between `workers`. The job is also told its chunk's number.
-pub(crate) fn chunks<W: Send, T: Send>(
+pub fn chunks<W: Send, T: Send, E: Send + From<Error>>(
     workers: &mut [W],
     items: &mut [T],
     size: usize,
-    job: impl Fn(&mut W, usize, &mut [T]) -> Result<(), Error> + Sync,
-) -> Result<(), Error> {
+    job: impl Fn(&mut W, usize, &mut [T]) -> Result<(), E> + Sync,
+) -> Result<(), E> {
     let chunks = memory::collect(items.chunks_mut(size).map(Mutex::new))?;
     map(workers, chunks.len(), |worker, index| {
         job(worker, index, &mut chunks[index].lock().unwrap_or_else(PoisonError::into_inner))

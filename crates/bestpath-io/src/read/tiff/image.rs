@@ -3,6 +3,7 @@
 //! The library's own way to do this applies a predictor to uncompressed data, fills what a sparse
 //! file leaves out with zeros, and allocates without asking.
 
+use bestpath::internal::threads;
 use bestpath::{Element, Number};
 use tiff_reader::filters::fix_endianness_and_predict;
 use tiff_reader::{Ifd, constants as tags};
@@ -14,6 +15,8 @@ use crate::read::values::{Kind, copy_band, packed_sample};
 use crate::{Error, with_values};
 
 const YCBCR: u16 = 6;
+/// The fewest cells for which another thread pays.
+const CELLS_A_THREAD: usize = 1 << 18;
 
 /// How a page is stored.
 pub struct Image<'a> {
@@ -116,27 +119,32 @@ impl<'a> Image<'a> {
         let count = across * rows.div_ceil(self.chunk.0);
         let (first, band, bands) = if self.planar { (band * count, 0, 1) } else { (0, band, self.samples) };
         let stride = self.chunk.1.saturating_mul(bands * self.bits).div_ceil(8);
-        let (out, mut buffer) = (values.bytes_mut(), Vec::new());
-        for i in (0..count).filter(|i| self.lengths[first + i] != 0) {
-            let (top, left) = (i / across * self.chunk.0, i % across * self.chunk.1);
-            let (height, width) = (self.chunk.0.min(rows - top), self.chunk.1.min(cols - left));
+        let mut buffers = vec![Vec::new(); 1 + options.helpers.min(rows * cols / CELLS_A_THREAD)];
+        let slab = self.chunk.0.min(rows) * cols * size;
+        threads::chunks(&mut buffers, values.bytes_mut(), slab, |buffer, down, out| {
+            let (height, first) = (out.len() / (cols * size), first + down * across);
             let needed = height.saturating_mul(stride);
-            if self.chunk.1 == cols && bands == 1 && self.bits >= 8 {
-                self.read_chunk(first + i, &mut out[top * stride..][..needed], stride, bands)?;
-                continue;
-            } else if buffer.len() < needed {
-                buffer = options.zeroed(needed)?;
-            }
-            self.read_chunk(first + i, &mut buffer[..needed], stride, bands)?;
-            for (row, from) in buffer.chunks_exact(stride).take(height).enumerate() {
-                let to = &mut out[((top + row) * cols + left) * size..][..width * size];
-                if self.bits >= 8 {
-                    copy_band(from, to, size, (band, bands));
-                } else {
-                    (0..width).for_each(|col| to[col] = packed_sample(from, col * bands + band, self.bits));
+            for i in (0..across).filter(|i| self.lengths[first + i] != 0) {
+                if self.chunk.1 == cols && bands == 1 && self.bits >= 8 {
+                    return self.read_chunk(first + i, out, stride, bands);
+                } else if buffer.len() < needed {
+                    *buffer = options.zeroed(needed)?;
+                }
+                self.read_chunk(first + i, &mut buffer[..needed], stride, bands)?;
+                let left = i * self.chunk.1;
+                let width = self.chunk.1.min(cols - left);
+                for (from, to) in buffer.chunks_exact(stride).zip(out.chunks_mut(cols * size)) {
+                    let to = &mut to[left * size..][..width * size];
+                    if self.bits >= 8 {
+                        copy_band(from, to, size, (band, bands));
+                    } else {
+                        (0..width)
+                            .for_each(|col| to[col] = packed_sample(from, col * bands + band, self.bits));
+                    }
                 }
             }
-        }
+            Ok(())
+        })?;
         values.decoded(self.kind, options)
     }
 

@@ -1,0 +1,137 @@
+//! A map's rasters, settings and places, as the Python package hands them over.
+
+use std::path::PathBuf;
+
+use bestpath::Number;
+use bestpath_io::Error;
+use bestpath_io::read::{Georeference, Raster, ReadOptions, read_file};
+use bestpath_map::{Classes, Given, Point, Remarks, Walk, system_named};
+use pyo3::prelude::*;
+
+use super::raised;
+use crate::arrays::{Arrays, raster};
+use crate::work::detached;
+
+#[derive(FromPyObject)]
+pub enum Source<'py> {
+    File(PathBuf),
+    Array(Layer<'py>),
+}
+
+#[derive(FromPyObject)]
+pub struct Layer<'py> {
+    arrays: Arrays<'py>,
+    transform: Option<[f64; 6]>,
+    crs: Option<String>,
+    scale: f64,
+    offset: f64,
+}
+
+#[derive(FromPyObject)]
+pub struct Settings {
+    moves: String,
+    cut_corners: bool,
+    turn_cost: f64,
+    wall: Vec<WallValue>,
+    classes: Option<Table>,
+    walk: Option<String>,
+    crs: Option<String>,
+    lonlat: bool,
+    snap: Option<f64>,
+}
+
+#[derive(FromPyObject)]
+enum WallValue {
+    Int(i128),
+    Float(f64),
+}
+
+#[derive(FromPyObject)]
+enum Table {
+    File(PathBuf),
+    Entries(Vec<[f64; 2]>),
+}
+
+#[derive(FromPyObject)]
+pub enum Place<'py> {
+    Point(Point),
+    Raster(Layer<'py>),
+    File(PathBuf),
+    Shapes { geojson: String },
+    Named { name: String, parts: Vec<Place<'py>> },
+}
+
+pub fn position(transform: [f64; 6], rows: usize) -> PyResult<Georeference> {
+    let fault = || raised(Error::invalid("the transform gives the cells no area, or is not finite"));
+    Georeference::new(transform, rows).ok_or_else(fault)
+}
+
+impl Source<'_> {
+    pub fn file(&self) -> Option<PathBuf> {
+        if let Self::File(file) = self { Some(file.clone()) } else { None }
+    }
+
+    pub fn load(&self, py: Python, options: &ReadOptions, remarks: &mut Remarks) -> PyResult<Raster> {
+        let file = match self {
+            Self::Array(layer) => return layer.load(),
+            Self::File(file) => file,
+        };
+        let raster =
+            detached(py, || read_file(file, options))?.map_err(|error| raised(error.in_file(file)))?;
+        remarks.notes.extend_from_slice(&raster.about.notes);
+        remarks.warnings.extend_from_slice(&raster.about.warnings);
+        Ok(raster)
+    }
+}
+
+impl Layer<'_> {
+    fn load(&self) -> PyResult<Raster> {
+        let mut raster = raster(&self.arrays)?;
+        let about = &mut raster.about;
+        about.georeference =
+            self.transform.map(|transform| position(transform, raster.shape.0)).transpose()?;
+        about.system = self.crs.as_deref().map(system_named).transpose().map_err(raised)?;
+        (about.scale, about.offset) = (self.scale, self.offset);
+        Ok(raster)
+    }
+}
+
+impl Settings {
+    pub fn file(&self) -> Option<PathBuf> {
+        if let Some(Table::File(file)) = &self.classes { Some(file.clone()) } else { None }
+    }
+
+    pub fn load(self) -> Result<bestpath_map::Settings, Error> {
+        let Self { moves, cut_corners, turn_cost, wall, classes, walk, crs, lonlat, snap } = self;
+        let walls = wall.into_iter().map(|value| match value {
+            WallValue::Int(value) => Number::Int(value),
+            WallValue::Float(value) => Number::Float(value),
+        });
+        let classes = classes.map(|table| match table {
+            Table::File(file) => Classes::read(&file),
+            Table::Entries(entries) => Classes::new(entries),
+        });
+        let walk = walk.map(|name| match name.as_str() {
+            "tobler" => Ok(Walk::Tobler),
+            "langmuir" => Ok(Walk::Langmuir),
+            _ => Err(Error::invalid(format!("walk must be 'tobler' or 'langmuir', not {name:?}"))),
+        });
+        let (walls, classes, walk) = (walls.collect(), classes.transpose()?, walk.transpose()?);
+        Ok(bestpath_map::Settings { moves, cut_corners, turn_cost, walls, classes, walk, crs, lonlat, snap })
+    }
+}
+
+impl Place<'_> {
+    pub fn load_all(places: Vec<Self>) -> PyResult<Vec<Given>> {
+        let load = |place| {
+            Ok(match place {
+                Self::Point(point) => Given::Point(point),
+                Self::Raster(layer) => Given::Raster(Box::new(layer.load()?)),
+                Self::File(file) => Given::File(file),
+                Self::Shapes { geojson } => Given::Shapes(geojson),
+                Self::Named { name, parts } => Given::Named(name, Self::load_all(parts)?),
+            })
+        };
+        places.into_iter().map(load).collect()
+    }
+}
