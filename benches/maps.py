@@ -63,10 +63,8 @@ def point(row: int, col: int) -> str:
 def report(work: str, side: int, ours: tuple[float, float], rival: str, theirs: float) -> None:
     seconds, peak = ours
     memory = f"{peak / 1e6:.0f} MB, {peak / side**2:.1f} a cell"
-    print(
-        f"| {work}, {side}² | {seconds:.2f} s | {memory} | {rival} | {theirs:.1f} s | {theirs / seconds:.1f}x |",
-        flush=True,
-    )
+    against = f"{rival} | {theirs:.1f} s | {theirs / seconds:.1f}x"
+    print(f"| {work}, {side}² | {seconds:.2f} s | {memory} | {against} |", flush=True)
 
 
 def surface(bench: Bench, side: int = 6000) -> None:

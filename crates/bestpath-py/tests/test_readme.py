@@ -1,4 +1,4 @@
-"""The README's commands and Python run as shown, and so do the recipes and the maps. The Rust runs as a doctest."""
+"""The README, the recipes and the page on maps run as shown. The Rust runs as a doctest."""
 
 import os
 import re

@@ -85,7 +85,7 @@ class Routes(_Result, Sequence[Route | None]):
     def __getitem__(self, index: int) -> Route | None: ...
     @overload
     def __getitem__(self, index: slice) -> list[Route | None]: ...
-    def __getitem__(self, index: int | slice) -> Route | None | list[Route | None]:
+    def __getitem__(self, index: int | slice) -> Route | list[Route | None] | None:
         return self._routes[index]
 
     def __len__(self) -> int:
