@@ -4,13 +4,14 @@ use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
-/// The unwinder, so that it is not one more library to load.
+/// As main.rs links it.
 const UNWINDER: &str = "static:-bundle=gcc_eh";
 /// Relocations in a bitmap, which start-up reads in place of a table that grows with the program.
 const PACKED: &str = "-Wl,-z,pack-relative-relocs";
 
 fn main() {
     println!("cargo::rerun-if-changed=answer.ld");
+    println!("cargo::rustc-check-cfg=cfg(static_unwinder)");
     if variable("CARGO_CFG_TARGET_OS") != "linux" || variable("HOST") != variable("TARGET") {
         return;
     }
@@ -20,7 +21,7 @@ fn main() {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
     if variable("CARGO_CFG_TARGET_ENV") == "gnu" && works(&format!("-l{UNWINDER}")) {
-        println!("cargo::rustc-link-lib={UNWINDER}");
+        println!("cargo::rustc-cfg=static_unwinder");
     }
 }
 

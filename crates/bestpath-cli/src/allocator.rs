@@ -11,10 +11,7 @@ use bestpath::internal::memory;
 
 use crate::output;
 
-struct Allocator;
-
-#[global_allocator]
-static ALLOCATOR: Allocator = Allocator;
+pub struct Allocator;
 
 // SAFETY: every call goes to the system's allocator unchanged, and a failure exits without unwinding.
 unsafe impl GlobalAlloc for Allocator {

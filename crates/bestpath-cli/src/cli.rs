@@ -1,5 +1,6 @@
 //! The list of commands.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -53,11 +54,11 @@ enum Command {
     Completions { shell: Shell },
 }
 
-pub fn run() -> anyhow::Result<ExitCode> {
-    if let Some(command) = contest::Command::without_parser() {
+pub fn run(words: &[OsString]) -> anyhow::Result<ExitCode> {
+    if let Some(command) = contest::Command::without_parser(words) {
         return command.run();
     }
-    match Cli::try_parse().unwrap_or_else(|error| contest::exit_on_usage(&error)).command {
+    match Cli::try_parse_from(words).unwrap_or_else(|error| contest::exit_on_usage(&error, words)).command {
         Command::Solve(args) => solve::run(&args),
         Command::Score(args) => score::run(&args),
         Command::Map(command) => command.run(),

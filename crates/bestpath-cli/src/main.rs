@@ -1,26 +1,14 @@
-//! The `bestpath` command.
+//! The `bestpath` executable.
 
-mod allocator;
-mod cli;
-mod contest;
-mod hint;
-mod info;
-mod input;
-mod map;
-mod output;
-mod picture;
-mod prices;
-mod progress;
-mod rules;
-mod score;
-mod search;
-mod solve;
+#[global_allocator]
+static ALLOCATOR: bestpath_cli::Allocator = bestpath_cli::Allocator;
 
-use std::process::ExitCode;
+// The unwinder, so that it is not one more library to load.
+#[cfg(static_unwinder)]
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+#[allow(unsafe_code)]
+unsafe extern "C" {}
 
-fn main() -> ExitCode {
-    cli::run().unwrap_or_else(|error| {
-        output::tell(format_args!("error: {error:#}"));
-        ExitCode::from(output::BAD_INPUT)
-    })
+fn main() -> std::process::ExitCode {
+    bestpath_cli::run(&std::env::args_os().collect::<Vec<_>>())
 }

@@ -8,6 +8,7 @@ use bestpath_io::read::{About, Format, Hint, Message, Raster, Values};
 use bestpath_io::{Error, with_values};
 
 use crate::Classes;
+use crate::crs::height_unit;
 use crate::frame::{Frame, spell};
 
 /// No ground on Earth lies outside these metres, and the usual no-data values do.
@@ -91,18 +92,18 @@ impl Layer {
         Ok(())
     }
 
-    /// Applies the scale and the offset that the file declares.
-    fn rescale(&mut self) -> Result<(), Error> {
+    /// Applies the scale and the offset that the file declares, and then a `unit`.
+    fn rescale(&mut self, unit: f64) -> Result<(), Error> {
         let About { scale, offset, .. } = self.raster.about;
-        if (scale, offset) == (1.0, 0.0) {
+        if (scale, offset, unit) == (1.0, 0.0, 1.0) {
             Ok(())
         } else {
-            self.convert(false, |_, value| value * scale + offset)
+            self.convert(false, |_, value| (value * scale + offset) * unit)
         }
     }
 
     pub fn into_costs(mut self, classes: Option<&Classes>, frame: &Frame) -> Result<Self, Error> {
-        self.rescale()?;
+        self.rescale(1.0)?;
         if let Some(classes) = classes {
             self.classify(classes, frame)?;
         }
@@ -156,7 +157,7 @@ impl Layer {
 
     /// Also makes a wall in `costs` of each cell that has no height.
     pub fn into_heights(mut self, costs: &mut Self, frame: &Frame) -> Result<Self, Error> {
-        self.rescale()?;
+        self.rescale(height_unit(&self.raster.about).unwrap_or(1.0))?;
         if let Some((cell, height)) = self.outside(HEIGHTS) {
             return Err(Error::invalid(
                 Message::from(format!(

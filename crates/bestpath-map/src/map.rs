@@ -6,7 +6,7 @@ use bestpath_io::Error;
 use bestpath_io::read::{Hint, Message, Raster};
 
 use crate::Classes;
-use crate::crs::{Conversion, Crs};
+use crate::crs::{Conversion, Crs, height_unit};
 use crate::frame::{Frame, geodesic};
 use crate::layers::Layer;
 
@@ -182,7 +182,12 @@ impl Map {
                 "the unit of {crs} is not known here, so lengths are in the raster's own units; name the system with "
             );
             return Some(Message::from(text) + Hint::Crs("N"));
-        } else if crs.unit? != 1.0 && self.is_walked() {
+        } else if crs.is_degrees() {
+            let overlaps = !frame.wraps() && high.0 - low.0 > 360.0;
+            return overlaps.then(|| "the raster spans more than 360°, so no route crosses its edge; to let them, crop it to exactly 360°".into());
+        } else if crs.unit? != 1.0
+            && self.heights.as_ref().is_some_and(|heights| height_unit(&heights.raster.about).is_none())
+        {
             return Some(format!("{crs} is not in metres, but elevations are taken as metres; convert them if they are feet").into());
         }
         let ((rows, cols), to_lonlat) = (frame.shape, Conversion::between(crs, &Crs::lonlat()).ok()?);

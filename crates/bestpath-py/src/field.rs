@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::arrays::{Array, Arrays, elements, grid, to_array};
 use crate::errors::raise;
-use crate::rules::{Rules, places};
+use crate::rules::{Rules, places, spelling};
 use crate::solution::Spelled;
 use crate::work::{FEW_CELLS, detached, interruptible};
 
@@ -17,7 +17,7 @@ const WRAPS: [Wrap; 4] = [Wrap::None, Wrap::Rows, Wrap::Cols, Wrap::Both];
 #[pyclass(frozen, module = "bestpath._native")]
 pub struct Field {
     field: bestpath::Field,
-    moves: Offsets,
+    moves: Option<Offsets>,
 }
 
 /// As a dict. Users keep these, so a new key needs a default.
@@ -69,12 +69,17 @@ impl Field {
                 ..FEW_CELLS => detached(py, || search.run(&options)),
                 _ => interruptible(py, |cancel| search.run(&options.with_cancel(cancel))),
             };
-            Ok(Self { field: field?.map_err(raise)?, moves: rules.offsets() })
+            Ok(Self { field: field?.map_err(raise)?, moves: spelling(rules) })
         })
     }
 
     fn totals<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         Ok(lend(this, |parts| &parts.surface.totals).reshape(this.get().field.shape())?.into_any())
+    }
+
+    /// For each state 0 if it is not reached, 1 at a source, and else 2 more than the number of the step into it.
+    fn links<'py>(this: &Bound<'py, Self>) -> Bound<'py, PyArray1<u16>> {
+        lend(this, |parts| &parts.links.codes)
     }
 
     fn sources<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -87,8 +92,9 @@ impl Field {
 
     fn path<'py>(&self, among: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let (places, Parts { links, sources, backward, .. }) = (places(among)?, parts(&self.field));
-        let spell =
-            |solution| Spelled::new(solution, &self.moves, links.wrap, *backward || sources.len() > 1);
+        let spell = |solution| {
+            Spelled::new(solution, self.moves.as_ref(), links.wrap, *backward || sources.len() > 1)
+        };
         let found = detached(among.py(), || self.field.path_among(&places)?.map(spell).transpose())?;
         found.map_err(raise)?.map(|found| found.into_tuple(among.py())).transpose()
     }
@@ -100,7 +106,7 @@ impl Field {
         let halves =
             memory::collect(surface.exact.iter().flat_map(|&gain| [gain as i64, (gain >> 64) as i64]));
         Ok(State {
-            moves: own.moves.to_string(),
+            moves: own.moves.as_ref().map(Offsets::to_string).unwrap_or_default(),
             shape: links.shape,
             wrap: WRAPS.iter().position(|&wrap| wrap == links.wrap).unwrap_or(0),
             arcs: links.arcs.clone(),
@@ -146,7 +152,8 @@ impl Field {
             acyclic,
             scale: Scale { cells, gain, loss },
         };
-        Ok(Self { field: assemble(parts), moves: state.moves.parse().map_err(raise)? })
+        let moves = (!state.moves.is_empty()).then(|| state.moves.parse()).transpose().map_err(raise)?;
+        Ok(Self { field: assemble(parts), moves })
     }
 }
 

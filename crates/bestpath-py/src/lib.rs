@@ -29,6 +29,12 @@ mod _native {
     #[pymodule_export]
     use crate::stream::Stream;
 
+    /// Runs a command line, and returns its exit code. `again` starts a fresh process that does the same.
+    #[pyo3::pyfunction]
+    fn command(words: Vec<std::ffi::OsString>, again: Vec<std::ffi::OsString>) -> u8 {
+        bestpath_cli::run_hosted(&words, again)
+    }
+
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

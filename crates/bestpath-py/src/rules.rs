@@ -1,6 +1,6 @@
 //! A problem's rules, parsed once for any number of grids.
 
-use bestpath::internal::memory;
+use bestpath::internal::{Charge, Fold, fold_of, folded, memory};
 use bestpath::{Grid, JumpPower, Number, Offsets, Place};
 use numpy::PyUntypedArrayMethods;
 use pyo3::exceptions::PyTypeError;
@@ -59,6 +59,7 @@ impl Rules {
                 }
                 "jump_power" => rules,
                 "spacing" => value.extract().map(|(height, width)| rules.with_spacing(height, width))?,
+                "fold" => folded(rules, value.extract::<Folding>()?.fold(&mut priced)?),
                 "turn_cost" => rules.with_turn_cost(number(&value)?),
                 "wrap" => rules.with_wrap(value.extract::<&str>()?.parse().map_err(raise)?),
                 "weights" => by_move(&value)?.into_iter().try_fold(rules, |rules, (moves, weight)| {
@@ -82,6 +83,54 @@ impl Rules {
         rules.check().map_err(raise)?;
         Ok(Self { rules, priced })
     }
+
+    /// The most rows or columns that a move on a grid spans.
+    fn span(&self) -> isize {
+        self.rules.offsets().as_slice().iter().fold(0, |most, (down, right)| most.max(down.abs()).max(right.abs()))
+    }
+
+    /// The moves through a folded array that its links count.
+    fn steps(&self) -> Vec<Vec<isize>> {
+        fold_of(&self.rules).into_iter().flat_map(Fold::steps).map(Vec::from).collect()
+    }
+}
+
+/// An array of any dimensions that comes as a grid, with the options that name its axes.
+#[derive(FromPyObject)]
+struct Folding<'py> {
+    sides: Vec<usize>,
+    moves: Vec<Vec<isize>>,
+    spacing: Vec<f64>,
+    weights: Vec<(Vec<isize>, Bound<'py, PyAny>)>,
+    prices: Vec<(Vec<isize>, Bound<'py, PyAny>)>,
+    /// Whether the moves must keep to the limits of a volume's.
+    limited: bool,
+}
+
+impl Folding<'_> {
+    fn fold(self, priced: &mut Vec<(Offsets, Py<PyAny>)>) -> PyResult<Fold> {
+        let make = if self.limited { Fold::of_volume } else { Fold::new };
+        let mut fold = make(&self.sides, self.moves).map_err(raise)?;
+        fold.space(&self.spacing).map_err(raise)?;
+        for (parts, weight) in self.weights {
+            fold.charge(&parts, Charge::Weight(number(&weight)?)).map_err(raise)?;
+        }
+        for (parts, price) in self.prices {
+            let charge = if price.is_instance_of::<PyTuple>() {
+                priced.push((bestpath::Moves::FOUR.into(), price.unbind()));
+                Charge::Prices(priced.len() - 1)
+            } else {
+                Charge::Price(number(&price)?)
+            };
+            fold.charge(&parts, charge).map_err(raise)?;
+        }
+        Ok(fold)
+    }
+}
+
+/// The moves in which a path is spelled. The package spells those of a folded array.
+pub fn spelling(rules: &bestpath::Rules) -> Option<Offsets> {
+    fold_of(rules).is_none().then(|| rules.offsets())
 }
 
 fn number(value: &Bound<PyAny>) -> PyResult<Number> {

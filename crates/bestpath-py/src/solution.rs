@@ -21,7 +21,12 @@ pub struct Spelled {
 }
 
 impl Spelled {
-    pub fn new(solution: Solution, moves: &Offsets, wrap: Wrap, with_start: bool) -> Result<Self, Error> {
+    pub fn new(
+        solution: Solution,
+        moves: Option<&Offsets>,
+        wrap: Wrap,
+        with_start: bool,
+    ) -> Result<Self, Error> {
         let (found, mut path) = (solution.path(), Vec::new());
         memory::reserve(&mut path, found.cell_count())?;
         if wrap == Wrap::None {
@@ -35,7 +40,8 @@ impl Spelled {
             path.extend(found.cells().map(|(row, col)| [row as isize, col as isize]));
         }
         let mut text = Growing(Vec::new());
-        write_moves(&mut text, found, moves, with_start)
+        moves
+            .map_or(Ok(()), |moves| write_moves(&mut text, found, moves, with_start))
             .map_err(|error| error.downcast().unwrap_or_else(|error| Error::Internal(error.to_string())))?;
         Ok(Self { solution, path: path.into_flattened(), moves: text.0 })
     }

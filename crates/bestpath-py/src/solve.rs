@@ -12,7 +12,7 @@ use pyo3::types::PyBytes;
 
 use crate::arrays::{Arrays, grid, to_array};
 use crate::errors::{raise, raise_about};
-use crate::rules::Rules;
+use crate::rules::{Rules, spelling};
 use crate::solution::Spelled;
 use crate::work::{FEW_CELLS, detached, interruptible};
 
@@ -141,7 +141,7 @@ fn finish(problem: &Problem, options: &Options, request: Request) -> Result<Outc
     };
     let Some(solution) = solution else { return Ok(Outcome::NoPath) };
     Ok(Outcome::Solved(
-        Spelled::new(solution, &rules.offsets(), rules.wrap(), problem.sole_start().is_none())?,
+        Spelled::new(solution, spelling(rules).as_ref(), rules.wrap(), problem.sole_start().is_none())?,
         surface,
         count,
     ))

@@ -122,6 +122,11 @@ def test_web_mercator_warns() -> None:
         Map(costs(), (0, 30, 0, 8_400_000, 0, -30), 3857)
 
 
+def test_a_repeated_meridian_warns() -> None:
+    with pytest.warns(UserWarning, match="more than 360"):
+        Map(np.ones((3, 361)), (-180.5, 1, 0, 1.5, 0, -1), 4326)
+
+
 def test_solve_points_to_map_route(command: str, tmp_path: Path) -> None:
     line = [command, "solve", "cost.tif", "--min", "--start", "500135,5199930"]
     done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)

@@ -35,6 +35,7 @@ SYSTEMS = [
     (27700, (-1.5, 53), 5),
     (2056, (7.6, 46), 5),
     (28992, (5, 52), 5),
+    (2100, (23.7, 38), 5),
     (31467, (9, 50), 5),
     (26915, (-93, 45), 2),
     (26715, (-93, 45), 20),
@@ -75,7 +76,7 @@ def same(found: Any, crs: int | str | None) -> bool:
     ("transform", "crs"),
     [
         (UTM, 32633),
-        (UTM, ALBERS),
+        (Affine(30, 0, 5e5, 0, -20, 2e6), ALBERS),
         (UTM, 2263),
         (Affine(0.01, 0, 179.9, 0, -0.01, 50), 4326),
         (Affine(24, 9, 5e5, 7, -18, 5e6), 32633),
@@ -206,6 +207,8 @@ def test_data_arrays_keep_their_position(tmp_path: Path) -> None:
         route = Map(array).route(*ends)
         assert route.total == pytest.approx(expected.total, rel=1e-12)
         np.testing.assert_allclose(route.coordinates, expected.coordinates)
+    with pytest.raises(ValueError, match="walls does not line up"):
+        Map(masked, walls=masked.isnull().sortby("y"))
     coarse = Map(masked[:, ::2, ::3])
     assert (coarse.transform, coarse.crs) == ((499_970, 90, 0, 5_200_010, 0, -40), "EPSG:32633")
 
@@ -225,3 +228,55 @@ def test_python_saves_and_draws(tmp_path: Path) -> None:
         result.draw(tmp_path / "map.svg")
         assert "500400" in (tmp_path / "map.svg").read_text("utf-8")
         assert result._repr_png_().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("crs", [2100, 2039, 27700, 3035, 2263])
+def test_a_shapefile_in_the_raster_system_stays_put(crs: int, tmp_path: Path) -> None:
+    west, south, east, north = CRS(crs).area_of_use.bounds
+    x, y = Transformer.from_crs(4326, crs, always_xy=True).transform((west + east) / 2, (south + north) / 2)
+    geopandas.GeoSeries([shapely.Point(x, y)], crs=crs).to_file(tmp_path / "site.shp")
+    assert Map(costs(), (x - 4.5, 1, 0, y + 3.5, 0, -1), crs).surface(tmp_path / "site.shp").totals[3, 4] == 0
+
+
+def test_old_shapefiles(tmp_path: Path) -> None:
+    cells = {"Gone": (1, 2), "Zürich": (20, 7), "Bern": (9, 30)}
+    points = shapely.points([centre(cell) for cell in cells.values()])
+    geopandas.GeoDataFrame({"name": [*cells]}, geometry=points, crs=32633).to_file(
+        tmp_path / "a.shp", encoding="cp1252"
+    )
+    (tmp_path / "a.cpg").unlink()
+    table = bytearray((tmp_path / "a.dbf").read_bytes())
+    table[29], table[table.index(b"Gone") - 1] = 0x57, ord("*")
+    (tmp_path / "a.dbf").write_bytes(table)
+    for file in list(tmp_path.iterdir()):
+        file.rename(file.with_name(file.name.upper()))
+    routes = Map(costs(), UTM, 32633).routes(centre((0, 0)), tmp_path / "A.SHP")
+    assert [(route.end, tuple(route.cells[-1])) for route in routes] == [*cells.items()][1:]
+
+
+def test_edges_bend_with_the_projection() -> None:
+    transform = Affine(5e4, 0, -2e6, 0, -5e4, 2e6)
+    x, y = centre(np.indices((80, 80)), transform)
+    latitudes = Transformer.from_crs(3413, 4326, always_xy=True).transform(x, y)[1]
+    inside = (
+        Map(np.ones((80, 80)), transform, 3413, lonlat=True).surface(shapely.box(-180, 80, 180, 90)).totals
+        == 0
+    )
+    assert inside[latitudes > 80.01].all() and not inside[latitudes < 79.99].any()
+
+
+@pytest.mark.parametrize("declared", ["system", "band"])
+def test_heights_in_feet(declared: str, tmp_path: Path) -> None:
+    heights, crs = costs().astype(float), "EPSG:32633+6360" if declared == "system" else 32633
+    with rasterio.open(write(tmp_path / "feet.tif", heights * 3937 / 1200, crs=crs), "r+") as raster:
+        if declared == "band":
+            raster.units = ["US survey foot"]
+    feet, metres = (Map(None, UTM, elevation=dem, walk="tobler") for dem in (tmp_path / "feet.tif", heights))
+    np.testing.assert_allclose(feet.surface(centre((3, 4))).totals, metres.surface(centre((3, 4))).totals)
+
+
+def test_an_old_result_leaves_no_sidecar(tmp_path: Path) -> None:
+    stale = tmp_path / "totals.tif.aux.xml"
+    stale.write_text("<PAMDataset><GeoTransform>0, 1, 0, 0, 0, -1</GeoTransform></PAMDataset>")
+    Map(costs(), UTM).surface(centre((3, 4))).save(tmp_path / "totals.tif")
+    assert not stale.exists()

@@ -20,7 +20,7 @@
 //!
 //! A path follows the moves, stays off walls and never visits a cell twice. Integer totals are
 //! exact; everything else is summed in `f64`. For a grid that does not fit in memory, see [`Stream`],
-//! and for many paths from one search, [`Search`].
+//! for many paths from one search [`Search`], and for three dimensions [`Volume`].
 
 #![warn(missing_docs)]
 
@@ -36,6 +36,7 @@ mod sys;
 mod task;
 mod teaching;
 mod verify;
+mod volume;
 
 pub use field::Field;
 pub use model::element::Element;
@@ -56,6 +57,7 @@ pub use result::violation::{Violation, ViolationKind};
 pub use search::Search;
 pub use stream::Stream;
 pub use task::options::{Options, Progress};
+pub use volume::{Neighbours, Origin, Volume, VolumeField, VolumePath, VolumeRules, Voxel};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
@@ -66,8 +68,10 @@ struct Readme;
 pub mod internal {
     pub use crate::engines::surface::Surface;
     pub use crate::field::{Parts, assemble, parts, toward_source};
+    pub use crate::model::fold::{Charge, Fold};
     pub use crate::model::ground::{Ground, Lengths, Walk, on_ground};
     pub use crate::model::place::place_of;
+    pub use crate::model::rules::{fold_of, folded};
     pub use crate::model::sum::Sum;
     pub use crate::model::walls::Walls;
     pub use crate::result::links::Links;

@@ -141,7 +141,7 @@ pub(crate) fn approach(
     stencil: &Stencil,
     limited: bool,
 ) -> Result<Result<Approach, Extent>, Error> {
-    let sweeps = !stencil.takes_worst() && task.grid.ground.is_none();
+    let sweeps = !stencil.takes_worst() && task.grid.ground.is_none() && task.rules.fold.is_none();
     let order = Order::of(stencil).filter(|_| sweeps).map(Approach::Acyclic);
     if let Some(acyclic) = order.filter(|_| !limited) {
         return Ok(Ok(acyclic));
@@ -154,6 +154,13 @@ pub(crate) fn approach(
     }
     let detours_pay =
         !stencil.takes_worst() && extent.values.highest > 0.0 && any_step_gains(task, stencil, extent, false);
+    if detours_pay && task.rules.fold.is_some() {
+        let sign = if task.rules.minimises() { "below" } else { "above" };
+        return Err(Error::Rules(format!(
+            "a volume is solved only where no step gains, but it has values {sign} 0; shift the values until none \
+             is {sign} 0, make walls of those, or use the cost model \"bottleneck\""
+        )));
+    }
     Ok(if detours_pay { order.ok_or(extent) } else { Ok(Approach::Route(extent)) })
 }
 

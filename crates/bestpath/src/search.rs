@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
         let task = Task::new(grid, &rules)?;
         let (places, endpoints) =
             if backward { (rules.ends(), &task.ends) } else { (rules.starts(), &task.starts) };
-        initial.map_or(Ok(()), |totals| check_initial(totals, &grid, minimises))?;
+        initial.map_or(Ok(()), |totals| check_initial(totals, &grid, &rules))?;
 
         let stencil = Stencil::new(&task, backward)?;
         let approach = approach(&task, &stencil, floor > f64::NEG_INFINITY)?.map_err(|_| Error::NoSurface)?;
@@ -132,16 +132,15 @@ impl<'a> Search<'a> {
     }
 }
 
-fn check_initial(totals: &[f64], grid: &Grid, minimises: bool) -> Result<(), Error> {
+fn check_initial(totals: &[f64], grid: &Grid, rules: &Rules) -> Result<(), Error> {
     check_length("initial totals", totals.len(), grid.rows, grid.cols)?;
-    let none = if minimises { f64::INFINITY } else { f64::NEG_INFINITY };
+    let none = if rules.minimises() { f64::INFINITY } else { f64::NEG_INFINITY };
     let Some(index) = totals.iter().position(|&total| total != none && total.abs() > f64::LIMIT) else {
         return Ok(());
     };
     Err(Error::Rules(format!(
-        "the initial total at {},{} is {:e}, which is too large to add to; use NaN where no path begins",
-        index / grid.cols,
-        index % grid.cols,
+        "the initial total at {} is {:e}, which is too large to add to; use NaN where no path begins",
+        rules.spell((index / grid.cols, index % grid.cols)),
         totals[index]
     )))
 }

@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 7] = [
     &["verify", "engines"],
     &["plan", "field"],
     &["problem", "search", "stream"],
-    &["teaching"],
+    &["teaching", "volume"],
 ];
 
 fn layer(name: &str) -> usize {

@@ -1,5 +1,6 @@
 //! `bestpath check`.
 
+use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -61,8 +62,8 @@ pub fn failure_code() -> u8 {
 }
 
 /// Ends the process as clap would, but with the [`failure_code`].
-pub fn exit_on_usage(error: &clap::Error) -> ! {
-    CHECKING.store(std::env::args_os().nth(1).is_some_and(|word| word == "check"), Ordering::Relaxed);
+pub fn exit_on_usage(error: &clap::Error, words: &[OsString]) -> ! {
+    CHECKING.store(words.get(1).is_some_and(|word| word == "check"), Ordering::Relaxed);
     // A closed pipe keeps the exit code.
     let _ = error.print();
     std::process::exit(if error.use_stderr() { failure_code().into() } else { 0 })

@@ -7,9 +7,11 @@ mod footprint;
 mod generate;
 mod judge;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 pub use check::{exit_on_usage, failure_code};
+pub use judge::set_host;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -34,8 +36,8 @@ pub enum Command {
 
 impl Command {
     /// The command, if the command line is simple enough to need no parser.
-    pub fn without_parser() -> Option<Self> {
-        answer::Args::plain(&std::env::args_os().skip(1).collect::<Vec<_>>()).map(Self::Answer)
+    pub fn without_parser(words: &[OsString]) -> Option<Self> {
+        answer::Args::plain(words.get(1..)?).map(Self::Answer)
     }
 
     pub fn run(self) -> anyhow::Result<ExitCode> {

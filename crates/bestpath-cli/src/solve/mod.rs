@@ -133,7 +133,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let _progress = Progress::busy("writing the surface");
         let (place, system) = (raster.about.georeference, raster.about.system.as_ref());
         let surface = Surface { totals: &totals, cols: raster.shape.1, place, system };
-        file.commit(|out| format.write(out, surface, args.limits.threads()))?;
+        file.commit_raster(|out| format.write(out, surface, args.limits.threads()))?;
     }
     let picture = Picture::new(grid).with_wrap(rules.wrap());
     let picture = solution.map_or(picture, |solution| picture.with_path(solution.path()));

@@ -30,6 +30,8 @@ pub struct About {
     /// The file declares that a cell means its value times `scale`, plus `offset`. Neither is applied.
     pub scale: f64,
     pub offset: f64,
+    /// The values' unit, if a GeoTIFF names one.
+    pub unit: String,
     /// The cells that a maze marks as its start and as its end.
     pub starts: Vec<Cell>,
     pub ends: Vec<Cell>,
@@ -57,6 +59,7 @@ impl About {
             georeference: None,
             system: None,
             scale: 1.0,
+            unit: String::new(),
             offset: 0.0,
             starts: Vec::new(),
             ends: Vec::new(),

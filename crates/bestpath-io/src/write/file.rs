@@ -74,6 +74,20 @@ impl OutputFile {
         };
         result.map_err(|cause| refused(&self.name, cause))
     }
+
+    /// The same for a raster. What GDAL has stored beside an older one would now mislead it, and is removed.
+    pub fn commit_raster(self, write: impl FnOnce(&mut dyn Sink) -> io::Result<()>) -> Result<(), Error> {
+        let (name, is_file) = (self.name.clone(), matches!(self.target, Target::Regular(_)));
+        self.commit(write)?;
+        for extension in [".aux.xml", ".ovr", ".msk"].iter().filter(|_| is_file) {
+            let mut stale = name.clone();
+            stale.as_mut_os_string().push(extension);
+            if stale.is_file() {
+                fs::remove_file(&stale).map_err(|cause| refused(&stale, cause))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Target {

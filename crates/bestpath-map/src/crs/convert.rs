@@ -67,10 +67,16 @@ impl Conversion {
         }
         let shift = |crs: &Crs| ["+towgs84", "+datum"].map(|key| crs.parameter(key).map(str::to_owned));
         let exact = datums == [Datum::Modern, Datum::Modern] || (same_ellipsoid && shift(from) == shift(to));
-        let caveat = (!exact).then(|| {
-            format!("{from} is converted to {to} without a datum grid, so a point can be some metres off")
-                .into()
-        });
+        let caveat = match [from, to].into_iter().find(|crs| crs.has_strange_datum() && a != b && c != d) {
+            Some(strange) => Some(format!(
+                "the datum of {strange} is not known here, so no shift is applied between {from} and {to}; \
+                 if their datums differ, a point can be hundreds of metres off"
+            )),
+            None => (!exact).then(|| {
+                format!("{from} is converted to {to} without a datum grid, so a point can be some metres off")
+            }),
+        };
+        let caveat = caveat.map(Message::from);
         Ok(Self { ends: Some(ends), caveat })
     }
 

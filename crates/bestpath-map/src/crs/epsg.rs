@@ -22,14 +22,26 @@ pub fn find(code: u32) -> Option<Entry> {
 }
 
 /// The PROJ string of the longitudes and latitudes on the datum that a WKT names. ESRI's form has
-/// neither codes nor shifts, and spells `North_American_Datum_1927` as `D_North_American_1927`.
+/// neither codes nor shifts. It spells `North_American_Datum_1927` as `D_North_American_1927`, and
+/// `GGRS87` as `GCS_GGRS_1987`.
 pub fn on_datum_of(wkt: &str) -> Option<String> {
-    let datum = |wkt: &str| {
-        let name = wkt.split_once("DATUM[\"")?.1.split('"').next()?;
-        let name = name.strip_prefix("D_").unwrap_or(name).to_ascii_lowercase().replace("datum", "");
+    let name = |wkt: &str, node: &str| {
+        let name = wkt.split_once(node)?.1.split('"').next()?.to_ascii_lowercase();
+        let name =
+            name.trim_start_matches("d_").trim_start_matches("gcs_").replace("datum", "").replace("19", "");
         Some(name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '+', ""))
     };
-    let wanted = Some(datum(wkt)?);
-    let line = lines().find(|line| line.contains("|GEOGCS[") && datum(line) == wanted)?;
+    let (datum, system) = ("DATUM[\"", "GEOGCS[\"");
+    let is_named = |line: &str, node| name(wkt, node).is_some_and(|wanted| name(line, node) == Some(wanted));
+    let mut globes = lines().filter(|line| line.contains("|GEOGCS["));
+    let line =
+        globes.find(|line| is_named(line, datum) || (is_named(line, system) && same_axis(line, wkt)))?;
     Some(line.split('|').nth(1)?.into())
+}
+
+/// A system's name is only a label, so it counts only with the ellipsoid.
+fn same_axis(one: &str, other: &str) -> bool {
+    let axis =
+        |wkt: &str| wkt.split_once("SPHEROID[")?.1.split_once("\",")?.1.split(',').next()?.parse().ok();
+    axis(one).zip(axis(other)).is_some_and(|(one, other): (f64, f64)| (one - other).abs() < 0.01)
 }

@@ -17,6 +17,10 @@ const PROJECTION: u16 = 3074;
 const METHOD: u16 = 3075;
 const LINEAR_UNIT: u16 = 3076;
 const UNIT_SIZE: u16 = 3077;
+const VERTICAL: u16 = 4096;
+const VERTICAL_UNIT: u16 = 4099;
+pub const FOOT: f64 = 0.3048;
+pub const SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 
 /// Each parameter, with the keys in which writers put it.
 const LATITUDE: &[u16] = &[3081, 3085, 3089];
@@ -30,10 +34,20 @@ const PARALLELS: [u16; 2] = [3078, 3079];
 pub fn unit(keys: &GeoKeys) -> Option<f64> {
     match keys.short(LINEAR_UNIT)? {
         9001 => Some(1.0),
-        9002 => Some(0.3048),
-        9003 => Some(1200.0 / 3937.0),
+        9002 => Some(FOOT),
+        9003 => Some(SURVEY_FOOT),
         9036 => Some(1000.0),
         _ => keys.double(UNIT_SIZE),
+    }
+}
+
+/// The metres in a unit of height, if the keys name it or a system of heights in feet.
+pub fn height_unit(keys: &GeoKeys) -> Option<f64> {
+    match (keys.short(VERTICAL_UNIT), keys.short(VERTICAL)) {
+        (Some(9001), _) | (None, Some(5703)) => Some(1.0),
+        (Some(9002), _) | (None, Some(5754 | 6130 | 8050 | 8228)) => Some(FOOT),
+        (Some(9003), _) | (None, Some(5702 | 6360 | 8052)) => Some(SURVEY_FOOT),
+        _ => None,
     }
 }
 

@@ -6,7 +6,7 @@ mod keys;
 
 use std::fmt;
 
-use bestpath_io::read::{Definition, System};
+use bestpath_io::read::{About, Definition, System};
 use bestpath_io::{Error, quote};
 use proj4rs::Proj;
 
@@ -118,6 +118,25 @@ impl Crs {
         }
     }
 
+    /// The metres in a unit of height, if the system says.
+    fn height_unit(&self) -> Option<f64> {
+        match &self.system.definition {
+            Definition::GeoKeys(keys) => keys::height_unit(keys),
+            Definition::Text(wkt) => {
+                let unit = wkt.split_once("VERT")?.1.split_once("UNIT[")?.1.split_once("\",")?.1;
+                unit.split([',', ']']).next()?.parse().ok()
+            }
+            Definition::Unstated => None,
+        }
+    }
+
+    /// Whether its WKT names a datum that is not known here.
+    fn has_strange_datum(&self) -> bool {
+        let is_shifted = ["+towgs84", "+datum", "+nadgrids"].iter().any(|key| self.parameter(key).is_some());
+        let is_named = matches!(self.system.definition, Definition::Text(_)) && self.system.epsg.is_none();
+        is_named && !is_shifted
+    }
+
     fn parameter(&self, key: &str) -> Option<&str> {
         self.proj.as_ref()?.split_whitespace().find_map(|word| word.strip_prefix(key)?.strip_prefix('='))
     }
@@ -130,6 +149,19 @@ impl Crs {
 /// For a raster that comes from no file.
 pub fn system_named(text: &str) -> Result<System, Error> {
     Crs::named(text).map(|crs| crs.system)
+}
+
+/// The metres in a unit of a raster's elevations, if it says.
+pub fn height_unit(about: &About) -> Option<f64> {
+    let name = about.unit.to_lowercase();
+    let words: Vec<_> = name.split(|c: char| !c.is_alphabetic()).collect();
+    let has = |among: &[&str]| words.iter().any(|word| among.contains(word));
+    match has(&["ft", "foot", "feet", "ftus"]) {
+        true if has(&["us", "ftus", "survey"]) => Some(keys::SURVEY_FOOT),
+        true => Some(keys::FOOT),
+        false if has(&["m", "metre", "metres", "meter", "meters"]) => Some(1.0),
+        false => Crs::of(about.system.clone()?).height_unit().filter(|&unit| unit > 0.0),
+    }
 }
 
 impl fmt::Display for Crs {
@@ -162,7 +194,13 @@ fn words(proj: &str, keep: impl Fn(&str) -> bool) -> String {
 fn translate(wkt: &str) -> Option<String> {
     let proj =
         (wkt.matches(['[', '(']).count() <= MOST_NODES).then(|| proj4wkt::wkt_to_projstring(wkt).ok())??;
-    let datum =
-        (!proj.contains("+towgs84") && !proj.contains("+nadgrids")).then(|| epsg::on_datum_of(wkt)).flatten();
-    Some(format!("{proj} {}", words(&datum.unwrap_or_default(), |key| matches!(key, "+towgs84" | "+datum"))))
+    if wkt.contains("TOWGS84") || proj.contains("+nadgrids") {
+        return Some(proj);
+    }
+    // The library takes every datum on a modern ellipsoid for WGS 84, but some lie hundreds of metres off.
+    let datum = epsg::on_datum_of(wkt).map(|known| words(&known, |key| matches!(key, "+towgs84" | "+datum")));
+    Some(match datum {
+        Some(known) if known.is_empty() => proj,
+        datum => format!("{} {}", words(&proj, |key| key != "+towgs84"), datum.unwrap_or_default()),
+    })
 }

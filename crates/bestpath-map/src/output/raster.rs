@@ -42,7 +42,7 @@ impl RasterFile {
     pub fn commit(self, map: &Map, totals: &[f64], threads: usize) -> Result<(), Error> {
         let system = map.frame.crs.as_ref().map(|crs| &crs.system);
         let surface = Surface { totals, cols: map.shape().1, place: map.frame.place, system };
-        self.file.commit(|out| self.format.write(out, surface, threads))?;
+        self.file.commit_raster(|out| self.format.write(out, surface, threads))?;
         self.prj.map_or(Ok(()), |(file, wkt)| file.commit(|out| writeln!(out, "{wkt}")))
     }
 }

@@ -13,6 +13,10 @@ use crate::crs::{Conversion, Crs};
 use crate::frame::{short, spell};
 use crate::{Map, Point, Remarks};
 
+/// By what share of a cell an edge may stray from its true course, and how often it is halved for that.
+const STRAY: f64 = 0.01;
+const MOST_HALVINGS: u32 = 12;
+
 pub struct Locator<'a> {
     map: &'a Map,
     /// The features' system, unless it is the raster's.
@@ -115,7 +119,27 @@ impl<'a> Locator<'a> {
             last = Some(x);
             Ok(frame.position((x + turn, y)))
         };
-        line.iter().map(position).collect()
+        let mut points = line[..line.len().min(1)].to_vec();
+        line.windows(2).try_for_each(|edge| self.follow(edge[0], edge[1], MOST_HALVINGS, &mut points))?;
+        points.iter().map(position).collect()
+    }
+
+    /// Adds the end of an edge, after as many points on it as keep it on course in the raster's system.
+    fn follow(&self, from: Point, to: Point, halvings: u32, points: &mut Vec<Point>) -> Result<(), Error> {
+        let middle = |a: Point, b: Point| ((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0);
+        let position = |point| self.conversion.apply(point).map(|point| self.map.frame.position(point));
+        let strays = || {
+            let (chord, arc) = (middle(position(from)?, position(to)?), position(middle(from, to))?);
+            Some((chord.0 - arc.0).hypot(chord.1 - arc.1) > STRAY)
+        };
+        // Such an edge means the short way, across the date line.
+        let leaps =
+            self.crs.as_ref().is_some_and(Crs::is_degrees) && (180.1..359.0).contains(&(to.0 - from.0).abs());
+        if halvings > 0 && !leaps && strays() == Some(true) {
+            self.follow(from, middle(from, to), halvings - 1, points)?;
+            return self.follow(middle(from, to), to, halvings - 1, points);
+        }
+        Ok(memory::push(points, to)?)
     }
 
     fn cell(&self, given: Point, subject: &str, remarks: &mut Remarks) -> Result<Cell, Error> {

@@ -2,6 +2,7 @@
 
 mod cover;
 mod locate;
+mod shapes;
 mod snap;
 mod vector;
 
@@ -124,7 +125,7 @@ impl Gatherer<'_> {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let vectors = match extension.as_str() {
             "geojson" | "json" => Some(vector::geojson(&text_of(file)?)?),
-            "shp" => Some(vector::shapefile(file)?),
+            "shp" => Some(shapes::read(file)?),
             "csv" | "tsv" | "txt" => vector::csv(&text_of(file)?, self.map.frame.crs.is_some())?,
             "gpkg" | "kml" | "kmz" | "gpx" | "gml" | "fgb" | "zip" | "dbf" | "shx" => {
                 return Err(Error::invalid(

@@ -1,18 +1,15 @@
-//! Points, lines and polygons from GeoJSON, Shapefiles and CSV.
+//! Points, lines and polygons, and how GeoJSON and CSV hold them.
 
 use std::fmt::Display;
-use std::path::Path;
 
 use bestpath_io::Error;
-use bestpath_io::read::System;
 use geo_types::{Geometry, LineString, Polygon};
 use geojson::GeoJson;
 use serde_json::Value;
-use shapefile::dbase::FieldValue;
 
 use crate::Point;
 use crate::crs::Crs;
-use crate::table::{Table, text_of};
+use crate::table::Table;
 
 /// The attributes that may name a feature, best first.
 const NAMES: &[&str] = &["name", "site", "label", "title", "id"];
@@ -49,7 +46,7 @@ pub struct Vectors {
 }
 
 impl Feature {
-    fn new(name: Option<String>, geometry: Option<Geometry>) -> Self {
+    pub fn new(name: Option<String>, geometry: Option<Geometry>) -> Self {
         let line = |line: &LineString| line.coords().map(|point| point.x_y()).collect();
         let area = |polygon: Polygon| {
             Part::Area([polygon.exterior()].into_iter().chain(polygon.interiors()).map(line).collect())
@@ -86,7 +83,7 @@ impl Feature {
     }
 }
 
-fn name_among(attributes: impl Iterator<Item = (String, String)>) -> Option<String> {
+pub fn name_among(attributes: impl Iterator<Item = (String, String)>) -> Option<String> {
     let rank = |key: &str| NAMES.iter().position(|name| key.eq_ignore_ascii_case(name));
     attributes.filter_map(|(key, text)| Some((rank(&key)?, text))).min().map(|(_, text)| text)
 }
@@ -117,36 +114,6 @@ pub fn geojson(text: &str) -> Result<Vectors, Error> {
         Ok(Feature::new(name, geometry.map_err(|cause| damaged(&cause))?))
     };
     Ok(Vectors { features: features.into_iter().map(feature).collect::<Result<_, Error>>()?, stated })
-}
-
-pub fn shapefile(file: &Path) -> Result<Vectors, Error> {
-    let damaged = |cause| match cause {
-        shapefile::Error::IoError(cause) if cause.raw_os_error().is_some() => Error::Read(cause),
-        cause => Error::invalid(format!("the Shapefile is damaged: {cause}")),
-    };
-    let shapes: Vec<_> = match shapefile::read(file) {
-        Ok(all) => all.into_iter().map(|(shape, record)| (shape, Some(record))).collect(),
-        Err(shapefile::Error::MissingDbf) => {
-            shapefile::read_shapes(file).map_err(damaged)?.into_iter().map(|shape| (shape, None)).collect()
-        }
-        Err(cause) => return Err(damaged(cause)),
-    };
-    let plain = |(key, value)| match value {
-        FieldValue::Character(text) => Some((key, text?)),
-        FieldValue::Numeric(number) => Some((key, number?.to_string())),
-        FieldValue::Integer(number) => Some((key, number.to_string())),
-        _ => None,
-    };
-    let feature = |(shape, record): (shapefile::Shape, Option<shapefile::dbase::Record>)| {
-        let geometry = (!matches!(shape, shapefile::Shape::NullShape)).then(|| Geometry::try_from(shape));
-        let name = name_among(record.into_iter().flatten().filter_map(plain));
-        Ok(Feature::new(name, geometry.transpose().map_err(damaged)?))
-    };
-    let stated = match ["prj", "PRJ"].map(|end| file.with_extension(end)).iter().find(|file| file.is_file()) {
-        Some(file) => Stated::System(Box::new(Crs::of(System::from_text(&text_of(file)?)))),
-        None => Stated::Nothing,
-    };
-    Ok(Vectors { features: shapes.into_iter().map(feature).collect::<Result<_, Error>>()?, stated })
 }
 
 /// `None` if it has no header of coordinates. Of both kinds, it takes longitude and latitude if it `can_convert`.

@@ -6,19 +6,23 @@
 (4, [[0, 1], [1, 0], [2, 0]])
 """
 
+import importlib
+
 from ._field import Field, field
 from ._map import Map
 from ._map_results import Corridor, Matrix, Route, Routes, Surface
+from ._mcp import MCP, MCP_Geometric, route_through_array
 from ._native import VERSION as _VERSION
 from ._read import Maze, read, read_maze
-from ._route import route_through_array
 from ._solution import NoPathError, Solution
 from ._solve import solve, solve_many, stream_total
 
 __version__ = _VERSION
 __all__ = [
+    "MCP",
     "Corridor",
     "Field",
+    "MCP_Geometric",
     "Map",
     "Matrix",
     "Maze",
@@ -35,3 +39,10 @@ __all__ = [
     "solve_many",
     "stream_total",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # It needs Dask, which is optional.
+    if name == "distributed":
+        return importlib.import_module(".distributed", __name__)
+    raise AttributeError(f"module 'bestpath' has no attribute {name!r}")

@@ -20,12 +20,15 @@ _WHOLE = (Integral, np.bool_)
 
 def as_arrays(grid: Any, walls: Mask | None = None) -> Arrays:
     """The grid's values, and its own mask joined with `walls`, which comes from `as_mask`."""
-    values, own = (grid, None) if type(grid) is np.ndarray else _unwrap(grid)
+    values, own = (grid, None) if type(grid) is np.ndarray else unwrap(grid)
     values = _flat(values)
     if values.dtype not in _BORROWED or not values.flags.aligned:
         values = _convert(values)
     if values.ndim != 2 or not values.size:
-        raise ValueError(f"a grid needs two dimensions and at least one cell, not the shape {values.shape}")
+        hint = "; a volume takes the moves '6', '18' or '26'" if values.ndim == 3 else ""
+        raise ValueError(
+            f"a grid needs two dimensions and at least one cell, not the shape {values.shape}{hint}"
+        )
     if walls is not None and walls.shape != values.shape:
         raise ValueError(f"walls has the shape {walls.shape}, but the grid has {values.shape}")
     if own is not None:
@@ -83,7 +86,7 @@ def _flat(values: NDArray[Any]) -> NDArray[Any]:
     return flat
 
 
-def _unwrap(grid: Any) -> Arrays:
+def unwrap(grid: Any) -> Arrays:
     """The array inside anything that is not a plain one, and its mask."""
     listed = isinstance(grid, (list, tuple))
     if listed and any(isinstance(row, np.ma.MaskedArray) for row in grid):

@@ -13,8 +13,9 @@ from . import _native
 from ._arrays import Arrays, aligned, as_arrays, dims_of
 from ._draw import File, Format, Subject, cells, save
 from ._places import Place, as_places
-from ._rules import Moves, RuleOptions, make_rules, takes_rules, thread_count, walls_of
-from ._solution import NoPathError, Solution, make_solution
+from ._rules import Moves, RuleOptions, state_problem, takes_rules, thread_count
+from ._solution import NoPathError, Solution, make_solution, unfolded
+from ._volume import Volume, from_above, path_from_above
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -30,24 +31,31 @@ class Field:
     """
 
     def __init__(
-        self, native: _native.Field, grid: Arrays | None, dims: tuple[Any, ...], wrap: str | None
+        self,
+        native: _native.Field,
+        grid: Arrays | None,
+        dims: tuple[Any, ...],
+        wrap: str | None,
+        volume: Volume | None,
     ) -> None:
-        self._native, self._grid, self._dims, self._wrap = native, grid, dims, wrap
+        self._native, self._grid, self._dims, self._wrap, self._volume = native, grid, dims, wrap, volume
 
     @functools.cached_property
     def totals(self) -> NDArray[np.float64]:
         """The best total at each cell, NaN where no path leads or past the limit. It is read-only."""
-        return self._native.totals()
+        totals = self._native.totals()
+        return totals if self._volume is None else totals.reshape(self._volume.shape)
 
     @functools.cached_property
     def sources(self) -> NDArray[np.intp]:
         """The open starts or ends (n, 2), in the order given, and row by row for a mask or a side."""
-        return self._native.sources()
+        sources = self._native.sources()
+        return sources if self._volume is None else self._volume.unfold(sources)
 
     @functools.cached_property
     def nearest(self) -> NDArray[np.intp]:
         """For each cell, the index in `sources` of the one that its best path joins it to, or -1."""
-        return self._native.nearest()
+        return self._native.nearest().reshape(self.totals.shape)
 
     def path(self, place: Place) -> Solution:
         """The best path from the sources to a place or, where they are ends, from the place to them.
@@ -57,10 +65,12 @@ class Field:
         Raises:
             NoPathError: No cell of the place has a total.
         """
-        found = self._native.path(as_places(aligned(place, self._dims), "place"))
+        places = as_places if self._volume is None else self._volume.places
+        found = self._native.path(places(aligned(place, self._dims), "place"))
         if found is None:
             raise NoPathError("that place is a wall, is past the limit, or is joined to no source by a path")
-        return make_solution((found, None, None), self.totals.shape, self._grid, self._wrap, 1)
+        solution = make_solution((found, None, None), self.totals.shape, self._grid, self._wrap, 1)
+        return solution if self._volume is None else unfolded(solution, self._volume)
 
     def draw(self, file: File, place: Place | None = None, *, format: Format | None = None) -> None:
         """Draws the totals and the sources, and the path of a place. The rest is as for `Solution.draw`."""
@@ -70,20 +80,31 @@ class Field:
         return _native.picture(self._subject(None), False)
 
     def _subject(self, place: Place | None) -> Subject:
-        path = cells([] if place is None else self.path(place).path)
-        return Subject((self.totals, None), False, path, cells(self.sources), self._wrap, "best totals")
+        totals, sources = self.totals, self.sources
+        path = sources[:0] if place is None else self.path(place).path
+        if self._volume is not None:
+            totals, path, sources = (
+                from_above(totals, None, totals.shape),
+                path_from_above(path),
+                sources[:, 1:],
+            )
+        return Subject((totals, None), False, cells(path), cells(sources), self._wrap, "best totals")
 
     def __repr__(self) -> str:
-        (rows, cols), count = self.totals.shape, len(self.sources)
-        return f"<Field {rows} x {cols}, {count} source{'' if count == 1 else 's'}>"
+        count = len(self.sources)
+        return f"<Field {' x '.join(map(str, self.totals.shape))}, {count} source{'' if count == 1 else 's'}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"version": _VERSION, "parts": self._native.state(), "dims": self._dims, "wrap": self._wrap}
+        state = {"version": _VERSION, "parts": self._native.state(), "dims": self._dims, "wrap": self._wrap}
+        return state if self._volume is None else {**state, "volume": tuple(self._volume)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] > _VERSION:
             raise ValueError("this field was stored by a later release of bestpath; upgrade to open it")
-        Field.__init__(self, _native.Field.restore(state["parts"]), None, state["dims"], state["wrap"])
+        volume = Volume(*state["volume"]) if "volume" in state else None
+        Field.__init__(
+            self, _native.Field.restore(state["parts"]), None, state["dims"], state["wrap"], volume
+        )
 
 
 Field.__module__ = "bestpath"
@@ -119,11 +140,13 @@ def field(
         raise ValueError(f"a field takes one of start, end and initial, not {' and '.join(named)}")
     if limit is not None and not isinstance(limit, Real):
         raise TypeError(f"limit must be a number, not {type(limit).__name__}")
-    dims = dims_of(grid)
-    rules, arrays = make_rules(goal, moves, options, dims), as_arrays(grid, walls_of(options, dims))
+    arrays, rules, volume = state_problem(grid, goal, moves, options)
+    dims = dims_of(grid) if volume is None else ()
+    if volume is not None and initial is not None:
+        initial = volume.fold(initial, "initial")
     totals = None if initial is None else _totals(aligned(initial, dims), arrays[0].shape)
     native = _native.Field(arrays, rules, named == ["end"], totals, limit, thread_count(threads))
-    return Field(native, arrays, dims, options.get("wrap"))
+    return Field(native, arrays, dims, options.get("wrap"), volume)
 
 
 def _totals(initial: Any, shape: tuple[int, ...]) -> NDArray[np.float64]:

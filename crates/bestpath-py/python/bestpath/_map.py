@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import aligned, as_arrays, as_mask
+from ._arrays import aligned, as_arrays, as_mask, dims_of
 from ._checks import amount, count, is_integer
 from ._geo import as_crs, as_places, as_source, as_transform, is_point, map_dims
 from ._map_results import Corridor, Matrix, Path, Route, Routes, Surface
@@ -115,6 +115,8 @@ class Map:
         )
         self.shape, numbers, self.crs = self._native.frame()
         self.transform = tuple(numbers)
+        if self._dims and dims_of(walls):
+            _check_position(walls, rasters[source is None])
 
     def route(self, start: Any, end: Any, via: Iterable[Any] = ()) -> Route:
         """The best route from a place to another, through each place of `via` in order.
@@ -188,6 +190,15 @@ def _told(outcome: tuple[_T, list[str], list[str]], level: int) -> _T:
     for caution in cautions:
         warnings.warn(caution, stacklevel=level)
     return result
+
+
+def _check_position(walls: Any, raster: Any) -> None:
+    for dim in set(dims_of(raster)) & set(walls.coords) & set(raster.coords):
+        ours, theirs = raster[dim].to_numpy(), walls[dim].to_numpy()
+        if np.abs(ours - theirs).max() > np.ptp(ours) / len(ours) / 100:
+            raise ValueError(
+                f"walls does not line up with the map along {dim}; use walls.reindex_like(source)"
+            )
 
 
 def _wall_values(wall: Any) -> list[float]:

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Mask, aligned, as_arrays, as_mask
+from ._arrays import Arrays, Mask, aligned, as_arrays, as_mask, dims_of
 from ._checks import amount, count, is_integer
 from ._places import Place, as_places
+from ._volume import Volume, is_for_volumes
 
 Moves: TypeAlias = str | int | Sequence[str | Sequence[SupportsIndex]] | NDArray[Any]
 
@@ -107,11 +108,30 @@ def takes_rules(function: _Function) -> _Function:
     return function
 
 
+def state_problem(
+    grid: Any, goal: str, moves: Moves, options: RuleOptions
+) -> tuple[Arrays, _native.Rules, Volume | None]:
+    """A grid or a volume with its rules, as the native module takes them."""
+    if not is_for_volumes(moves):
+        dims = dims_of(grid)
+        rules = make_rules(goal, moves, options, dims)
+        return as_arrays(grid, walls_of(options, dims)), rules, None
+    volume = Volume.of(grid)
+    flat: Any = volume.options(moves, options)
+    ready = {name: flat.pop(name) for name in ["start", "end", "fold"] if name in flat}
+    rules = make_rules(goal, "4", flat, (), ready)
+    return as_arrays(volume.fold(grid, "the volume"), walls_of(flat, ())), rules, volume
+
+
 def make_rules(
-    goal: str, moves: Moves, options: Mapping[str, object], dims: tuple[Any, ...]
+    goal: str,
+    moves: Moves,
+    options: Mapping[str, object],
+    dims: tuple[Any, ...],
+    ready: Mapping[str, object] = {},
 ) -> _native.Rules:
-    """`dims` are the names of the grid's dimensions, if it has any."""
-    checked = {}
+    """`dims` are the names of the grid's dimensions, if it has any. The options that are `ready` need no check."""
+    checked = {**ready}
     for name, value in options.items():
         if name not in _OPTIONS:
             raise TypeError(f"unexpected keyword argument {name!r}")

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Arrays
+from ._arrays import Arrays, as_arrays
 from ._draw import File, Format, Subject, background, cells, save
+from ._volume import Volume, from_above, path_from_above, spell_path
 
 
 class NoPathError(ValueError):
@@ -30,7 +31,7 @@ class Solution:
         optimal: Whether the path is proven to be the best, so that `total == bound`.
         method: The algorithm that found it. The names may change between releases.
         moves: The path as text: `RRDL`, or `0,3 D DR` where there is more than one start.
-        path: The cells, as an integer array (n, 2). `grid[tuple(path.T)]` are their values.
+        path: The cells, as an integer array (n, 2), or (n, 3) in a volume. `grid[tuple(path.T)]` are their values.
         surface: The best total from any start to each cell, NaN where there is none. It is `None`
             unless it was asked for.
         count: How many paths have the best total. It is `None` unless it was asked for.
@@ -49,7 +50,7 @@ class Solution:
     _wrap: str | None = None
 
     def draw(self, file: File, grid: ArrayLike | None = None, *, format: Format | None = None) -> None:
-        """Draws the path as PNG or SVG.
+        """Draws the path as PNG or SVG. A volume is seen along its first axis.
 
         Args:
             file: A name that ends in .png or .svg, whose file appears whole or not at all; or an open file.
@@ -64,12 +65,19 @@ class Solution:
         return None if self._grid is None else _native.picture(self._subject(None), False)
 
     def _subject(self, grid: ArrayLike | None) -> Subject:
-        arrays, photo = (self._grid, False) if grid is None else background(grid, self._shape)
+        arrays, photo, path = self._grid, False, self.path
+        if len(self._shape) == 3:
+            path = path_from_above(path)
+            if grid is not None and np.shape(grid) == self._shape:
+                arrays, grid = as_arrays(Volume.of(grid).fold(grid, "grid")), None
+            arrays = arrays and (from_above(*arrays, self._shape), None)
+        if grid is not None:
+            arrays, photo = background(grid, self._shape[-2:])
         if arrays is None:
             raise ValueError("a pickled solution has no grid; pass it: draw(file, grid)")
         quality = "optimal" if self.optimal else f"bound {_short(self.bound)}"
         caption = f"total {_short(self.total)}, {quality}"
-        return Subject(arrays, photo, cells(self.path), None, self._wrap, caption)
+        return Subject(arrays, photo, cells(path), None, self._wrap, caption)
 
     def __repr__(self) -> str:
         quality = "optimal" if self.optimal else f"bound={self.bound}"
@@ -90,6 +98,12 @@ def make_solution(
     return Solution(
         *fields, surface, shape, grid, None if count is None else int.from_bytes(count, "little"), wrap
     )
+
+
+def unfolded(solution: Solution, volume: Volume) -> Solution:
+    path = volume.unfold(solution.path)
+    surface = None if solution.surface is None else solution.surface.reshape(volume.shape)
+    return replace(solution, path=path, moves=spell_path(path), surface=surface, _shape=volume.shape)
 
 
 def _short(number: float) -> str:

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._arrays import Arrays, aligned, as_arrays, as_flags, as_mask, dims_of, has_dims
 from ._checks import amount
-from ._rules import Moves, RuleOptions, make_rules, takes_rules, thread_count, walls_of
-from ._solution import NoPathError, Solution, make_solution
+from ._rules import Moves, RuleOptions, make_rules, state_problem, takes_rules, thread_count, walls_of
+from ._solution import NoPathError, Solution, make_solution, unfolded
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -55,7 +55,8 @@ def solve(
         goal: "max" or "min".
         moves: "4", "8", "16", "32", "knight", "seam" (DL,D,DR), "ridge" (UR,R,DR), "sweep" (L,R,D),
             "monotone" (R,D), "dtw" (R,D,DR), or a list of U, D, L, R, UL, UR, DL, DR and offsets such
-            as `(1, 2)`. A seam, a ridge and their mirror images are the fans.
+            as `(1, 2)`. A seam, a ridge and their mirror images are the fans. With "6", "18", "26" or
+            triples, the grid is a 3-D volume, in which no step may gain.
         start: Where a path may begin: `(row, col)`, an integer array (n, 2), "top", "bottom",
             "left", "right", a corner such as "top-left", "any", a list of those, or a bool array of
             the grid's shape. A negative index is off the grid. The default is the top-left cell,
@@ -85,13 +86,12 @@ def solve(
         OverflowError: A total may not fit in 64 bits.
         MemoryError: The grid is too large.
     """
-    dims = dims_of(grid)
-    rules, arrays = make_rules(goal, moves, options, dims), as_arrays(grid, walls_of(options, dims))
+    arrays, rules, volume = state_problem(grid, goal, moves, options)
     request = Request(amount(time_limit, "time_limit"), thread_count(threads), surface, count)
     [solution] = _solve_all([arrays], rules, request, [], goal, options.get("wrap"))
     if solution is None:
         raise NoPathError(_NO_PATH)
-    return solution
+    return solution if volume is None else unfolded(solution, volume)
 
 
 @takes_rules

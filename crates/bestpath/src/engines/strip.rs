@@ -10,7 +10,7 @@ use crate::model::ground::Real;
 use crate::model::offsets::Offset;
 use crate::task::load::Lane;
 use crate::task::relief::Relief;
-use crate::task::stencil::Step;
+use crate::task::step::Step;
 
 pub(super) const WIDTH: usize = 16;
 
@@ -154,6 +154,17 @@ impl<S: Simd> Strip<S> {
         [
             Self(before.slide::<7>(self.0), self.0.slide::<7>(self.1)),
             Self(self.0.slide::<1>(self.1), self.1.slide::<1>(after)),
+        ]
+    }
+
+    /// This strip moved one cell to the left, not at all, and one to the right, between walls.
+    #[inline(always)]
+    pub fn shifts(self, simd: S) -> [Self; 3] {
+        let wall = Self::none(simd).0;
+        [
+            Self(self.0.slide::<1>(self.1), self.1.slide::<1>(wall)),
+            self,
+            Self(wall.slide::<7>(self.0), self.0.slide::<7>(self.1)),
         ]
     }
 

@@ -1,6 +1,7 @@
 //! Which options go together, and what follows from them.
 
 use crate::model::error::Error;
+use crate::model::fold::{Stride, spell};
 use crate::model::grid::Grid;
 use crate::model::number::Number;
 use crate::model::offsets::{self, Offset};
@@ -20,23 +21,32 @@ impl Rules {
                 check_amount(format_args!("the {what} of {}", offsets::name(offset)), amount)?;
             }
         }
+        for Stride { parts, weight, price, .. } in self.strides() {
+            check_amount(format_args!("the weight of {}", spell(parts, ":")), *weight)?;
+            check_amount(format_args!("the price of {}", spell(parts, ":")), *price)?;
+        }
+        let flat = [self.spacing.0, self.spacing.1];
+        let spacing = self.fold.as_ref().map_or(&flat[..], |fold| &fold.spacing);
+        let is_long = self.long.is_some() || self.strides().iter().any(|stride| stride.span() > 1);
         check_amount(format_args!("the turn cost"), self.turn_cost)?;
         let jump_cost = self.jump_cost.to_f64();
         let jumps = self.reach != 1 || jump_cost > 0.0;
         let is_length = |side: f64| (1e-100..=1e100).contains(&side);
         let fault = if !(jump_cost >= 0.0 && jump_cost.is_finite()) {
             "the jump cost must be a finite number, 0 or more"
+        } else if self.fold.is_some() && (self.turn_cost.to_f64() > 0.0 || self.wrap != Wrap::None) {
+            "a volume takes no turn cost and no wrapping"
         } else if jumps && !self.is_fan() {
             "a reach or a jump cost needs a fan of moves: seam, ridge, UL,U,UR or UL,L,DL"
         } else if self.reach > 1 && self.cost != Cost::Cells {
             "a reach above 1 needs the cost model \"cells\""
         } else if self.reach > 1 && !self.cut_corners {
             "a reach above 1 jumps over cells, so it needs corner cutting to be allowed"
-        } else if !is_length(self.spacing.0) || !is_length(self.spacing.1) {
+        } else if !spacing.iter().all(|&side| is_length(side)) {
             "the spacing must be above 0: from 1e-100 to 1e100"
-        } else if self.spacing != (1.0, 1.0) && self.cost != Cost::Distance {
+        } else if spacing.iter().any(|&side| side != 1.0) && self.cost != Cost::Distance {
             "a spacing needs the cost model \"distance\", since no other has lengths"
-        } else if self.long.is_some() && !self.cut_corners && self.cost != Cost::Distance {
+        } else if is_long && !self.cut_corners && self.cost != Cost::Distance {
             "a long move jumps over cells, so it needs corner cutting to be allowed, or the cost model \"distance\""
         } else {
             return self.check_extras(None);
@@ -47,6 +57,16 @@ impl Rules {
     /// Checks the options that go with a grid or depend on its shape.
     pub(crate) fn check_on(&self, grid: &Grid) -> Result<(), Error> {
         self.check()?;
+        if let Some(fold) = &self.fold {
+            let mut shapes = grid.prices.iter().map(|(_, prices)| prices.shape()).chain([grid.shape()]);
+            if shapes.any(|shape| shape != fold.shape()) {
+                return Err(Error::Shape(format!(
+                    "the values and prices must be {}",
+                    spell(&fold.sides, " x ")
+                )));
+            }
+            return self.check_extras(Some(grid));
+        }
         for (index, (moves, prices)) in grid.prices.iter().enumerate() {
             self.check_extras(Some(grid))?;
             for &offset in moves.as_slice() {
@@ -85,6 +105,11 @@ impl Rules {
         Ok(())
     }
 
+    /// The moves of a folded grid.
+    pub(crate) fn strides(&self) -> &[Stride] {
+        self.fold.as_ref().map_or(&[], |fold| &fold.moves)
+    }
+
     fn check_move(&self, what: &str, offset: Offset) -> Result<(), Error> {
         let moves = self.offsets();
         if moves.as_slice().contains(&offset) {
@@ -116,9 +141,12 @@ impl Rules {
     }
 
     fn charge(&self, grid: Option<&Grid>) -> Option<&'static str> {
-        if self.weights.iter().any(|(_, weight)| weight.to_f64() != 1.0) {
+        if self.weights.iter().any(|(_, weight)| weight.to_f64() != 1.0)
+            || self.strides().iter().any(|stride| stride.weight.to_f64() != 1.0)
+        {
             Some("weights")
         } else if self.prices.iter().any(|(_, price)| price.to_f64() != 0.0)
+            || self.strides().iter().any(|stride| stride.price.to_f64() != 0.0)
             || grid.is_some_and(|grid| !grid.prices.is_empty())
         {
             Some("prices")
@@ -147,13 +175,14 @@ impl Rules {
             cost,
             spacing,
             wrap,
+            fold,
         } = self;
         let model = match cost {
             Cost::Cells | Cost::Distance => None,
             Cost::Entered => Some("the cost model \"entered\""),
             Cost::Bottleneck => Some("the cost model \"bottleneck\""),
         };
-        (self.charge(grid).or(model))
+        (fold.as_ref().map(|_| "a volume").or(self.charge(grid)).or(model))
             .or(long.as_ref().map(|_| "long moves"))
             .or((*spacing != (1.0, 1.0)).then_some("a spacing"))
             .or((*wrap != Wrap::None).then_some("wrapping"))
@@ -184,6 +213,7 @@ impl Rules {
             && self.cost != Cost::Distance
             && self.jump_cost.whole().is_some()
             && self.weights.iter().chain(&self.prices).all(|(_, amount)| amount.whole().is_some())
+            && self.strides().iter().all(|stride| stride.weight.whole().and(stride.price.whole()).is_some())
             && (self.turn_cost.to_f64() == 0.0 || whole_turns())
             && grid.prices.iter().all(|(_, prices)| is_whole(prices))
     }

@@ -3,6 +3,7 @@
 pub(crate) mod checks;
 pub(crate) mod element;
 pub(crate) mod error;
+pub(crate) mod fold;
 pub(crate) mod grid;
 pub(crate) mod ground;
 pub(crate) mod moves;

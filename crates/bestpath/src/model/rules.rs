@@ -3,6 +3,8 @@
 use std::str::FromStr;
 
 use crate::model::error::Error;
+use crate::model::fold::{Fold, spell};
+use crate::model::grid::Cell;
 use crate::model::moves::Moves;
 use crate::model::number::Number;
 use crate::model::offsets::{Offset, Offsets};
@@ -76,6 +78,8 @@ pub struct Rules {
     pub(crate) turn_cost: Number,
     pub(crate) spacing: (f64, f64),
     pub(crate) wrap: Wrap,
+    /// Where the grid stands for an array of more dimensions.
+    pub(crate) fold: Option<Box<Fold>>,
 }
 
 impl Rules {
@@ -97,6 +101,7 @@ impl Rules {
             turn_cost: Number::Int(0),
             spacing: (1.0, 1.0),
             wrap: Wrap::None,
+            fold: None,
         }
     }
 
@@ -238,6 +243,19 @@ impl Rules {
         self.goal == Goal::Min
     }
 
+    /// A cell as its user counts it.
+    pub(crate) fn spell(&self, cell: Cell) -> String {
+        spell(&self.fold.as_ref().map_or(vec![cell.0, cell.1], |fold| fold.unfold(cell)), ",")
+    }
+
+    /// Likewise for an error's cell.
+    pub(crate) fn explain(&self, error: Error) -> Error {
+        match &self.fold {
+            Some(fold) => fold.explain(error),
+            None => error,
+        }
+    }
+
     pub(crate) fn weight(&self, offset: Offset) -> f64 {
         get(&self.weights, offset).unwrap_or(1.0)
     }
@@ -258,6 +276,16 @@ impl Rules {
         };
         self.turn_cost.to_f64() * right_angles
     }
+}
+
+/// Replaces the moves, their charges and the spacing.
+pub fn folded(rules: Rules, fold: Fold) -> Rules {
+    Rules { fold: Some(Box::new(fold)), ..rules }
+}
+
+/// What [`folded`] set.
+pub fn fold_of(rules: &Rules) -> Option<&Fold> {
+    rules.fold.as_deref()
 }
 
 fn set(amounts: &mut Vec<(Offset, Number)>, moves: &Offsets, amount: Number) {

@@ -37,13 +37,17 @@ impl Extent {
     /// Fails on an infinite gain or a negative price, and names its cell.
     pub fn checked(self, grid: &Grid, rules: &Rules) -> Result<Self, Error> {
         if self.values.highest == f64::INFINITY {
-            return Err(infinite_cell(grid, 0, rules.minimises()));
+            return Err(rules.explain(infinite_cell(grid, 0, rules.minimises())));
         }
         for (moves, prices) in grid.prices.iter().filter(|_| self.prices.highest > 0.0) {
             let mut open = prices.cells().filter_map(|cell| Some((cell, prices.open_value(cell, true)?)));
-            if let Some(((row, col), price)) = open.find(|(_, price)| price.to_f64() < 0.0) {
+            if let Some((cell, price)) = open.find(|(_, price)| price.to_f64() < 0.0) {
+                let (of, cell) = (
+                    if rules.fold.is_some() { String::new() } else { format!(" of {moves}") },
+                    rules.spell(cell),
+                );
                 return Err(Error::Rules(format!(
-                    "the price of {moves} at {row},{col} is {price}, but a price must be 0 or more; \
+                    "the price{of} at {cell} is {price}, but a price must be 0 or more; \
                      to bar a step, use a wall or inf"
                 )));
             }
@@ -83,14 +87,20 @@ impl Scale {
         let most = |amount: &dyn Fn(Offset) -> f64, least| {
             moves.iter().map(|&step| amount(step)).fold(least, f64::max)
         };
-        let factor = most(&|step| rules.weight(step) * length(step), 1.0) * extent.stretch;
+        let (mut factor, mut price) =
+            (most(&|step| rules.weight(step) * length(step), 1.0), most(&|step| rules.price(step), 0.0));
+        for (fold, stride) in
+            rules.fold.iter().flat_map(|fold| fold.fitting().map(move |stride| (fold, stride)))
+        {
+            let sides = stride.parts.iter().zip(&fold.spacing).map(|(part, side)| part.abs() as f64 * side);
+            let length = if rules.cost == Cost::Distance { sides.sum() } else { 1.0 };
+            (factor, price) = (factor.max(stride.weight.to_f64() * length), price.max(stride.price.to_f64()));
+        }
+        let factor = factor * extent.stretch;
         let width = rules.reach.min(across) as f64;
         let jump = rules.jump_cost.to_f64()
             * if rules.jump_power == JumpPower::Squared { width * width } else { width };
-        let charges = jump
-            + most(&|step| rules.price(step), 0.0)
-            + extent.prices.magnitude()
-            + 2.0 * rules.turn_cost.to_f64();
+        let charges = jump + price + extent.prices.magnitude() + 2.0 * rules.turn_cost.to_f64();
         let (gain, loss) =
             (factor * extent.values.highest.max(0.0), factor * (-extent.values.lowest).max(0.0) + charges);
         Self { cells: if rules.cost == Cost::Bottleneck { 0.0 } else { cells }, gain, loss }

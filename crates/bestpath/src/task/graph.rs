@@ -5,7 +5,8 @@ use crate::model::grid::Cell;
 use crate::model::offsets::Offset;
 use crate::task::endpoints::Endpoints;
 use crate::task::relief::Relief;
-use crate::task::stencil::{Arc, Plane, Stencil, Step};
+use crate::task::stencil::{Arc, Plane, Stencil};
+use crate::task::step::Step;
 use crate::task::totals::{Total, Totals};
 
 /// Where a search begins. Walls are left out.
@@ -53,6 +54,9 @@ impl<'a, T: Total> Graph<'a, T> {
     /// What a step into `cell` gains, unless it is barred.
     #[inline(always)]
     pub fn step_gain(&self, step: &Step, cell: Cell) -> Option<T> {
+        if !step.gates.iter().all(|gate| gate.admits(cell.0)) {
+            return None;
+        }
         let mut sum = T::zeroed();
         for pair in &step.pairs {
             let read = &self.readers[pair.plane];
@@ -179,15 +183,15 @@ impl<'a, T: Total> Graph<'a, T> {
     /// source is, and then the first on the grid.
     #[inline]
     pub fn ends_better(&self, (total, state): (T, usize), best: Option<(T, usize)>) -> bool {
-        let remoteness =
-            |state| (self.anchor.map(|anchor| squared_distance(self.stencil.locate(state).0, anchor)), state);
+        let remoteness = |state| {
+            (
+                self.anchor.map(|anchor| self.stencil.squared_distance(self.stencil.locate(state).0, anchor)),
+                state,
+            )
+        };
         total.is_real()
             && best.is_none_or(|(known, other)| {
                 total > known || (total == known && remoteness(state) < remoteness(other))
             })
     }
-}
-
-pub(crate) fn squared_distance(a: Cell, b: Cell) -> u64 {
-    (a.0.abs_diff(b.0) as u64).pow(2) + (a.1.abs_diff(b.1) as u64).pow(2)
 }

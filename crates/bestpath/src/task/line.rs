@@ -6,35 +6,35 @@ use crate::model::offsets::Offset;
 pub(crate) struct Line {
     /// The cells that it runs through, in order, each with its share of the length.
     pub crossed: Vec<(Offset, f64)>,
-    /// At each corner that it runs through, the two cells that it only touches.
+    /// At each corner or edge that it runs through, the cells that it only touches, in opposite pairs.
     pub touched: Vec<[Offset; 2]>,
 }
 
 impl Line {
-    pub fn of((down, right): Offset) -> Self {
+    /// The line of a move that goes so far along each of the `axes`. Corners count only if it `touches`.
+    pub fn of(parts: &[isize], axes: &[Offset], touches: bool) -> Self {
         // In these units of time, the line meets every border at a whole number.
-        let (per_row, per_col) = (2 * right.abs().max(1), 2 * down.abs().max(1));
-        let end = per_row * per_col / 2;
-        let first = |moves: isize, period: isize| if moves == 0 { end } else { period / 2 };
-        let (mut next_row, mut next_col) = (first(down, per_row), first(right, per_col));
-        let (mut line, mut cell, mut now) = (Self { crossed: Vec::new(), touched: Vec::new() }, (0, 0), 0);
-        loop {
-            let until = next_row.min(next_col).min(end);
-            line.crossed.push((cell, (until - now) as f64 / end as f64));
-            if until == end {
-                return line;
+        let end = 2 * parts.iter().map(|part| part.abs().max(1)).product::<isize>();
+        let plus = |a: Offset, b: Offset| (a.0 + b.0, a.1 + b.1);
+        let (mut line, mut cell, mut entered) =
+            (Self { crossed: Vec::new(), touched: Vec::new() }, (0, 0), 0);
+        for now in 1..=end {
+            let borders = parts.iter().zip(axes).filter(|(part, _)| 2 * now * part.abs() % (2 * end) == end);
+            let steps = borders.map(|(part, axis)| (part.signum() * axis.0, part.signum() * axis.1));
+            let count = steps.clone().count();
+            if count > 0 || now == end {
+                line.crossed.push((cell, (now - entered) as f64 / end as f64));
+                entered = now;
             }
-            let (below, beside) = (cell.0 + down.signum(), cell.1 + right.signum());
-            if next_row == next_col {
-                line.touched.push([(below, cell.1), (cell.0, beside)]);
+            let by = |chosen: usize| {
+                let taken = steps.clone().enumerate().filter(|(axis, _)| chosen >> axis & 1 == 1);
+                taken.fold(cell, |cell, (_, step)| plus(cell, step))
+            };
+            if touches && count > 1 {
+                line.touched.extend((1..1 << (count - 1)).map(|chosen| [by(chosen), by(!chosen)]));
             }
-            if next_row == until {
-                (cell.0, next_row) = (below, next_row + per_row);
-            }
-            if next_col == until {
-                (cell.1, next_col) = (beside, next_col + per_col);
-            }
-            now = until;
+            cell = steps.fold(cell, plus);
         }
+        line
     }
 }

@@ -10,6 +10,7 @@ pub(crate) mod options;
 pub(crate) mod padding;
 pub(crate) mod relief;
 pub(crate) mod stencil;
+pub(crate) mod step;
 pub(crate) mod totals;
 
 use crate::model::error::Error;
@@ -36,7 +37,7 @@ impl<'a> Task<'a> {
         rules.check_on(&grid)?;
         check_shape(rules, grid.shape())?;
         if let Some(error) = find_wall(rules, &grid, 0, grid.rows - 1) {
-            return Err(error);
+            return Err(rules.explain(error));
         }
         let (starts, ends) =
             (Endpoints::new(rules.starts(), grid.shape())?, Endpoints::new(rules.ends(), grid.shape())?);

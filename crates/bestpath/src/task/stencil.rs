@@ -1,10 +1,4 @@
-//! The rules, compiled into one model of a step.
-//!
-//! Whatever the options, a step gains a sum of `(gain[a] + gain[b]) * factor` over a few pairs of cells
-//! near it, less a price. A line is symmetric, so its cells come in pairs. A single cell is paired with
-//! itself, a grid of prices is one more plane of gains, and cells that only have to be open have a
-//! factor of 0. A wall in any pair bars the step. On a map, that sum may be only the mean cost, which
-//! the step's *relief* turns into its gain.
+//! The rules, compiled into steps and the arcs that join them.
 //!
 //! What a step must know of the one before is its *heading*. A turn cost needs one for each move, and
 //! runs both ways along a row need three. All else has one.
@@ -12,34 +6,14 @@
 use crate::model::error::Error;
 use crate::model::grid::{Cell, Grid};
 use crate::model::offsets::Offset;
-use crate::model::rules::{Cost, JumpPower, Rules};
+use crate::model::rules::{Cost, Rules};
 use crate::model::wrap::Wrap;
-use crate::result::links::{FIRST_ARC, Links};
+use crate::result::links::Links;
 use crate::sys::memory;
 use crate::task::Task;
 use crate::task::frame::Frame;
-use crate::task::line::Line;
-use crate::task::relief::{self, Relief};
-use crate::task::totals::EXACT_BELOW;
-
-/// A fan's jumps each become a step, and their links must fit 16 bits.
-const WIDEST_REACH: usize = (u16::MAX - FIRST_ARC) as usize / 2 - 1;
-
-/// Its cells are counted from the one that the search enters.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pair {
-    pub plane: usize,
-    pub cells: [Offset; 2],
-    pub factor: f64,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Step {
-    pub offset: Offset,
-    pub pairs: Vec<Pair>,
-    pub relief: Option<Relief<(usize, Offset)>>,
-    pub price: f64,
-}
+use crate::task::relief;
+use crate::task::step::{Step, steps};
 
 /// A step from one heading to another.
 #[derive(Clone, Copy, Debug)]
@@ -84,12 +58,7 @@ impl<'a> Stencil<'a> {
                 relief::grids(ground, grid.shape())?.into_iter().map(|grid| Plane { grid, negate: false }),
             );
         }
-        let fits = |&((down, right), _): &(Offset, f64)| {
-            down.unsigned_abs() < grid.rows && right.unsigned_abs() < grid.cols
-        };
-        let moves = priced_moves(rules, &grid)?.into_iter().filter(fits);
-        let steps =
-            memory::collect(moves.map(|(offset, price)| Step::new(rules, &grid, offset, price, backward)))?;
+        let steps = steps(rules, &grid, backward)?;
         let spans = steps.iter().map(|step| (step.offset.0.unsigned_abs(), step.offset.1.unsigned_abs()));
         let span = spans.fold((0, 0), |most, (rows, cols)| (rows.max(most.0), cols.max(most.1)));
         let mut stencil =
@@ -195,6 +164,16 @@ impl<'a> Stencil<'a> {
         self.span
     }
 
+    /// How far apart two cells are, squared.
+    #[inline]
+    pub fn squared_distance(&self, a: Cell, b: Cell) -> u64 {
+        let squared = |a: usize, b: usize| (a.abs_diff(b) as u64).pow(2);
+        match &self.rules.fold {
+            Some(fold) => fold.backwards(a).zip(fold.backwards(b)).map(|(a, b)| squared(a, b)).sum(),
+            None => squared(a.0, b.0) + squared(a.1, b.1),
+        }
+    }
+
     /// Whether every step from a cell, and every step to it, stays clear of the grid's edge.
     #[inline(always)]
     pub fn is_inner(&self, (row, col): Cell) -> bool {
@@ -228,74 +207,5 @@ impl<'a> Stencil<'a> {
         let arcs = |arcs: &Vec<Arc>| arcs.iter().map(|arc| (self.steps[arc.step].offset, arc.from)).collect();
         let (arcs, codes) = (self.arcs.iter().map(arcs).collect(), memory::zeroed(self.states()?)?);
         Ok(Links { shape: self.shape, wrap: self.rules.wrap, arcs, codes })
-    }
-}
-
-/// The moves with their prices. A fan has one for each jump.
-fn priced_moves(rules: &Rules, grid: &Grid) -> Result<Vec<(Offset, f64)>, Error> {
-    let moves = rules.offsets();
-    let moves = moves.as_slice();
-    if !rules.is_fan() || (rules.reach == 1 && rules.jump_cost.to_f64() == 0.0) {
-        return Ok(moves.iter().map(|&offset| (offset, rules.price(offset))).collect());
-    }
-    let (down, right) = moves[0];
-    let reach = rules.reach.min(if down == 0 { grid.rows } else { grid.cols } - 1);
-    if reach > WIDEST_REACH {
-        return Err(Error::TooLarge { limit: WIDEST_REACH, unit: "cells of reach" });
-    }
-    // A price is an `f64`.
-    if rules.is_exact_on(grid) && rules.jump_cost.to_f64() * (reach as f64).powi(2) >= EXACT_BELOW {
-        return Err(Error::Overflow);
-    }
-    memory::check(512 * reach as u128)?;
-    let jump = |aside: isize| {
-        let width = aside.abs().pow(if rules.jump_power == JumpPower::Squared { 2 } else { 1 });
-        (if down == 0 { (aside, right) } else { (down, aside) }, rules.jump_cost.to_f64() * width as f64)
-    };
-    Ok(std::iter::once(0).chain((1..=reach as isize).flat_map(|width| [-width, width])).map(jump).collect())
-}
-
-impl Step {
-    fn new(rules: &Rules, grid: &Grid, offset: Offset, price: f64, backward: bool) -> Self {
-        let weight = rules.weight(offset);
-        // Cells come counted from the one that the path leaves.
-        let entered = if backward { (0, 0) } else { offset };
-        let pair = |plane, cells: [Offset; 2], factor| Pair {
-            plane,
-            cells: cells.map(|(row, col)| (row - entered.0, col - entered.1)),
-            factor,
-        };
-        let mut pairs = Vec::new();
-        let ends = pair(0, [(0, 0), offset], 0.0).cells;
-        let relief = grid.ground.and_then(|ground| Relief::of(ground, 1 + grid.prices.len(), offset, ends));
-        let line = (rules.cost == Cost::Distance || !rules.cut_corners).then(|| Line::of(offset));
-        match (rules.cost, &line) {
-            (Cost::Distance, Some(Line { crossed, .. })) => {
-                let length = match grid.ground {
-                    _ if relief.is_some() => 1.0,
-                    Some(ground) => ground.lengths.of(offset, 0),
-                    None => (offset.0 as f64 * rules.spacing.0).hypot(offset.1 as f64 * rules.spacing.1),
-                };
-                for (&(near, share), &(far, _)) in
-                    crossed.iter().zip(crossed.iter().rev()).take(crossed.len().div_ceil(2))
-                {
-                    pairs.push(pair(
-                        0,
-                        [near, far],
-                        weight * length * share * if near == far { 0.5 } else { 1.0 },
-                    ));
-                }
-            }
-            (Cost::Bottleneck, _) => pairs.push(pair(0, [entered; 2], 0.5)),
-            _ => {
-                pairs.push(pair(0, [offset; 2], weight / 2.0));
-                pairs.extend(backward.then(|| pair(0, [entered; 2], 0.0)));
-            }
-        }
-        let touched = line.iter().flat_map(|line| &line.touched).filter(|_| !rules.cut_corners);
-        pairs.extend(touched.map(|&cells| pair(0, cells, 0.0)));
-        let priced = grid.prices.iter().position(|(moves, _)| moves.as_slice().contains(&offset));
-        pairs.extend(priced.map(|index| pair(1 + index, [offset; 2], 0.5)));
-        Self { offset: if backward { (-offset.0, -offset.1) } else { offset }, pairs, relief, price }
     }
 }

@@ -84,11 +84,7 @@ impl<'a, S: Element> Walk<'a, S> {
             .moves
             .offsets()
             .for_each(|(down, right)| allowed[(down + 1) as usize][(right + 1) as usize] = true);
-        let moves = if simple {
-            Vec::new()
-        } else {
-            rules.offsets().as_slice().iter().map(|&offset| Move::new(rules, grid, offset)).collect()
-        };
+        let moves = if simple { Vec::new() } else { Move::all(rules, grid) };
         let visited = (!cannot_return(rules)).then(|| Visited::new(grid.len()));
         let (walls, total) = (grid.walls(rules.minimises()), Total::new(task));
         Self { grid, rules, values, walls, simple, allowed, moves, visited, cell, steps: 0, total }
@@ -155,8 +151,12 @@ impl<'a, S: Element> Walk<'a, S> {
         let (rules, from, shape) = (self.rules, self.cell, self.grid.shape());
         (self.cell, self.steps) = (rules.wrap.step(shape, from, step), self.steps + 1);
         let value = self.value(self.cell)?;
-        let found = self.moves.iter().find(|known| known.offset == step).ok_or(ViolationKind::BadMove)?;
-        if rules.long.is_none() {
+        let found = self
+            .moves
+            .iter()
+            .find(|known| known.joins(rules, step, from, self.cell))
+            .ok_or(ViolationKind::BadMove)?;
+        if rules.long.is_none() && rules.fold.is_none() {
             self.total.jump(self.jump_width(step).ok_or(ViolationKind::BadMove)?);
         }
         let mut integral = 0.0;

@@ -11,6 +11,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::Command;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -50,6 +51,13 @@ pub struct Run {
     pub errors: String,
 }
 
+/// What starts `bestpath`, where that is not this executable.
+static HOST: OnceLock<Vec<OsString>> = OnceLock::new();
+
+pub fn set_host(again: Vec<OsString>) {
+    HOST.get_or_init(|| again);
+}
+
 pub fn is_launcher() -> bool {
     std::env::var_os(LAUNCHER).is_some()
 }
@@ -64,7 +72,10 @@ impl Program<'_> {
         let mut file = scratch_file()?;
         input.write(self.preset, &mut file).and_then(|()| file.rewind()).context("cannot store the input")?;
         let (reader, writer) = io::pipe()?;
-        let mut launcher = Command::new(std::env::current_exe()?);
+        let host = HOST.get().and_then(|words| words.split_first());
+        let mut launcher =
+            Command::new(host.map_or_else(std::env::current_exe, |(name, _)| Ok(name.into()))?);
+        launcher.args(host.iter().flat_map(|(_, words)| *words));
         launcher.env(LAUNCHER, "1").stdin(file).stdout(writer).args(["judge", &self.preset.to_string()]);
         launcher.arg(format!("--time-limit={}", self.time_limit.as_secs_f64()));
         launcher.args(self.megabytes.map(|limit| format!("--memory-limit={limit}")));
@@ -97,11 +108,13 @@ impl Program<'_> {
     fn watch(&self) -> Result<Run> {
         let (output, errors) = (scratch_file()?, scratch_file()?);
         let name = Path::new(&self.command[0]);
-        let mut command = Command::new(name);
-        command.args(&self.command[1..]).env_remove(LAUNCHER);
-        command.stdout(output.try_clone()?).stderr(errors.try_clone()?);
+        let set_up = |command: &mut Command| {
+            command.env_remove(LAUNCHER).stdout(output.try_clone()?).stderr(errors.try_clone()?);
+            Ok(())
+        };
         let started = Instant::now();
-        let mut process = Process::start(&mut command).map_err(|error| cannot_run(name, &error))?;
+        let process = Process::start(self.command, HOST.get().is_some(), set_up);
+        let mut process = process.map_err(|error| cannot_run(name, &error))?;
         let length = |file: &File| file.metadata().map_or(0, |metadata| metadata.len());
         let mut seen = None;
         while !process.has_ended()

@@ -18,6 +18,7 @@ use bestpath_io::write::OutputFile;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::launch::Program;
+pub use self::launch::set_host;
 use self::report::{Failure, Usage};
 use self::trial::{Trial, Verdict};
 use crate::output;

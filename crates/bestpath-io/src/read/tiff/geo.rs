@@ -60,12 +60,15 @@ pub fn describe(
         }
         Err(error) => return Err(error),
     };
-    let of_band = |role: &str| {
-        let item = items.iter().find(|item| item.role == role && item.band.parse() == Ok(band))?;
-        item.text.trim().parse().ok()
+    let text = |role: &str| {
+        items
+            .iter()
+            .find(|item| item.role == role && item.band.parse() == Ok(band))
+            .map_or("", |item| item.text.trim())
     };
-    about.scale = of_band("scale").unwrap_or(about.scale);
-    about.offset = of_band("offset").unwrap_or(about.offset);
+    about.scale = text("scale").parse().unwrap_or(about.scale);
+    about.offset = text("offset").parse().unwrap_or(about.offset);
+    about.unit = text("unittype").into();
     Ok(items.into_iter().find(|item| item.name == JOINT_NO_DATA).map(|item| item.text))
 }
 

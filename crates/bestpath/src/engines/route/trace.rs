@@ -13,7 +13,7 @@ use crate::result::path::Path;
 use crate::sys::memory;
 use crate::sys::simd::prefetch;
 use crate::task::endpoints::Endpoints;
-use crate::task::graph::{Graph, squared_distance};
+use crate::task::graph::Graph;
 use crate::task::options::{Options, Pace};
 use crate::task::stencil::Arc;
 use crate::task::totals::{Total, Totals};
@@ -83,7 +83,8 @@ pub(crate) fn fewest_steps<T: Total>(
     let roots = ends.cells().filter(|&cell| is_good(cell)).map(|cell| (cell, 0));
     let passes = |cell, arc: &Arc, before| {
         let step = &stencil.steps[arc.step];
-        before >= total && (step.pairs.len() == 1 || graph.step_gain(step, cell).is_some())
+        before >= total
+            && ((step.pairs.len() == 1 && step.gates.is_empty()) || graph.step_gain(step, cell).is_some())
     };
     let (start, arcs) =
         Tracer::new(graph, totals, T::NONE, options)
@@ -156,19 +157,24 @@ impl<'a, T: Total> Tracer<'a, T> {
         passes: impl Fn(Cell, &Arc, T) -> bool,
     ) -> Result<Option<Vec<&'a Arc>>, Error> {
         let (graph, mut arcs) = (self.graph, Vec::new());
-        let nearest =
-            || graph.starts().map(|(cell, _)| cell).min_by_key(|&cell| squared_distance(cell, state.0));
+        let nearest = || {
+            graph
+                .starts()
+                .map(|(cell, _)| cell)
+                .min_by_key(|&cell| graph.stencil.squared_distance(cell, state.0))
+        };
         let Some(anchor) = *self.anchor.get_or_insert_with(nearest) else { return Ok(None) };
         while !self.is_shore(state) {
             let (cell, heading) = state;
             let ways =
                 graph.stencil.arcs[heading].iter().filter_map(|arc| Some((arc, graph.before(cell, arc)?)));
             let nearer = ways.filter(|&(arc, before)| {
-                squared_distance(before, anchor) < squared_distance(cell, anchor)
+                graph.stencil.squared_distance(before, anchor) < graph.stencil.squared_distance(cell, anchor)
                     && passes(cell, arc, self.total((before, arc.from)))
                     && graph.cell_gain(before).is_some()
             });
-            let Some((arc, before)) = nearer.min_by_key(|&(_, before)| squared_distance(before, anchor))
+            let Some((arc, before)) =
+                nearer.min_by_key(|&(_, before)| graph.stencil.squared_distance(before, anchor))
             else {
                 return Ok(None);
             };

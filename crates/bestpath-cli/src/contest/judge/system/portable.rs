@@ -1,5 +1,6 @@
 //! The fallback: no memory figures, and only the program itself is stopped, not its children.
 
+use std::ffi::OsString;
 use std::io::{self, PipeReader};
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
@@ -19,7 +20,13 @@ pub fn describe(status: ExitStatus) -> String {
 pub struct Process(Child);
 
 impl Process {
-    pub fn start(command: &mut Command) -> io::Result<Self> {
+    pub fn start(
+        words: &[OsString],
+        _large: bool,
+        set_up: impl FnOnce(&mut Command) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        let mut command = Command::new(&words[0]);
+        set_up(command.args(&words[1..]))?;
         command.spawn().map(Self)
     }
 

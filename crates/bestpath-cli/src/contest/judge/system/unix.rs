@@ -2,9 +2,12 @@
 
 #![allow(unsafe_code)]
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, PipeReader};
 use std::os::fd::AsRawFd;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::{Duration, Instant};
@@ -71,10 +74,46 @@ pub fn describe(status: ExitStatus) -> String {
 /// The program under test. It must be this process's only child.
 pub struct Process {
     id: pid_t,
+    group: pid_t,
 }
 
 impl Process {
-    pub fn start(command: &mut Command) -> io::Result<Self> {
+    /// `set_up` gives the command its streams. A launcher that is `large`, as Python is, must not pass its memory on.
+    pub fn start(
+        words: &[OsString],
+        large: bool,
+        set_up: impl FnOnce(&mut Command) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        if large && cfg!(target_os = "linux") && is_program(Path::new(&words[0])) {
+            return Self::adopt(words, set_up);
+        }
+        let mut command = Command::new(&words[0]);
+        set_up(command.args(&words[1..]))?;
+        Self::spawn(&mut command)
+    }
+
+    /// Lets a shell fork the program and end. The program waits until then, so that it is collected here.
+    fn adopt(words: &[OsString], set_up: impl FnOnce(&mut Command) -> io::Result<()>) -> io::Result<Self> {
+        const SCRIPT: &str = r#"exec 9<&0; (read -r _ <&8; exec "$@" <&9 8<&- 9<&-) &"#;
+        let ((gate, _opener), mut shell) = (io::pipe()?, Command::new("/bin/sh"));
+        set_up(shell.args(["-c", SCRIPT, "sh"]).args(words))?;
+        let waiting = gate.as_raw_fd();
+        // SAFETY: the hook makes only system calls.
+        unsafe {
+            shell.pre_exec(move || {
+                libc::dup2(waiting, 8);
+                libc::fcntl(8, libc::F_SETFD, 0);
+                Ok(())
+            })
+        };
+        let group = Self::spawn(&mut shell)?.id;
+        // SAFETY: the status may be null.
+        unsafe { libc::waitpid(group, ptr::null_mut(), 0) };
+        let id = children().next().ok_or_else(|| io::Error::other("the shell did not start it"))?;
+        Ok(Self { id, group })
+    }
+
+    fn spawn(command: &mut Command) -> io::Result<Self> {
         extern "C" fn carry_on(_: c_int) {}
         // The launcher stops when the judge does, and not before it has cleaned up.
         on_termination(carry_on);
@@ -98,7 +137,8 @@ impl Process {
                 Ok(())
             });
         }
-        Ok(Self { id: command.spawn()?.id() as pid_t })
+        let id = command.spawn()?.id() as pid_t;
+        Ok(Self { id, group: id })
     }
 
     /// It leaves the program uncollected, so that its id cannot pass to another process.
@@ -125,7 +165,7 @@ impl Process {
 
     /// Ends the program and all that it started. Returns how it ended and its peak memory in bytes.
     pub fn finish(self) -> io::Result<(ExitStatus, Option<u64>)> {
-        kill(-self.id);
+        kill(-self.group);
         kill(self.id);
         let mut status = 0;
         // SAFETY: zeros are a valid `rusage`.
@@ -152,13 +192,29 @@ fn end_orphans() {
         match unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } {
             ..0 => return,
             0 => {
-                let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-                let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-                ids.filter(|&id| status_field(id, "PPid:") == Some(std::process::id().into())).for_each(kill);
+                children().for_each(kill);
                 std::thread::sleep(Duration::from_millis(1));
             }
             _ => {}
         }
+    }
+}
+
+fn children() -> impl Iterator<Item = pid_t> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    ids.filter(|&id| status_field(id, "PPid:") == Some(std::process::id().into()))
+}
+
+/// Whether a name is that of a file that may be run. Any other is started directly, for the system's own error.
+fn is_program(name: &Path) -> bool {
+    let runs =
+        |file: &Path| fs::metadata(file).is_ok_and(|about| about.is_file() && about.mode() & 0o111 != 0);
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    if name.components().count() > 1 {
+        runs(name)
+    } else {
+        std::env::split_paths(&folders).any(|folder| runs(&folder.join(name)))
     }
 }
 

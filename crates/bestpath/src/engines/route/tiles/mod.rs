@@ -4,35 +4,36 @@
 //! the best waiting offer is copied out with its surroundings and relaxed with vectors until nothing
 //! changes, and then wakes the tiles that its edge improves. Any number of threads can do that at once.
 //!
-//! Applies to: steps that have one heading, on a grid that is not thin.
+//! Applies to: steps that have one heading, on a grid that is not thin; and unit steps in a volume, whose
+//! tiles are bricks.
 
+mod brick;
 mod patch;
 mod round;
 mod schedule;
 mod sheet;
 mod sweep;
+mod tiling;
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use brick::{Brick, Fan};
 use patch::Patch;
-use round::Rim;
-use schedule::{SEEDED, Schedule, Turn, Visit};
-use sheet::SIDE;
+use schedule::{Schedule, Turn, Visit};
 use sweep::Taps;
+use tiling::Tiling;
 
 use super::Route;
 use crate::model::error::Error;
 use crate::model::offsets::LONGEST;
-use crate::sys::simd::widest;
 use crate::sys::threads;
-use crate::task::load::Lane;
 use crate::task::totals::{Total, Totals};
 
 /// On a grid with a shorter side, most of a tile would lie outside it.
 const THINNEST: usize = 2;
-/// A search that ends within so many visits is over before a thread has started.
-const VISITS_ALONE: usize = 200;
+/// A search that visits no more cells than this is over before a thread has started.
+const CELLS_ALONE: usize = 51_200;
 /// More would mostly wait for the schedule.
 const MOST_THREADS: usize = 8;
 
@@ -50,47 +51,66 @@ pub(crate) trait Tiled: Total {
 
 impl Tiled for i128 {}
 
-fn applies(route: &Route<f64>) -> bool {
-    let stencil = route.graph.stencil;
-    let (span, (rows, cols)) = (stencil.span(), stencil.shape);
-    stencil.headings() == 1
-        && !route.isa.is_plain()
-        && span.0.max(span.1) <= LONGEST
-        && rows.min(cols) >= THINNEST
+/// What one thread needs to work on tiles.
+trait Worker: Send {
+    /// Relaxes a tile.
+    fn visit(&mut self, totals: &[AtomicU64], turn: Turn) -> Visit;
+    /// Sets the codes of one [slab](Tiling::slab), and returns how many it left level.
+    fn link_slab(&mut self, totals: &Totals<f64>, slab: usize, codes: &mut [u16]) -> usize;
 }
 
-fn patches<'a>(route: &'a Route<'a, f64>, taps: &'a Taps, count: usize) -> Result<Vec<Patch<'a>>, Error> {
-    (0..count.min(MOST_THREADS)).map(|_| Patch::new(route, taps)).collect()
+type Recruit<'a> = dyn Fn() -> Result<Box<dyn Worker + 'a>, Error> + 'a;
+
+/// Does `work` with the kind of tile that suits the route, if one does.
+fn on_tiles<T>(
+    route: &Route<f64>,
+    work: impl for<'a> FnOnce(Tiling, &'a Recruit<'a>) -> Result<Option<T>, Error>,
+) -> Result<Option<T>, Error> {
+    let stencil = route.graph.stencil;
+    let (span, (rows, cols)) = (stencil.span(), stencil.shape);
+    if stencil.headings() > 1 || route.isa.is_plain() || rows.min(cols) < THINNEST {
+        return Ok(None);
+    }
+    match stencil.rules.fold.as_deref().filter(|fold| fold.sides.len() > 2) {
+        Some(fold) => match Fan::new(stencil, fold) {
+            Some(fan) => work(fan.tiling, &|| Ok(Box::new(Brick::new(route, &fan)?))),
+            None => Ok(None),
+        },
+        None if span.0.max(span.1) <= LONGEST => {
+            let (tiling, taps) =
+                (Tiling { sides: [1, rows, cols], tile: [1, sheet::SIDE, sheet::SIDE] }, Taps::new(stencil));
+            work(tiling, &|| Ok(Box::new(Patch::new(route, &taps)?)))
+        }
+        None => Ok(None),
+    }
+}
+
+fn crew<'a>(recruit: &Recruit<'a>, count: usize) -> Result<Vec<Box<dyn Worker + 'a>>, Error> {
+    (0..count.min(MOST_THREADS)).map(|_| recruit()).collect()
 }
 
 impl Tiled for f64 {
     fn totals(route: &Route<Self>) -> Result<Option<Totals<Self>>, Error> {
-        if !applies(route) {
-            return Ok(None);
-        }
-        let (stencil, taps) = (route.graph.stencil, Taps::new(route.graph.stencil));
-        let (mut totals, mut schedule) = (Totals::new(stencil.states()?)?, Schedule::new(route)?);
-        for (cell, total) in route.graph.starts() {
-            totals.set(stencil.state(cell, 0), total);
-            schedule.seed((cell.0 / SIDE, cell.1 / SIDE), total)?;
-        }
-        let (shared, schedule) = (shared(&mut totals.packed), Mutex::new(schedule));
-        let work = |patch: &mut Patch, visits| {
-            schedule::work(
-                &schedule,
-                visits,
-                |turn| widest!(route.isa, simd => visit(simd, route, patch, shared, turn)),
-            );
-        };
-        work(&mut Patch::new(route, &taps)?, VISITS_ALONE);
-        if !schedule.lock().is_ok_and(|schedule| schedule.is_over()) {
-            threads::each(&mut patches(route, &taps, route.options.threads())?, |patch| {
-                work(patch, usize::MAX)
-            });
-        }
-        let bands = schedule.into_inner().unwrap_or_else(PoisonError::into_inner).finish()?;
-        let state = |band: usize| stencil.state((stencil.shape.0.min(band * SIDE), 0), 0);
-        Ok(bands.map(|bands| Totals { reached: state(bands.start)..state(bands.end), ..totals }))
+        on_tiles(route, |tiling, recruit| {
+            let stencil = route.graph.stencil;
+            let (mut totals, mut schedule) = (Totals::new(stencil.states()?)?, Schedule::new(route, tiling)?);
+            for (cell, total) in route.graph.starts() {
+                totals.set(stencil.state(cell, 0), total);
+                schedule.seed(tiling.tile_of(cell), total)?;
+            }
+            let (shared, schedule) = (shared(&mut totals.packed), Mutex::new(schedule));
+            let work = |worker: &mut dyn Worker, visits| {
+                schedule::work(&schedule, visits, |turn| worker.visit(shared, turn));
+            };
+            work(&mut *recruit()?, CELLS_ALONE / tiling.cells());
+            if !schedule.lock().is_ok_and(|schedule| schedule.is_over()) {
+                threads::each(&mut crew(recruit, route.options.threads())?, |worker| {
+                    work(&mut **worker, usize::MAX)
+                });
+            }
+            let bands = schedule.into_inner().unwrap_or_else(PoisonError::into_inner).finish()?;
+            Ok(bands.map(|bands| Totals { reached: tiling.states(bands), ..totals }))
+        })
     }
 
     fn link_uphill(
@@ -98,28 +118,17 @@ impl Tiled for f64 {
         totals: &Totals<Self>,
         codes: &mut [u16],
     ) -> Result<Option<usize>, Error> {
-        if !applies(route) {
-            return Ok(None);
-        }
-        let (taps, cols) = (Taps::new(route.graph.stencil), route.graph.stencil.shape.1);
-        let threads = if codes.len() < VISITS_ALONE * SIDE * SIDE { 1 } else { route.options.threads() };
-        let level = AtomicUsize::new(0);
-        threads::chunks(&mut patches(route, &taps, threads)?, codes, SIDE * cols, |patch, band, codes| {
-            for across in (0..cols.div_ceil(SIDE)).filter(|_| totals.reached.contains(&(band * SIDE * cols)))
-            {
-                patch.place((band, across));
-                patch.expect((band, across + 1), &totals.packed);
-                if patch.is_reached(&totals.packed) {
-                    let mut left = widest!(route.isa, simd => patch.link(simd, &totals.packed, codes));
-                    if let Some(rim) = Rim::of(route.graph, patch.cells()) {
-                        rim.link(totals, codes, &mut left);
-                    }
-                    level.fetch_add(left, Ordering::Relaxed);
+        on_tiles(route, |tiling, recruit| {
+            let threads = if codes.len() < CELLS_ALONE { 1 } else { route.options.threads() };
+            let (level, size, reached) = (AtomicUsize::new(0), tiling.slab(), &totals.reached);
+            threads::chunks(&mut crew(recruit, threads)?, codes, size, |worker, slab, codes| {
+                if slab * size < reached.end && reached.start < (slab + 1) * size {
+                    level.fetch_add(worker.link_slab(totals, slab, codes), Ordering::Relaxed);
                 }
-            }
-            if route.options.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
-        })?;
-        Ok(Some(level.into_inner()))
+                if route.options.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+            })?;
+            Ok(Some(level.into_inner()))
+        })
     }
 }
 
@@ -131,42 +140,4 @@ fn shared(totals: &mut [f64]) -> &[AtomicU64] {
     // SAFETY: the types have one size and take any bits, and the borrow is exclusive. Converting the
     // vector instead would touch every page, which is most of the time of a short route on a huge grid.
     unsafe { std::slice::from_raw_parts(totals.as_mut_ptr().cast(), totals.len()) }
-}
-
-#[inline(always)]
-fn visit<S: fearless_simd::Simd>(
-    simd: S,
-    route: &Route<f64>,
-    patch: &mut Patch,
-    totals: &[AtomicU64],
-    Turn { tile, sides, next, first, fresh }: Turn,
-) -> Visit {
-    if first {
-        patch.expect(tile, totals);
-    }
-    patch.place(tile);
-    if fresh {
-        patch.claim(totals);
-    }
-    let rim = Rim::of(route.graph, patch.cells());
-    let sides = if rim.as_ref().is_some_and(|rim| rim.receive(totals)) { sides | SEEDED } else { sides };
-    patch.load(simd, totals, |total| f64::from_bits(total.load(Ordering::Relaxed)));
-    if let Some(next) = next {
-        patch.expect(next, totals);
-    }
-    let (changed, work) = patch.settle(simd, sides);
-    patch.store(totals, changed[0]);
-    let (rows, cols) = patch.cells();
-    let mut end = f64::NONE;
-    if let Some(ends) = route.ends.filter(|ends| ends.next_row(rows.start) < rows.end) {
-        for row in rows {
-            end = ends.in_span(row, cols.clone()).fold(end, |end, col| end.larger(patch.total((row, col))));
-        }
-    }
-    Visit {
-        offers: patch.offers(simd, changed),
-        round: rim.map_or(Vec::new(), |rim| rim.send(totals)),
-        end,
-        work,
-    }
 }

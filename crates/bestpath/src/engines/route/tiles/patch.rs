@@ -9,20 +9,21 @@ use fearless_simd::Simd;
 
 use super::super::Route;
 use super::super::links::LEVEL;
-use super::schedule::{SEEDED, Wake};
+use super::Worker;
+use super::round::Rim;
+use super::schedule::{SEEDED, Turn, Visit, Wake};
 use super::sheet::{ALL, PITCH, SIDE, Sheet, place, transpose, transpose_halo};
-use super::sweep::Taps;
+use super::sweep::{Taps, link};
 use crate::engines::strip::Strip;
 use crate::model::element::with_slice;
 use crate::model::error::Error;
 use crate::model::grid::Cell;
 use crate::model::offsets::LONGEST;
-use crate::result::links::{FIRST_ARC, UNREACHED};
 use crate::sys::memory;
-use crate::sys::simd::prefetch_far;
+use crate::sys::simd::{prefetch_far, widest};
 use crate::task::load::{Lane, load_patch};
 use crate::task::stencil::Plane;
-use crate::task::totals::Total;
+use crate::task::totals::{Total, Totals};
 
 pub(super) struct Patch<'a> {
     route: &'a Route<'a, f64>,
@@ -46,7 +47,7 @@ impl<'a> Patch<'a> {
     }
 
     #[inline(always)]
-    pub fn place(&mut self, (down, across): (usize, usize)) {
+    fn place(&mut self, (down, across): (usize, usize)) {
         self.corner = (down * SIDE, across * SIDE);
     }
 
@@ -59,7 +60,7 @@ impl<'a> Patch<'a> {
     }
 
     #[inline(always)]
-    pub fn cells(&self) -> (Range<usize>, Range<usize>) {
+    fn cells(&self) -> (Range<usize>, Range<usize>) {
         self.within(0)
     }
 
@@ -69,12 +70,12 @@ impl<'a> Patch<'a> {
     }
 
     #[inline(always)]
-    pub fn total(&self, cell: Cell) -> f64 {
+    fn total(&self, cell: Cell) -> f64 {
         self.views[0][0].0[self.place_of(cell)]
     }
 
     /// Whether any of the tile's packed totals is set.
-    pub fn is_reached(&self, totals: &[f64]) -> bool {
+    fn is_reached(&self, totals: &[f64]) -> bool {
         let ((mut rows, cols), width) = (self.cells(), self.route.graph.stencil.shape.1);
         rows.any(|row| {
             totals[row * width..][cols.clone()].iter().fold(0, |any, total| any | total.to_bits()) != 0
@@ -83,7 +84,7 @@ impl<'a> Patch<'a> {
 
     /// Asks for the memory of a tile that may come next, whose rows the processor cannot foresee.
     #[inline(always)]
-    pub fn expect<T>(&self, (down, across): (usize, usize), totals: &[T]) {
+    fn expect<T>(&self, (down, across): (usize, usize), totals: &[T]) {
         let (stencil, left) = (self.route.graph.stencil, across * SIDE);
         let (height, width) = stencil.shape;
         let rows = (down * SIDE).saturating_sub(1)..height.min(down * SIDE + SIDE + 1);
@@ -104,7 +105,7 @@ impl<'a> Patch<'a> {
     /// Writes to the pages of the tile's surroundings without changing them. A fresh page that is read
     /// first is mapped twice, and the second time stops the other threads.
     #[inline(always)]
-    pub fn claim(&self, totals: &[AtomicU64]) {
+    fn claim(&self, totals: &[AtomicU64]) {
         let ((rows, cols), width) = (self.within(self.taps.halo), self.route.graph.stencil.shape.1);
         for row in [rows.start, rows.end - 1] {
             let _ =
@@ -143,7 +144,7 @@ impl<'a> Patch<'a> {
     }
 
     #[inline(always)]
-    pub fn load<S: Simd, T>(&mut self, simd: S, totals: &[T], read: impl Fn(&T) -> f64) {
+    fn load<S: Simd, T>(&mut self, simd: S, totals: &[T], read: impl Fn(&T) -> f64) {
         self.load_upright(totals, read);
         let (halo, [upright, transposed]) = (self.taps.halo as isize, &mut self.views);
         for (from, to) in upright.iter().zip(transposed) {
@@ -155,7 +156,7 @@ impl<'a> Patch<'a> {
     /// Relaxes the tile until no step improves it, given the `sides` that have news. Returns the rows and
     /// the columns that changed, and how many moves were tried on a row.
     #[inline(always)]
-    pub fn settle<S: Simd>(&mut self, simd: S, sides: u8) -> ([u32; 2], usize) {
+    fn settle<S: Simd>(&mut self, simd: S, sides: u8) -> ([u32; 2], usize) {
         let taps = self.taps;
         let (seeded, rims) = (if sides & SEEDED == 0 { 0 } else { ALL }, taps.rims());
         let news = |side: usize| (u32::from(sides >> side & 1) * rims[side % 2]) | seeded;
@@ -190,7 +191,7 @@ impl<'a> Patch<'a> {
     }
 
     #[inline(always)]
-    pub fn store(&self, totals: &[AtomicU64], changed: u32) {
+    fn store(&self, totals: &[AtomicU64], changed: u32) {
         let ((rows, cols), width) = (self.cells(), self.route.graph.stencil.shape.1);
         for row in rows.filter(|row| changed >> (row - self.corner.0) & 1 == 1) {
             let new = &self.views[0][0].0[self.place_of((row, cols.start))..];
@@ -205,9 +206,8 @@ impl<'a> Patch<'a> {
 
     /// What the changed rows and columns offer to the tiles below, above, to the right and to the left.
     #[inline(always)]
-    pub fn offers<S: Simd>(&mut self, simd: S, changed: [u32; 2]) -> [Wake; 4] {
-        let (mut wakes, worst) =
-            ([Wake { total: f64::NONE, tiles: [false; 3] }; 4], self.route.graph.stencil.takes_worst());
+    fn offers<S: Simd>(&mut self, simd: S, changed: [u32; 2]) -> [Wake; 4] {
+        let (mut wakes, worst) = ([Wake::NONE; 4], self.route.graph.stencil.takes_worst());
         for (side, wake) in wakes.iter_mut().enumerate() {
             let (view, up) = (side / 2, side % 2);
             let rows = changed[view] & self.taps.rims()[1 - up];
@@ -242,23 +242,13 @@ impl<'a> Patch<'a> {
 
     /// Sets the tile's codes in its band of rows, and returns how many it left as [`LEVEL`].
     #[inline(always)]
-    pub fn link<S: Simd>(&mut self, simd: S, totals: &[f64], band: &mut [u16]) -> usize {
+    fn link<S: Simd>(&mut self, simd: S, totals: &[f64], band: &mut [u16]) -> usize {
         self.load_upright(totals, |&total| total);
         let (stencil, (rows, cols)) = (self.route.graph.stencil, self.cells());
         let (totals, gains) = split(&mut self.views[0]);
-        let (mut level, mut lanes) = (0, [0.0; SIDE]);
+        let mut level = 0;
         for (row, out) in (0..rows.len()).zip(band.chunks_mut(stencil.shape.1)) {
-            let at = place(row as isize, 0);
-            let own = Strip::load(simd, totals, at);
-            let mut codes = Strip::code(simd, LEVEL);
-            for (number, step) in self.taps.all.iter().enumerate().rev() {
-                let uphill = Strip::load(simd, totals, at.wrapping_add(step.source)).above(own);
-                let tight = step.offer(simd, totals, gains, at, stencil.takes_worst()).equals(own);
-                codes = uphill.and(tight).pick(Strip::code(simd, FIRST_ARC + number as u16), codes);
-            }
-            let needless = Strip::splat(simd, self.route.floor.max(f64::MIN)).above(own);
-            needless.pick(Strip::code(simd, UNREACHED), codes).store(&mut lanes, 0);
-            let codes = lanes.map(|code| code.to_bits() as u16);
+            let codes = link(simd, self.route, &self.taps.all, totals, gains, place(row as isize, 0));
             level += codes.iter().filter(|&&code| code == LEVEL).count();
             match out[cols.clone()].first_chunk_mut() {
                 Some(whole) => *whole = codes,
@@ -266,6 +256,65 @@ impl<'a> Patch<'a> {
             }
         }
         level
+    }
+}
+
+impl Worker for Patch<'_> {
+    fn visit(&mut self, totals: &[AtomicU64], turn: Turn) -> Visit {
+        widest!(self.route.isa, simd => visit(simd, self.route, self, totals, turn))
+    }
+
+    fn link_slab(&mut self, totals: &Totals<f64>, band: usize, codes: &mut [u16]) -> usize {
+        let (route, mut level) = (self.route, 0);
+        for across in 0..route.graph.stencil.shape.1.div_ceil(SIDE) {
+            self.place((band, across));
+            self.expect((band, across + 1), &totals.packed);
+            if self.is_reached(&totals.packed) {
+                level += widest!(route.isa, simd => self.link(simd, &totals.packed, codes));
+                if let Some(rim) = Rim::of(route.graph, self.cells()) {
+                    rim.link(totals, codes, &mut level);
+                }
+            }
+        }
+        level
+    }
+}
+
+#[inline(always)]
+fn visit<S: Simd>(
+    simd: S,
+    route: &Route<f64>,
+    patch: &mut Patch,
+    totals: &[AtomicU64],
+    Turn { tile, sides, next, first, fresh }: Turn,
+) -> Visit {
+    if first {
+        patch.expect(tile, totals);
+    }
+    patch.place(tile);
+    if fresh {
+        patch.claim(totals);
+    }
+    let rim = Rim::of(route.graph, patch.cells());
+    let sides = if rim.as_ref().is_some_and(|rim| rim.receive(totals)) { sides | SEEDED } else { sides };
+    patch.load(simd, totals, |total| f64::from_bits(total.load(Ordering::Relaxed)));
+    if let Some(next) = next {
+        patch.expect(next, totals);
+    }
+    let (changed, work) = patch.settle(simd, sides);
+    patch.store(totals, changed[0]);
+    let (rows, cols) = patch.cells();
+    let mut end = f64::NONE;
+    if let Some(ends) = route.ends.filter(|ends| ends.next_row(rows.start) < rows.end) {
+        for row in rows {
+            end = ends.in_span(row, cols.clone()).fold(end, |end, col| end.larger(patch.total((row, col))));
+        }
+    }
+    Visit {
+        offers: patch.offers(simd, changed),
+        others: rim.map_or(Vec::new(), |rim| rim.send(totals)),
+        end,
+        work,
     }
 }
 

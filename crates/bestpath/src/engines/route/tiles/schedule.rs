@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::super::Route;
 use super::sheet::SIDE;
+use super::tiling::Tiling;
 use crate::model::error::Error;
 use crate::sys::memory;
 use crate::task::options::Pace;
@@ -38,6 +39,10 @@ pub(super) struct Wake {
     pub tiles: [bool; 3],
 }
 
+impl Wake {
+    pub const NONE: Self = Self { total: f64::NEG_INFINITY, tiles: [false; 3] };
+}
+
 /// A tile to visit, by its row and column among the tiles.
 pub(super) struct Turn {
     pub tile: (usize, usize),
@@ -55,8 +60,8 @@ pub(super) struct Turn {
 pub(super) struct Visit {
     /// Downward, upward, to the right and to the left.
     pub offers: [Wake; 4],
-    /// The offers that lead round the grid, with their tiles.
-    pub round: Vec<((usize, usize), f64)>,
+    /// Any other offers, with their tiles: those that lead round the grid, or out of a brick.
+    pub others: Vec<((usize, usize), f64)>,
     /// The best total of an end in it.
     pub end: f64,
     pub work: usize,
@@ -100,23 +105,25 @@ pub(super) struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(route: &Route<'a, f64>) -> Result<Self, Error> {
-        let (rows, cols) = route.graph.stencil.shape;
-        let (across, count) = (cols.div_ceil(SIDE), rows.div_ceil(SIDE) * cols.div_ceil(SIDE));
-        let allowance = (route.budget * route.graph.stencil.steps.len().max(4)) as isize;
+    pub fn new(route: &Route<'a, f64>, tiling: Tiling) -> Result<Self, Error> {
+        let [deep, high, across] = tiling.counts();
+        let count = deep * high * across;
+        let allowance = (route.budget
+            * route.graph.stencil.steps.len().max(4)
+            * (tiling.cells() / (SIDE * SIDE))) as isize;
         Ok(Self {
             across,
             tiles: memory::zeroed(count)?,
-            bands: memory::zeroed(rows.div_ceil(SIDE))?,
+            bands: memory::zeroed(deep * high)?,
             waiting: BinaryHeap::new(),
-            aim: route.aim.map(|(row, col)| (row / SIDE, col / SIDE)),
+            aim: route.aim.map(|cell| tiling.tile_of(cell)),
             running: 0,
             woken: (usize::MAX, 0),
             floor: promise(route.floor),
             allowance,
             credit: allowance * GRACE as isize,
             // A tile is visited about twice.
-            pace: route.options.pace(2 * count, 512),
+            pace: route.options.pace(2 * count, (1 << 17) / tiling.cells()),
             failure: None,
         })
     }
@@ -194,7 +201,7 @@ impl<'a> Schedule<'a> {
                 }
             }
         }
-        visit.round.iter().try_for_each(|&(tile, total)| self.seed(tile, total))?;
+        visit.others.iter().try_for_each(|&(tile, total)| self.seed(tile, total))?;
         self.pace.tick(1)
     }
 

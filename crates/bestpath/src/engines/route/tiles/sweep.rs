@@ -5,31 +5,62 @@
 
 use fearless_simd::Simd;
 
+use super::super::Route;
+use super::super::links::LEVEL;
 use super::sheet::{ALL, PITCH, SHEET, SIDE, place};
 use crate::engines::strip::{SimpleTap, Strip, Tap};
 use crate::model::offsets::Offset;
-use crate::task::stencil::{Stencil, Step};
+use crate::result::links::{FIRST_ARC, UNREACHED};
+use crate::task::stencil::Stencil;
+use crate::task::step::Step;
 
 /// A step, as one of the two views has it.
 pub(super) struct Move {
     pub offset: Offset,
     /// From the place that it enters to the one that it leaves.
     pub source: usize,
-    tap: Tap,
+    pub tap: Tap,
 }
 
 impl Move {
     fn new(step: &Step, transposed: bool) -> Self {
         let view = |(down, right): Offset| if transposed { (right, down) } else { (down, right) };
         let delta = |(down, right): Offset| (down * PITCH as isize + right) as usize;
-        let tap = Tap::new(step, |plane, cell| delta(view(cell)).wrapping_add(plane * SHEET));
-        Self { offset: view(step.offset), source: delta(view(step.offset)).wrapping_neg(), tap }
+        Self { offset: view(step.offset), ..Self::laid(step, SHEET, |cell| delta(view(cell))) }
+    }
+
+    /// On sheets of this size, in which an offset is a `delta`.
+    pub fn laid(step: &Step, sheet: usize, delta: impl Fn(Offset) -> usize) -> Self {
+        let tap = Tap::new(step, |plane, cell| delta(cell).wrapping_add(plane * sheet));
+        Self { offset: step.offset, source: delta(step.offset).wrapping_neg(), tap }
     }
 
     #[inline(always)]
     pub fn offer<S: Simd>(&self, simd: S, totals: &[f64], gains: &[f64], at: usize, worst: bool) -> Strip<S> {
         Strip::load(simd, totals, at.wrapping_add(self.source)).after(self.tap.gain(simd, gains, at), worst)
     }
+}
+
+/// The links of the strip `at` a place, given all the moves in the stencil's order.
+#[inline(always)]
+pub(super) fn link<S: Simd>(
+    simd: S,
+    route: &Route<f64>,
+    moves: &[Move],
+    totals: &[f64],
+    gains: &[f64],
+    at: usize,
+) -> [u16; SIDE] {
+    let own = Strip::load(simd, totals, at);
+    let (mut codes, mut lanes) = (Strip::code(simd, LEVEL), [0.0; SIDE]);
+    for (number, step) in moves.iter().enumerate().rev() {
+        let uphill = Strip::load(simd, totals, at.wrapping_add(step.source)).above(own);
+        let tight = step.offer(simd, totals, gains, at, route.graph.stencil.takes_worst()).equals(own);
+        codes = uphill.and(tight).pick(Strip::code(simd, FIRST_ARC + number as u16), codes);
+    }
+    let needless = Strip::splat(simd, route.floor.max(f64::MIN)).above(own);
+    needless.pick(Strip::code(simd, UNREACHED), codes).store(&mut lanes, 0);
+    lanes.map(|code| code.to_bits() as u16)
 }
 
 /// The moves that go down, or up, in one view.

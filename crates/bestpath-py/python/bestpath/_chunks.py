@@ -1,0 +1,231 @@
+"""Decides which chunks run, and carries the totals at their edges from one to another."""
+
+from __future__ import annotations
+
+import collections
+import itertools
+import logging
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+import dask.array as da
+import numpy as np
+from dask.array.overlap import ensure_minimum_chunksize
+from dask.base import compute
+from dask.delayed import delayed
+from dask.system import CPU_COUNT
+
+from . import _chunk
+from ._checks import amount
+from ._chunk import Cells, Floats, Order, ring
+from ._places import as_places
+from ._rules import make_rules
+from ._solution import NoPathError
+
+Key: TypeAlias = tuple[int, int]
+
+
+class Search:
+    def __init__(
+        self,
+        costs: Any,
+        start: Any,
+        moves: Any,
+        cost: str,
+        spacing: Any,
+        limit: float | None,
+        end: Any = None,
+    ) -> None:
+        costs = getattr(costs, "data", costs) if hasattr(costs, "dims") else costs
+        if not isinstance(costs, da.Array):
+            raise TypeError(
+                f"costs must be a Dask array, not {type(costs).__name__}; in memory, use bestpath.field"
+            )
+        costs = costs[0] if costs.ndim == 3 and costs.shape[0] == 1 else costs
+        if costs.ndim != 2 or not costs.size > 0:
+            raise ValueError(
+                f"costs needs two dimensions of known lengths above 0, not the shape {costs.shape}"
+            )
+        if cost == "bottleneck":
+            raise ValueError('cost must be "distance", "cells" or "entered"')
+        self.rules = {"moves": moves, "cost": cost, "spacing": spacing}
+        self.depth = make_rules("min", moves, {"cost": cost, "spacing": spacing}, ()).span()
+        self.limit = None if limit is None else amount(limit, "limit")
+        # A step must not jump over a chunk.
+        self.costs = costs.rechunk([_at_least(self.depth, sizes) for sizes in costs.chunks])
+        self.blocks, self.bounds = (
+            self.costs.to_delayed(),
+            [np.cumsum([0, *sizes]) for sizes in self.costs.chunks],
+        )
+        self.keys: list[Key] = list(itertools.product(*map(range, self.blocks.shape)))
+        self.named: dict[Key, list[tuple[str, int, int]]] = collections.defaultdict(list)
+        self.starts = self._by_chunk(start, "start")
+        self.ends = {} if end is None else self._by_chunk(end, "end")
+
+        # For each chunk's edge: its costs, its totals, and the run that gave each.
+        surveys = [
+            delayed(_chunk.survey)(self.blocks[key], self.depth, self._corner(key), self.named[key])
+            for key in self.keys
+        ]
+        kind = np.result_type(costs.dtype, np.float32)
+        self.edge_costs = {
+            key: edge.astype(kind) for key, edge in zip(self.keys, compute(*surveys), strict=True)
+        }
+        self.edge_totals: dict[Key, Floats] = {}
+        self.edge_runs: dict[Key, Floats] = {}
+        self.runs = 0
+        # The total and the cell of the best end so far.
+        self.best = np.inf, (0, 0)
+
+    def settle(self) -> None:
+        """Runs chunks, those with the least offer first, until no edge can improve."""
+        waiting, width = dict.fromkeys(self.starts, 0.0), _threads()
+        while waiting := {key: offer for key, offer in waiting.items() if offer < self.best[0]}:
+            batch = sorted(waiting, key=waiting.__getitem__)[:width]
+            results = compute(*(self._task(_chunk.relax, key, self._order(key)) for key in batch))
+            for key, (edge, _, ends) in zip(batch, results, strict=True):
+                del waiting[key]
+                self._record(key, edge, ends)
+            for key, (_, around, _) in zip(batch, results, strict=True):
+                for other, places, spots in self._surroundings(key):
+                    offers, known = around[places], self.edge_totals.get(other)
+                    better = offers[offers < (np.inf if known is None else known[spots])]
+                    if better.size:
+                        waiting[other] = min(waiting.get(other, np.inf), better.min())
+        logging.getLogger("bestpath").info("%d runs on %d chunks", self.runs, len(self.edge_totals))
+
+    def totals(self) -> da.Array:
+        def block(key: Key) -> da.Array:
+            if key not in self.edge_totals:
+                return da.full(self._shape(key), np.nan, chunks=-1)
+            return da.from_delayed(self._task(_chunk.finish, key, self._order(key)), self._shape(key), float)
+
+        rows, cols = self.blocks.shape
+        return da.block([[block((row, col)) for col in range(cols)] for row in range(rows)])
+
+    def trace(self) -> tuple[Cells, float]:
+        """Follows the best route back, a chunk at a time."""
+        total, run, path = self.best[0], np.inf, [self.best[1]]
+        if total == np.inf:
+            raise NoPathError("no path leads from a start to an end with these moves, walls and limit")
+        while True:
+            key = self._key(path[-1])
+            origin, order = np.subtract(self._corner(key), self.depth), self._order(key)
+            # On level ground, only what was reached earlier leads back without going round in a circle.
+            runs = self._around(key, self.edge_runs, float)
+            earlier = (order.totals < total) | ((order.totals == total) & (runs < run))
+            order = order._replace(
+                totals=np.where(earlier, order.totals, np.nan), ends=path[-1:] - origin, limit=total
+            )
+            piece = self._task(_chunk.trace, key, order).compute()
+            path.extend(map(tuple, (piece[-2::-1] + origin).tolist()))
+            rows, cols = ring(self._shape(key, self.depth), self.depth)
+            outside = np.flatnonzero((rows == piece[0, 0]) & (cols == piece[0, 1]))
+            if not outside.size:
+                return _without_loops(path[::-1]), float(self.best[0])
+            total, run = order.totals[outside[0]], runs[outside[0]]
+
+    def _task(self, job: Callable[[Any, Order], Any], key: Key, order: Order) -> Any:
+        return delayed(job)(self.blocks[key], delayed(order, traverse=False))
+
+    def _order(self, key: Key) -> Order:
+        origin, none = np.subtract(self._corner(key), self.depth), np.empty((0, 2), np.intp)
+        costs = self._around(key, self.edge_costs, self.edge_costs[key].dtype)
+        starts, ends = self.starts.get(key, none) - origin, self.ends.get(key, none) - origin
+        limit = min(self.best[0], np.inf if self.limit is None else self.limit, np.finfo(float).max)
+        return Order(
+            self.rules, self.depth, limit, costs, self._around(key, self.edge_totals, float), starts, ends
+        )
+
+    def _record(self, key: Key, edge: Floats, ends: Floats) -> None:
+        self.runs += 1
+        totals = self.edge_totals.setdefault(key, np.full(len(edge), np.inf))
+        improved = edge < totals
+        totals[improved] = edge[improved]
+        self.edge_runs.setdefault(key, np.zeros(len(edge)))[improved] = self.runs
+        if (ends < self.best[0]).any():
+            row, col = self.ends[key][np.nanargmin(ends)].tolist()
+            self.best = np.nanmin(ends), (row, col)
+
+    def _around(self, key: Key, edges: dict[Key, Any], dtype: Any) -> Any:
+        """What the edges of the other chunks hold for the cells round one, and NaN where there is nothing."""
+        values = np.full(np.prod(self._shape(key, self.depth)) - np.prod(self._shape(key)), np.nan, dtype)
+        for other, places, spots in self._surroundings(key):
+            if other in edges:
+                values[places] = edges[other][spots]
+        return values
+
+    def _surroundings(self, key: Key) -> Iterator[tuple[Key, Cells, Cells]]:
+        """Each neighbour, with the places of its cells in the ring round a chunk and in its own edge."""
+        rows, cols = ring(self._shape(key, self.depth), self.depth)
+        for other in itertools.product(range(key[0] - 1, key[0] + 2), range(key[1] - 1, key[1] + 2)):
+            if other != key and other in self.edge_costs:
+                down, right = np.subtract(self._corner(key), self._corner(other)) - self.depth
+                (height, width), there = self._shape(other), (rows + down, cols + right)
+                places = np.flatnonzero(
+                    (there[0] >= 0) & (there[0] < height) & (there[1] >= 0) & (there[1] < width)
+                )
+                edge = np.ravel_multi_index(ring((height, width), self.depth), (height, width))
+                yield other, places, np.searchsorted(edge, there[0][places] * width + there[1][places])
+
+    def _corner(self, key: Key) -> Key:
+        return int(self.bounds[0][key[0]]), int(self.bounds[1][key[1]])
+
+    def _shape(self, key: Key, more: int = 0) -> Key:
+        return self.costs.chunks[0][key[0]] + 2 * more, self.costs.chunks[1][key[1]] + 2 * more
+
+    def _key(self, cell: Any) -> Key:
+        row, col = (
+            int(np.searchsorted(bounds, index, "right")) - 1
+            for bounds, index in zip(self.bounds, cell, strict=True)
+        )
+        return row, col
+
+    def _by_chunk(self, place: Any, name: str) -> dict[Key, Cells]:
+        (rows, cols), cells = self.costs.shape, collections.defaultdict(list)
+        for part in as_places(place, name):
+            for cell in _cells_of(part, name, (rows, cols)):
+                if not (0 <= cell[0] < rows and 0 <= cell[1] < cols):
+                    raise ValueError(
+                        f"the {name} {cell[0]},{cell[1]} is off the grid, which is {rows} x {cols}"
+                    )
+                cells[self._key(cell)].append(cell)
+            if isinstance(part, tuple):
+                self.named[self._key(part)].append((name, *part))
+        return {key: np.array(own, np.intp) for key, own in cells.items()}
+
+
+def _cells_of(place: Any, name: str, shape: tuple[int, int]) -> list[Any]:
+    if isinstance(place, tuple):
+        return [place]
+    if not isinstance(place, str):
+        if place.shape != shape:
+            raise ValueError(f"the {name} mask has the shape {place.shape}, but the grid has {shape}")
+        return list(np.argwhere(place))
+    rows, cols = range(shape[0]), range(shape[1])
+    for word in place.split("-"):
+        if word not in ("top", "bottom", "left", "right"):
+            raise ValueError(f"{name} must be cells, a mask, a side or a corner, not {place!r}")
+        rows = {"top": rows[:1], "bottom": rows[-1:]}.get(word, rows)
+        cols = {"left": cols[:1], "right": cols[-1:]}.get(word, cols)
+    return list(itertools.product(rows, cols))
+
+
+def _at_least(least: int, sizes: tuple[int, ...]) -> tuple[int, ...]:
+    return (sum(sizes),) if sum(sizes) < least else tuple(ensure_minimum_chunksize(least, sizes))
+
+
+def _threads() -> int:
+    try:
+        from distributed import get_client
+
+        return max(1, sum(get_client().nthreads().values()))
+    except (ImportError, ValueError):
+        return int(CPU_COUNT)
+
+
+def _without_loops(cells: list[tuple[int, int]]) -> Cells:
+    last, kept = {cell: index for index, cell in enumerate(cells)}, [cells[0]]
+    while (index := last[kept[-1]] + 1) < len(cells):
+        kept.append(cells[index])
+    return np.array(kept, np.intp)

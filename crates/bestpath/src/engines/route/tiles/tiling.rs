@@ -1,0 +1,53 @@
+//! How a grid or a volume is cut into tiles. A tile is named by its band and its place across that.
+
+use std::ops::Range;
+
+use crate::model::grid::Cell;
+
+#[derive(Clone, Copy)]
+pub(super) struct Tiling {
+    /// The planes, rows and columns of the whole. A grid is one plane.
+    pub sides: [usize; 3],
+    /// Those of a tile.
+    pub tile: [usize; 3],
+}
+
+impl Tiling {
+    /// How many tiles lie along each axis.
+    #[inline(always)]
+    pub fn counts(self) -> [usize; 3] {
+        [0, 1, 2].map(|axis| self.sides[axis].div_ceil(self.tile[axis]))
+    }
+
+    /// Those of one tile.
+    pub fn cells(self) -> usize {
+        self.tile.iter().product()
+    }
+
+    #[inline]
+    pub fn tile_of(self, (row, col): Cell) -> (usize, usize) {
+        let ([_, height, _], [deep, high, wide]) = (self.sides, self.tile);
+        (row / height / deep * self.counts()[1] + row % height / high, col / wide)
+    }
+
+    /// A tile's first plane, row and column.
+    #[inline(always)]
+    pub fn corner(self, (band, across): (usize, usize)) -> [usize; 3] {
+        let bands = self.counts()[1];
+        [band / bands * self.tile[0], band % bands * self.tile[1], across * self.tile[2]]
+    }
+
+    /// From the first state of some bands, of which there is at least one, to their last.
+    pub fn states(self, bands: Range<usize>) -> Range<usize> {
+        let ([depth, height, width], [deep, high, _]) = (self.sides, self.tile);
+        let ([front, top, _], [back, bottom, _]) =
+            (self.corner((bands.start, 0)), self.corner((bands.end - 1, 0)));
+        let end = (depth.min(back + deep) - 1) * height + height.min(bottom + high);
+        (front * height + top) * width..end * width
+    }
+
+    /// The cells of the fewest bands that lie together in memory.
+    pub fn slab(self) -> usize {
+        self.sides[2] * if self.tile[0] == 1 { self.tile[1] } else { self.tile[0] * self.sides[1] }
+    }
+}
