@@ -14,7 +14,7 @@ from grids import terrain
 
 import bestpath
 
-SIDE, PIECE, WORKERS, MEMORY = 24_576, 4096, 2, 400e6
+SIDE, PIECE, WORKERS, MEMORY = 24_576, 4096, 2, 500e6
 
 
 def peak() -> float:
@@ -22,7 +22,7 @@ def peak() -> float:
 
 
 def main() -> None:
-    side, chunk = map(int, sys.argv[1:]) if sys.argv[1:] else (SIDE, 1024)
+    side, chunk = map(int, sys.argv[1:]) if sys.argv[1:] else (SIDE, 2048)
     logging.getLogger("bestpath").setLevel(logging.INFO)
     logging.getLogger("bestpath").addHandler(logging.StreamHandler(sys.stdout))
     repeats, start = math.ceil(side / PIECE), (side // 2 + 100, side // 2 + 100)
@@ -33,21 +33,29 @@ def main() -> None:
         expected = bestpath.field(costs, "min", "8", cost="distance", start=start).totals
         in_memory = time.perf_counter() - began
 
-        with Client(n_workers=WORKERS, threads_per_worker=1, memory_limit=MEMORY, dashboard_address=None) as client:
+        with Client(
+            n_workers=WORKERS, threads_per_worker=1, memory_limit=MEMORY, dashboard_address=None
+        ) as client:
             began = time.perf_counter()
             totals = bestpath.distributed.surface(da.from_zarr(f"{folder}/costs"), start)
             searched = time.perf_counter() - began
+            totals.max().compute()
+            computed = time.perf_counter() - began
+            began = time.perf_counter() - searched
             totals.to_zarr(f"{folder}/totals")
             written, most = time.perf_counter() - began, max(client.run(peak).values())
         stored = da.from_zarr(f"{folder}/totals")
         for row in range(0, side, chunk):
             if not np.array_equal(stored[row : row + chunk].compute(), expected[row : row + chunk]):
                 raise SystemExit("the totals differ")
-    print(
-        f"{side}², {costs.nbytes / 1e6:.0f} MB of costs in chunks of {chunk}², on {WORKERS} workers of {MEMORY / 1e6:.0f} MB, "
-        f"which peak at {most / 1e6:.0f} MB.\nIn memory {in_memory:.1f} s; searched in {searched:.1f} s "
-        f"({searched / in_memory:.1f}x), and written to Zarr after {written:.1f} s ({written / in_memory:.1f}x)"
-    )
+    print(f"{side}², {costs.nbytes / 1e6:.0f} MB of costs in chunks of {chunk}²; in memory {in_memory:.1f} s")
+    print(f"{WORKERS} workers of {MEMORY / 1e6:.0f} MB peak at {most / 1e6:.0f} MB")
+    for what, seconds in (
+        ("the search", searched),
+        ("with every total", computed),
+        ("or written to Zarr", written),
+    ):
+        print(f"{what}: {seconds:.1f} s, {seconds / in_memory:.1f}x")
 
 
 if __name__ == "__main__":

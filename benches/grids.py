@@ -92,6 +92,7 @@ GRIDS: dict[str, Callable[[int], Array]] = {
     "u8": lambda side: rng().integers(1, 256, (side, side), dtype=np.uint8),
     "zeros": lambda side: np.full((side, side), 0, np.float32),
     "1e-6..1e6": lambda side: 10 ** (rng().random((side, side), dtype=np.float32) * 12 - 6),
+    "volume": lambda side: rng().random((side,) * 3, dtype=np.float32) * 99 + 1,
     "terrain": terrain,
     "classes": classes,
     "maze": maze,

@@ -43,6 +43,10 @@ RACES: list[tuple[str, str, int, str, Solver | None]] = [
         lambda grid: bestpath.field(grid, "min", "16", cost="distance", end="bottom-right").totals[0, 0],
     ),
     ("bottleneck", "f32", 2048, "route", bottleneck_by_flooding),
+    ("MCP_Geometric", "terrain", 2048, "scikit-image's", None),
+    ("26 moves", "volume", 160, "dijkstra3d, 26", None),
+    ("26 moves, spaced", "volume", 160, "scikit-image, spaced", None),
+    ("field, spaced", "volume", 160, "scikit-image, spaced", None),
 ]
 AT_TEN_TIMES = {"i32", "f32", "u8"}
 
@@ -83,8 +87,9 @@ def race(work: str, data: str, side: int, rival: str, reference: Solver | None) 
         raise SystemExit(f"{work} on {data}: {total} is not {expected}")
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         our_mb, their_mb = (pool.apply(added_memory, (name, data, side)) for name in (work, rival))
+    size = f"{side}³" if data == "volume" else f"{side}²"
     print(
-        f"| {work}, {side}², {data} | {our_time * 1e3:.1f} ms | {our_mb:.0f} MB "
+        f"| {work}, {size}, {data} | {our_time * 1e3:.1f} ms | {our_mb:.0f} MB "
         f"| {rival} | {their_time * 1e3:.1f} ms | {their_mb:.0f} MB | {their_time / our_time:.2f}x |",
         flush=True,
     )

@@ -2,6 +2,7 @@
 # Builds bestpath, installs its peers, and races them. Linux only; needs gcc and g++.
 #   benches/run.sh contest              the three contest problems against C and C++
 #   benches/run.sh maps [RACE...]       `bestpath map` against GRASS, which must be installed
+#   benches/run.sh chunks [SIDE CHUNK]  a Zarr raster on a Dask cluster, against the same in memory
 #   benches/run.sh peers [--ten-times] [WORD...]
 #                                       the Python package against Numba, scikit-image and others
 set -eu
@@ -16,11 +17,14 @@ maps)
     .venv-bench/bin/pip install --quiet numba rasterio
     cargo build --release --locked
     ;;
+chunks)
+    .venv-bench/bin/pip install --quiet numba zarr '.[distributed]'
+    ;;
 peers)
     .venv-bench/bin/pip install --quiet dijkstra3d librosa numba scikit-image xarray-spatial .
     ;;
 *)
-    echo "usage: benches/run.sh contest | maps [RACE...] | peers [--ten-times] [WORD...]" >&2
+    echo "usage: benches/run.sh contest | chunks [SIDE CHUNK] | maps [RACE...] | peers [--ten-times] [WORD...]" >&2
     exit 2
     ;;
 esac

@@ -41,6 +41,20 @@ def dijkstra3d_route(grid: Array) -> float:
     return int(grid.T[tuple(path.T)].sum())
 
 
+def dijkstra3d_volume(volume: Array) -> float:
+    path = dijkstra3d.dijkstra(volume.T, (0, 0, 0), (len(volume) - 1,) * 3, connectivity=26)
+    return volume.T[tuple(path.T)].sum(dtype=float)
+
+
+def searched(module: Any, **options: Any) -> Solver:
+    def solve(grid: Array) -> float:
+        search, last = module.MCP_Geometric(grid, **options), (-1,) * grid.ndim
+        totals, _ = search.find_costs([(0,) * grid.ndim])
+        return totals[last] if search.traceback(last) else math.nan
+
+    return solve
+
+
 def xarray_spatial_field(grid: Array) -> float:
     axes = {"y": np.arange(len(grid), dtype=float), "x": np.arange(len(grid), dtype=float)}
     sources = np.zeros_like(grid)
@@ -80,6 +94,15 @@ SOLVERS: dict[str, Solver] = {
     "bottleneck": ours("min", "8", cost="bottleneck"),
     "weighted DTW": ours("min", "dtw", weights={"DR": 2}),
     "forward-energy seam": forward_seam,
+    "26 moves": ours("min", "26"),
+    "26 moves, spaced": ours("min", "26", cost="distance", spacing=(2.5, 1, 1)),
+    "field, spaced": lambda volume: bestpath.field(
+        volume, "min", "26", cost="distance", spacing=(2.5, 1, 1)
+    ).totals[-1, -1, -1],
+    "MCP_Geometric": searched(bestpath),
+    "scikit-image's": searched(skimage.graph),
+    "scikit-image, spaced": searched(skimage.graph, sampling=(2.5, 1, 1)),
+    "dijkstra3d, 26": dijkstra3d_volume,
     "a.max()": np.max,
     "Numba seam": numba_seam,
     "Numba sweep": lambda grid: loops.sweep(grid)[0],

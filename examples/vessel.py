@@ -25,5 +25,5 @@ vessel = bestpath.solve(costs, "min", "26", start=start, end=end, cost="distance
 
 length = np.linalg.norm(np.diff(vessel.path, axis=0) * spacing, axis=1).sum()
 astray = np.linalg.norm((vessel.path[:, None] - centreline) * spacing, axis=2).min(axis=1).max()
-print(f"{length:.0f} mm long, and at most {astray:.1f} mm from the true centreline")
+print(f"length: {length:.0f} mm\nfurthest from the true centreline: {astray:.0f} mm")
 vessel.draw("vessel.png", scan.max(axis=0))

@@ -165,6 +165,21 @@ impl Field {
     }
 }
 
+/// The totals that go on from some, on one thread and without the paths.
+#[pyfunction]
+pub fn totals_from<'py>(
+    py: Python<'py>,
+    arrays: Arrays,
+    rules: &Rules,
+    initial: Array,
+    limit: f64,
+) -> PyResult<Bound<'py, PyAny>> {
+    let grid = grid(&arrays)?;
+    let search = Search::from_totals(grid, &rules.rules, elements(&initial)?).with_limit(limit);
+    let totals = detached(py, || search.totals(&Options::new().with_threads(1)))?.map_err(raise)?;
+    to_array(py, totals, grid.shape())
+}
+
 /// A read-only array over a field's own memory. A copy would take as long as a search with a limit.
 #[allow(unsafe_code)]
 fn lend<'py, T: numpy::Element>(

@@ -17,7 +17,7 @@ mod _native {
     #[pymodule_export]
     use crate::draw::{picture, save_picture};
     #[pymodule_export]
-    use crate::field::Field;
+    use crate::field::{Field, totals_from};
     #[pymodule_export]
     use crate::map::{Map, Route, Sites};
     #[pymodule_export]

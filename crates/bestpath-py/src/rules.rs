@@ -86,7 +86,11 @@ impl Rules {
 
     /// The most rows or columns that a move on a grid spans.
     fn span(&self) -> isize {
-        self.rules.offsets().as_slice().iter().fold(0, |most, (down, right)| most.max(down.abs()).max(right.abs()))
+        self.rules
+            .offsets()
+            .as_slice()
+            .iter()
+            .fold(0, |most, (down, right)| most.max(down.abs()).max(right.abs()))
     }
 
     /// The moves through a folded array that its links count.

@@ -43,7 +43,9 @@ def check(grid: np.ndarray, chunked: da.Array, start: Any, end: Any, moves: str 
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_random_rasters(seed: int) -> None:
+def test_random_rasters(seed: int, monkeypatch: pytest.MonkeyPatch) -> None:
+    # Chunks this small would have no margin.
+    monkeypatch.setattr("bestpath._chunks._MARGINS", [16, 2, 1][seed % 3])
     rng = np.random.default_rng(seed)
     shape = tuple(rng.integers(1, 30, 2))
     grid = [
@@ -82,7 +84,7 @@ def test_a_cluster_that_loses_a_worker(tmp_path: Path) -> None:
     def read(block: np.ndarray) -> np.ndarray:
         with (tmp_path / "reads").open("a") as reads:
             print(os.getpid(), file=reads, flush=True)
-        if len((tmp_path / "reads").read_text().split()) > 12 and not (tmp_path / "killed").exists():
+        if len((tmp_path / "reads").read_text().split()) > 9 and not (tmp_path / "killed").exists():
             (tmp_path / "killed").touch()
             os.kill(os.getpid(), 9)
         return block

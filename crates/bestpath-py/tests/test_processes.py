@@ -61,6 +61,7 @@ def test_ctrl_c_stops_a_solve_that_would_take_an_hour(call: str) -> None:
         ("seam", "pixels lost from the discs", 0),
         ("ridge", "mean error of the ridge, in Hz", 30),
         ("lake", "cells of the route in the lake", 0),
+        ("vessel", "furthest from the true centreline", 3),
         ("dask_batch", "totals that differ from one machine's", 0),
     ],
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import functools
 import itertools
 import logging
 from collections.abc import Callable, Iterator
@@ -11,18 +12,21 @@ from typing import Any, TypeAlias
 import dask.array as da
 import numpy as np
 from dask.array.overlap import ensure_minimum_chunksize
-from dask.base import compute
+from dask.base import compute, persist
 from dask.delayed import delayed
 from dask.system import CPU_COUNT
 
 from . import _chunk
 from ._checks import amount
-from ._chunk import Cells, Floats, Order, ring
+from ._chunk import Beside, Cells, Floats, Order, ring
 from ._places import as_places
 from ._rules import make_rules
 from ._solution import NoPathError
 
 Key: TypeAlias = tuple[int, int]
+
+# How many margins make the side of a chunk.
+_MARGINS = 16
 
 
 class Search:
@@ -48,8 +52,8 @@ class Search:
             )
         if cost == "bottleneck":
             raise ValueError('cost must be "distance", "cells" or "entered"')
-        self.rules = {"moves": moves, "cost": cost, "spacing": spacing}
-        self.depth = make_rules("min", moves, {"cost": cost, "spacing": spacing}, ()).span()
+        self.moves, self.options = moves, {"cost": cost, "spacing": spacing}
+        self.depth = make_rules("min", moves, self.options, ()).span()
         self.limit = None if limit is None else amount(limit, "limit")
         # A step must not jump over a chunk.
         self.costs = costs.rechunk([_at_least(self.depth, sizes) for sizes in costs.chunks])
@@ -57,20 +61,22 @@ class Search:
             self.costs.to_delayed(),
             [np.cumsum([0, *sizes]) for sizes in self.costs.chunks],
         )
-        self.keys: list[Key] = list(itertools.product(*map(range, self.blocks.shape)))
+        self.keys = list(itertools.product(range(self.blocks.shape[0]), range(self.blocks.shape[1])))
         self.named: dict[Key, list[tuple[str, int, int]]] = collections.defaultdict(list)
         self.starts = self._by_chunk(start, "start")
         self.ends = {} if end is None else self._by_chunk(end, "end")
 
-        # For each chunk's edge: its costs, its totals, and the run that gave each.
-        surveys = [
-            delayed(_chunk.survey)(self.blocks[key], self.depth, self._corner(key), self.named[key])
+        # A route along a border crosses it again and again. With a margin, one run follows it.
+        self.margin = max(self.depth, min(self.costs.chunksize) // _MARGINS)
+        surveys = (
+            delayed(_chunk.survey)(self.blocks[key], self.margin, self._corner(key), self.named[key])
             for key in self.keys
-        ]
-        kind = np.result_type(costs.dtype, np.float32)
-        self.edge_costs = {
-            key: edge.astype(kind) for key, edge in zip(self.keys, compute(*surveys), strict=True)
-        }
+        )
+        self.sides = dict(zip(self.keys, persist(*surveys), strict=True))
+        thin = (delayed(_chunk.thinned)(sides, self.depth) for sides in self.sides.values())
+        self.thin_sides = dict(zip(self.keys, compute(*thin), strict=True))
+
+        # For each chunk's edge: its totals, and the run that gave each.
         self.edge_totals: dict[Key, Floats] = {}
         self.edge_runs: dict[Key, Floats] = {}
         self.runs = 0
@@ -95,13 +101,23 @@ class Search:
         logging.getLogger("bestpath").info("%d runs on %d chunks", self.runs, len(self.edge_totals))
 
     def totals(self) -> da.Array:
-        def block(key: Key) -> da.Array:
+        """It needs no margin, and so nothing that the cluster has to keep."""
+
+        def block(key: Key) -> Any:
             if key not in self.edge_totals:
                 return da.full(self._shape(key), np.nan, chunks=-1)
-            return da.from_delayed(self._task(_chunk.finish, key, self._order(key)), self._shape(key), float)
+            beside = [
+                ((down, right), {(-down, -right): sides[-down, -right]})
+                for (down, right), sides in self._beside(key, self.thin_sides)
+            ]
+            finish = functools.partial(
+                _chunk.finish, beside=beside, order=self._order(key)._replace(margin=self.depth)
+            )
+            return da.from_delayed(delayed(finish)(self.blocks[key]), self._shape(key), float)
 
         rows, cols = self.blocks.shape
-        return da.block([[block((row, col)) for col in range(cols)] for row in range(rows)])
+        whole: da.Array = da.block([[block((row, col)) for col in range(cols)] for row in range(rows)])
+        return whole
 
     def trace(self) -> tuple[Cells, float]:
         """Follows the best route back, a chunk at a time."""
@@ -110,9 +126,9 @@ class Search:
             raise NoPathError("no path leads from a start to an end with these moves, walls and limit")
         while True:
             key = self._key(path[-1])
-            origin, order = np.subtract(self._corner(key), self.depth), self._order(key)
+            origin, order = np.array(self._corner(key)), self._order(key)
             # On level ground, only what was reached earlier leads back without going round in a circle.
-            runs = self._around(key, self.edge_runs, float)
+            runs = self._around(key, self.edge_runs)
             earlier = (order.totals < total) | ((order.totals == total) & (runs < run))
             order = order._replace(
                 totals=np.where(earlier, order.totals, np.nan), ends=path[-1:] - origin, limit=total
@@ -120,22 +136,25 @@ class Search:
             piece = self._task(_chunk.trace, key, order).compute()
             path.extend(map(tuple, (piece[-2::-1] + origin).tolist()))
             rows, cols = ring(self._shape(key, self.depth), self.depth)
-            outside = np.flatnonzero((rows == piece[0, 0]) & (cols == piece[0, 1]))
+            outside = np.flatnonzero((rows == piece[0, 0] + self.depth) & (cols == piece[0, 1] + self.depth))
             if not outside.size:
                 return _without_loops(path[::-1]), float(self.best[0])
             total, run = order.totals[outside[0]], runs[outside[0]]
 
-    def _task(self, job: Callable[[Any, Order], Any], key: Key, order: Order) -> Any:
-        return delayed(job)(self.blocks[key], delayed(order, traverse=False))
+    def _task(self, job: Callable[[Any, Beside, Order], Any], key: Key, order: Order) -> Any:
+        return delayed(job)(self.blocks[key], self._beside(key, self.sides), delayed(order, traverse=False))
+
+    def _beside(self, key: Key, sides: dict[Key, Any]) -> Beside:
+        return [((other[0] - key[0], other[1] - key[1]), sides[other]) for other in self._neighbours(key)]
 
     def _order(self, key: Key) -> Order:
-        origin, none = np.subtract(self._corner(key), self.depth), np.empty((0, 2), np.intp)
-        costs = self._around(key, self.edge_costs, self.edge_costs[key].dtype)
-        starts, ends = self.starts.get(key, none) - origin, self.ends.get(key, none) - origin
-        limit = min(self.best[0], np.inf if self.limit is None else self.limit, np.finfo(float).max)
-        return Order(
-            self.rules, self.depth, limit, costs, self._around(key, self.edge_totals, float), starts, ends
+        starts, ends = (
+            cells.get(key, np.empty((0, 2), np.intp)) - self._corner(key)
+            for cells in (self.starts, self.ends)
         )
+        limit = min(self.best[0], np.inf if self.limit is None else self.limit, np.finfo(float).max)
+        totals = self._around(key, self.edge_totals)
+        return Order(self.moves, self.options, self.depth, self.margin, limit, totals, starts, ends)
 
     def _record(self, key: Key, edge: Floats, ends: Floats) -> None:
         self.runs += 1
@@ -147,26 +166,26 @@ class Search:
             row, col = self.ends[key][np.nanargmin(ends)].tolist()
             self.best = np.nanmin(ends), (row, col)
 
-    def _around(self, key: Key, edges: dict[Key, Any], dtype: Any) -> Any:
+    def _around(self, key: Key, edges: dict[Key, Floats]) -> Floats:
         """What the edges of the other chunks hold for the cells round one, and NaN where there is nothing."""
-        values = np.full(np.prod(self._shape(key, self.depth)) - np.prod(self._shape(key)), np.nan, dtype)
+        values = np.full(np.prod(self._shape(key, self.depth)) - np.prod(self._shape(key)), np.nan)
         for other, places, spots in self._surroundings(key):
             if other in edges:
                 values[places] = edges[other][spots]
         return values
 
+    def _neighbours(self, key: Key) -> list[Key]:
+        near = itertools.product(range(key[0] - 1, key[0] + 2), range(key[1] - 1, key[1] + 2))
+        return [other for other in near if other != key and other in self.sides]
+
     def _surroundings(self, key: Key) -> Iterator[tuple[Key, Cells, Cells]]:
         """Each neighbour, with the places of its cells in the ring round a chunk and in its own edge."""
-        rows, cols = ring(self._shape(key, self.depth), self.depth)
-        for other in itertools.product(range(key[0] - 1, key[0] + 2), range(key[1] - 1, key[1] + 2)):
-            if other != key and other in self.edge_costs:
-                down, right = np.subtract(self._corner(key), self._corner(other)) - self.depth
-                (height, width), there = self._shape(other), (rows + down, cols + right)
-                places = np.flatnonzero(
-                    (there[0] >= 0) & (there[0] < height) & (there[1] >= 0) & (there[1] < width)
-                )
-                edge = np.ravel_multi_index(ring((height, width), self.depth), (height, width))
-                yield other, places, np.searchsorted(edge, there[0][places] * width + there[1][places])
+        for other in self._neighbours(key):
+            down, right = np.subtract(self._corner(key), self._corner(other)) - self.depth
+            yield (
+                other,
+                *_overlap(self._shape(key, self.depth), self._shape(other), (down, right), self.depth),
+            )
 
     def _corner(self, key: Key) -> Key:
         return int(self.bounds[0][key[0]]), int(self.bounds[1][key[1]])
@@ -193,6 +212,14 @@ class Search:
             if isinstance(part, tuple):
                 self.named[self._key(part)].append((name, *part))
         return {key: np.array(own, np.intp) for key, own in cells.items()}
+
+
+@functools.lru_cache(128)
+def _overlap(shape: Key, other: Key, shift: Key, depth: int) -> tuple[Cells, Cells]:
+    rows, cols = (line + by for line, by in zip(ring(shape, depth), shift, strict=True))
+    places = np.flatnonzero((rows >= 0) & (rows < other[0]) & (cols >= 0) & (cols < other[1]))
+    edge = np.ravel_multi_index(ring(other, depth), other)
+    return places, np.searchsorted(edge, rows[places] * other[1] + cols[places])
 
 
 def _cells_of(place: Any, name: str, shape: tuple[int, int]) -> list[Any]:

@@ -287,7 +287,9 @@ def route_through_array(
         return path, np.float64(total / scale)
     if not np.isfinite(values[first]) or (walls is not None and walls[first]):
         raise ValueError(f"the start {first} is a wall")
-    paths = (MCP_Geometric if geometric else MCP)(np.ma.masked_array(values, walls), None, fully_connected)
+    paths = (MCP_Geometric if geometric else MCP)(
+        values if walls is None else np.ma.masked_array(values, walls), None, fully_connected
+    )
     total = paths.find_costs([first])[0][last]
     return paths.traceback(last), total
 

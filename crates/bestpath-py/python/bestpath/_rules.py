@@ -130,7 +130,7 @@ def make_rules(
     dims: tuple[Any, ...],
     ready: Mapping[str, object] = {},
 ) -> _native.Rules:
-    """`dims` are the names of the grid's dimensions, if it has any. The options that are `ready` need no check."""
+    """`dims` are the names of the grid's dimensions, if any. The options that are `ready` need no check."""
     checked = {**ready}
     for name, value in options.items():
         if name not in _OPTIONS:

@@ -31,7 +31,7 @@ class Solution:
         optimal: Whether the path is proven to be the best, so that `total == bound`.
         method: The algorithm that found it. The names may change between releases.
         moves: The path as text: `RRDL`, or `0,3 D DR` where there is more than one start.
-        path: The cells, as an integer array (n, 2), or (n, 3) in a volume. `grid[tuple(path.T)]` are their values.
+        path: The cells, as an array (n, 2), or (n, 3) in a volume. `grid[tuple(path.T)]` are their values.
         surface: The best total from any start to each cell, NaN where there is none. It is `None`
             unless it was asked for.
         count: How many paths have the best total. It is `None` unless it was asked for.

@@ -85,7 +85,7 @@ class Volume(NamedTuple):
         if array.dtype.kind in "iu" and array.shape[-1:] == (3,) and array.ndim <= 2 and array.size:
             return self.places(array.tolist(), name)
         raise ValueError(
-            f"{name} in a volume takes three integers, an array (n, 3), a bool array, 'any', or a list of those"
+            f"{name} in a volume takes three integers, an array (n, 3), a mask, 'any', or a list of those"
         )
 
     def options(self, moves: Any, given: Mapping[str, Any]) -> dict[str, Any]:

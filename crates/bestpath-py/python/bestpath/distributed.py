@@ -1,8 +1,9 @@
 """Least costs across a chunked Dask array, for rasters that no one machine holds.
 
 Each chunk is a field that goes on from the totals round it, and it runs again whenever those improve.
-Rounded addition is monotone, so the totals are those of one machine to the bit. Only the chunks' edges
-are kept, and here; a task depends on nothing but its chunk and its arguments, so Dask can run any again.
+Rounded addition is monotone, so the totals are those of one machine to the bit. Only the totals at the
+chunks' edges are kept, by the caller. A task depends on nothing but the costs and its arguments, so Dask
+can run any again.
 """
 
 from __future__ import annotations

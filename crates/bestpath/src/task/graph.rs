@@ -165,7 +165,11 @@ impl<'a, T: Total> Graph<'a, T> {
     pub fn starts(&self) -> impl Iterator<Item = (Cell, T)> {
         let cells: Box<dyn Iterator<Item = Cell>> = match self.sources {
             Sources::Places(places) => Box::new(places.cells()),
-            Sources::Initial(_) => Box::new(self.stencil.planes[0].grid.cells()),
+            Sources::Initial(totals) => {
+                let (given, cols) =
+                    (totals.iter().enumerate().filter(|(_, total)| total.is_finite()), self.stencil.shape.1);
+                Box::new(given.map(move |(index, _)| (index / cols, index % cols)))
+            }
         };
         cells.filter_map(|cell| Some((cell, self.listed_start(cell)?)))
     }
