@@ -14,7 +14,7 @@ from grids import terrain
 
 import bestpath
 
-SIDE, PIECE, WORKERS, MEMORY = 24_576, 4096, 2, 500e6
+SIDE, PIECE, WORKERS, MEMORY = 20_480, 4096, 2, 500e6
 
 
 def peak() -> float:
