@@ -15,7 +15,7 @@ Examples:
   bestpath map route cost.tif --from 618000,3399000 --to towns.geojson -o route.geojson
   bestpath info survey.csv                      how a file is read
   bestpath answer robot input.txt               a contest problem's answer
-  bestpath judge robot -- ./a.out               find an input on which your program fails
+  bestpath judge robot solution.cpp             find an input on which your program fails
 
 Run `bestpath COMMAND --help` for a command's options.";
 
@@ -58,7 +58,18 @@ pub fn run(words: &[OsString]) -> anyhow::Result<ExitCode> {
     if let Some(command) = contest::Command::without_parser(words) {
         return command.run();
     }
-    match Cli::try_parse_from(words).unwrap_or_else(|error| contest::exit_on_usage(&error, words)).command {
+    parse_and_run(words)
+}
+
+#[inline(never)]
+fn parse_and_run(words: &[OsString]) -> anyhow::Result<ExitCode> {
+    if let Some(done) = contest::act_as_launcher(words) {
+        return done.map(|()| ExitCode::SUCCESS);
+    }
+    match Cli::try_parse_from(contest::with_testlib_flag(words))
+        .unwrap_or_else(|error| contest::exit_on_usage(&error, words))
+        .command
+    {
         Command::Solve(args) => solve::run(&args),
         Command::Score(args) => score::run(&args),
         Command::Map(command) => command.run(),

@@ -112,3 +112,10 @@ pub fn gap(total: Number, bound: Number) -> String {
     let share = ((bound.to_f64() - total.to_f64()) / bound.to_f64()).abs();
     if share.is_finite() { format!(", gap {:.2}%", (share * 1e4).ceil() / 100.0) } else { String::new() }
 }
+
+/// A bar over so many cases, which is gone when it is dropped.
+pub fn counter(count: usize, doing: &str) -> anyhow::Result<ProgressBar> {
+    let bar = ProgressBar::new(count as u64)
+        .with_style(ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}")?);
+    Ok(bar.with_message(doing.to_owned()).with_finish(indicatif::ProgressFinish::AndClear))
+}

@@ -1,58 +1,109 @@
 //! The answer to an input.
 
 use std::io::{self, Read};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
-use bestpath::{Goal, Moves, Number, Problem, Solution, Stream};
+use anyhow::Result;
+use bestpath::{Count, Error, Grid, Number, Options, Problem, Solution, Stream};
 use bestpath_io::ints::ContestReader;
 use bestpath_io::write::write_moves;
 
-use crate::preset::Preset;
-
-pub(crate) const NO_WALLS: &str = "a grid without walls has a path";
+use crate::input;
+use crate::spec::{Output, Spec};
 
 /// What a contest problem asks for.
 pub enum Answer {
     Path(Solution),
-    /// The maximum, then for `descent` the minimum.
+    /// One for each goal, as all the following are.
     Totals(Vec<Number>),
+    Counts(Vec<String>),
+    NoPath,
 }
 
-/// Only `coaster` needs the whole input at once.
-pub fn solve(preset: Preset, input: impl Read) -> Result<Answer> {
-    let mut reader = ContestReader::new(input, preset.header())?;
-    let (rows, cols) = reader.shape();
-    if preset == Preset::Coaster {
-        let (values, rules) = (reader.read_all()?, preset.rules(Goal::Max));
-        let solution = Problem::new(values.as_grid(rows, cols)?, &rules)?.solve()?;
-        return solution.map(Answer::Path).context(NO_WALLS);
+/// The answer, and the total and the bound of a path that is not proven best.
+pub fn solve(spec: &Spec, input: impl Read) -> Result<(Answer, Option<(Number, Number)>)> {
+    let reader = input::reader(spec, input)?;
+    if spec.output == Output::Total && spec.wall.is_none() && spec.rules.iter().all(Stream::supports) {
+        return Ok((stream(spec, reader)?, None));
     }
-    let mut streams = Vec::new();
+    solve_whole(spec, reader)
+}
+
+fn stream(spec: &Spec, mut reader: ContestReader) -> Result<Answer> {
+    let (cols, mut streams) = (reader.shape().1, Vec::new());
     while let Some(block) = reader.next_block()? {
         // Only a whole row proves that the declared width is worth its memory.
-        if streams.is_empty() {
-            streams = preset
-                .goals()
-                .iter()
-                .map(|&goal| Stream::new(&preset.rules(goal), cols))
-                .collect::<Result<_, _>>()?;
+        for rules in &spec.rules[streams.len()..] {
+            streams.push(Stream::new(rules, cols)?);
         }
         streams.iter_mut().try_for_each(|stream| stream.push(block))?;
     }
-    streams
-        .into_iter()
-        .map(|stream| stream.finish()?.context(NO_WALLS))
-        .collect::<Result<_>>()
-        .map(Answer::Totals)
+    let mut totals = Vec::new();
+    for stream in streams {
+        totals.extend(stream.finish()?);
+    }
+    Ok(if totals.is_empty() { Answer::NoPath } else { Answer::Totals(totals) })
+}
+
+#[inline(never)]
+fn solve_whole(spec: &Spec, reader: ContestReader) -> Result<(Answer, Option<(Number, Number)>)> {
+    let ((rows, cols), values) = (reader.shape(), reader.read_all()?);
+    let grid = spec.with_walls(values.as_grid(rows, cols)?);
+    let best = best_paths(spec, grid)?;
+    let unproven = best.iter().find(|best| !best.is_optimal()).map(|best| (best.total(), best.bound()));
+    Ok((Answer::of(spec, grid, best)?, unproven))
+}
+
+/// One for each goal, or none. A wall on a named start or end leaves no path.
+pub(crate) fn best_paths(spec: &Spec, grid: Grid) -> Result<Vec<Solution>> {
+    // The sizes of an NP-hard problem are known to be provable, which a slow machine must not change.
+    let is_promised = spec.limits.clamp(grid.shape()) == grid.shape() && spec.output != Output::Moves;
+    let options = Options::new().with_time_limit(Duration::from_secs(if is_promised { 60 } else { 10 }));
+    let mut best = Vec::new();
+    for rules in &spec.rules {
+        match Problem::new(grid, rules) {
+            Err(Error::OnWall { .. }) => {}
+            problem => best.extend(problem?.solve_with(&options)?),
+        }
+    }
+    Ok(best)
 }
 
 impl Answer {
-    pub fn write(&self, out: &mut dyn io::Write) -> io::Result<()> {
+    pub(crate) fn of(spec: &Spec, grid: Grid, mut best: Vec<Solution>) -> Result<Self> {
+        Ok(match spec.output {
+            _ if best.is_empty() => Self::NoPath,
+            Output::Moves => Self::Path(best.swap_remove(0)),
+            Output::Total => Self::Totals(best.iter().map(Solution::total).collect()),
+            Output::Count { modulo } => {
+                let count = |rules| Ok(reduce(&Problem::new(grid, rules)?.count(&Options::new())?, modulo));
+                Self::Counts(spec.rules.iter().map(count).collect::<Result<_>>()?)
+            }
+        })
+    }
+
+    pub fn write(&self, spec: &Spec, out: &mut dyn io::Write) -> io::Result<()> {
         match self {
-            Self::Path(solution) => write_moves(out, solution.path(), &Moves::FOUR.into(), false),
+            Self::Path(best) => {
+                let with_start = spec.sole_start(spec.limits.largest).is_none();
+                write_moves(out, best.path(), &spec.rules[0].offsets(), with_start)
+            }
             Self::Totals(totals) => {
                 writeln!(out, "{}", totals.iter().map(Number::to_string).collect::<Vec<_>>().join(" "))
             }
+            Self::Counts(counts) => writeln!(out, "{}", counts.join(" ")),
+            Self::NoPath => writeln!(out, "{}", spec.no_path),
         }
     }
+
+    pub fn to_text(&self, spec: &Spec) -> Result<String> {
+        let mut bytes = Vec::new();
+        self.write(spec, &mut bytes)?;
+        Ok(String::from_utf8(bytes)?)
+    }
+}
+
+fn reduce(count: &Count, modulo: Option<u64>) -> String {
+    let Some(modulo) = modulo.map(u128::from) else { return count.to_string() };
+    count.to_le_bytes().iter().rfold(0, |rest, &byte| (rest << 8 | u128::from(byte)) % modulo).to_string()
 }

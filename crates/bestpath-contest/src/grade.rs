@@ -1,18 +1,20 @@
 //! Whether an output is a right answer to an input.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bestpath::{Cell, Goal, Grid, Number, Problem, Solution};
 use bestpath_io::read::parse_moves;
+use bestpath_io::write::is_spaced;
 
-use crate::answer::{Answer, NO_WALLS};
-use crate::preset::Preset;
+use crate::answer::{Answer, best_paths};
+use crate::spec::{Output, Spec, TOLERANCE};
 
 /// An input with its best paths.
 pub struct Reference<'a> {
-    pub preset: Preset,
+    pub spec: &'a Spec,
     pub grid: Grid<'a>,
-    /// One for each of the preset's goals.
+    /// One for each of the goals, or none.
     pub best: Vec<Solution>,
+    pub answer: Answer,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +23,7 @@ pub enum Mark {
     Wrong,
     /// It is not in the contest's format.
     Unreadable,
-    /// A valid path that is as good as any known, where the optimum is not proven.
+    /// It may be right, but the optimum is not proven.
     Undecided,
 }
 
@@ -41,25 +43,39 @@ impl Grade {
 }
 
 impl<'a> Reference<'a> {
-    pub fn new(preset: Preset, grid: Grid<'a>) -> Result<Self> {
-        let solve = |&goal| Problem::new(grid, &preset.rules(goal))?.solve()?.context(NO_WALLS);
-        Ok(Self { preset, grid, best: preset.goals().iter().map(solve).collect::<Result<_>>()? })
+    pub fn new(spec: &'a Spec, grid: Grid<'a>) -> Result<Self> {
+        let grid = spec.with_walls(grid);
+        let best = best_paths(spec, grid)?;
+        Ok(Self { spec, grid, answer: Answer::of(spec, grid, best.clone())?, best })
     }
 
-    pub fn answer(&self) -> Answer {
-        match self.preset {
-            Preset::Coaster => Answer::Path(self.best[0].clone()),
-            _ => Answer::Totals(self.best.iter().map(Solution::total).collect()),
-        }
+    pub fn is_proven(&self) -> bool {
+        self.best.iter().all(Solution::is_optimal)
     }
 
     pub fn grade(&self, output: &[u8]) -> Result<Grade> {
         // This follows a byte order mark, as a Windows shell writes one when it redirects.
         let text = encoding_rs::UTF_8.decode(output).0;
-        match self.preset {
-            Preset::Coaster => self.grade_path(&text),
-            _ => Ok(self.grade_totals(&text)),
-        }
+        let (text, no_path) = (text.trim_ascii(), &self.spec.no_path);
+        let says_no_path = text.split_ascii_whitespace().eq(no_path.split_ascii_whitespace());
+        let grade = match &self.answer {
+            Answer::NoPath if says_no_path => Grade::new(Mark::Right, "there is no path".into()),
+            Answer::NoPath if text.is_empty() => Grade::new(Mark::Unreadable, "the output is empty".into()),
+            Answer::NoPath => {
+                Grade::new(Mark::Wrong, format!("there is no path: expected {no_path}, got {}", quote(text)))
+            }
+            Answer::Path(best) => self.grade_path(best, text)?,
+            _ if !self.is_proven() => {
+                Grade::new(Mark::Undecided, "the best total could not be proven".into())
+            }
+            answer => self.grade_numbers(&answer.to_text(self.spec)?, text),
+        };
+        Ok(match grade.mark {
+            Mark::Unreadable if says_no_path => {
+                Grade::new(Mark::Wrong, format!("there is a path, but got {no_path}"))
+            }
+            _ => grade,
+        })
     }
 
     /// Where the optimum is not proven, either of two paths may be what shows the other to be short.
@@ -72,30 +88,42 @@ impl<'a> Reference<'a> {
         }
     }
 
-    fn grade_totals(&self, text: &str) -> Grade {
-        let (names, wanted): (&[_], _) = match self.preset {
-            Preset::Descent => (&["maximum", "minimum"], "two numbers, the maximum and then the minimum"),
-            _ => (&["total"], "one number"),
+    fn grade_numbers(&self, answer: &str, text: &str) -> Grade {
+        let (spec, words) = (self.spec, text.split_ascii_whitespace());
+        let counts = matches!(spec.output, Output::Count { .. });
+        let name = |goal| match (goal, spec.rules.len(), counts) {
+            (_, 1, false) => "total",
+            (_, 1, true) => "count",
+            (Goal::Max, _, false) => "maximum",
+            (Goal::Min, _, false) => "minimum",
+            (Goal::Max, _, true) => "count of largest paths",
+            (Goal::Min, _, true) => "count of smallest paths",
         };
-        let words = text.split_ascii_whitespace();
-        // A judge compares text, so 07, +7 and 7.0 do not pass for 7.
-        let integer = |word: &str| word.parse::<i128>().ok().filter(|number| number.to_string() == word);
-        if let Some(word) = words.clone().find(|word| integer(word).is_none()) {
-            return Grade::new(Mark::Unreadable, format!("{} is not a plain integer", quote(word)));
+        let names: Vec<_> = spec.rules.iter().map(|rules| name(rules.goal())).collect();
+        let real = |word: &str| word.parse::<f64>().ok().filter(|number| number.is_finite());
+        let is_number = |word| if spec.exact { is_integer(word) } else { real(word).is_some() };
+        if let Some(word) = words.clone().find(|word| !is_number(word)) {
+            let wanted = if spec.exact { "a plain integer" } else { "a number" };
+            return Grade::new(Mark::Unreadable, format!("{} is not {wanted}", quote(word)));
         }
         let count = words.clone().count();
         if count != names.len() {
+            let wanted = match names[..] {
+                [first, second] => format!("two numbers, the {first} and then the {second}"),
+                _ => "one number".into(),
+            };
             return Grade::new(
                 Mark::Unreadable,
                 format!("the output should be {wanted}, but it has {count}"),
             );
         }
         let (mut right, mut wrong) = (Vec::new(), Vec::new());
-        for ((name, best), word) in names.iter().zip(self.best.iter().map(Solution::total)).zip(words) {
-            if integer(word).map(Number::Int) == Some(best) {
-                right.push(format!("the {name} is {best}"));
+        for ((name, best), word) in names.iter().zip(answer.split_ascii_whitespace()).zip(words) {
+            if word == best || !spec.exact && real(word).zip(real(best)).is_some_and(is_close) {
+                right.push(format!("the {name} is {}", short(best)));
             } else {
-                wrong.push(format!("the {name} is {best}, not {word}"));
+                let which = if names.len() > 1 { format!("{name}: ") } else { String::new() };
+                wrong.push(format!("{which}expected {}, got {}", short(best), short(word)));
             }
         }
         match wrong.is_empty() {
@@ -104,51 +132,78 @@ impl<'a> Reference<'a> {
         }
     }
 
-    fn grade_path(&self, text: &str) -> Result<Grade> {
-        let (rows, cols) = self.grid.shape();
-        let moves = text.trim_ascii();
-        if let Some((at, letter)) = moves.char_indices().find(|&(_, letter)| !"UDLR".contains(letter)) {
-            let reason =
-                format!("step {} is {letter:?}; the output should be one line of U, D, L and R", at + 1);
-            return Ok(Grade::new(Mark::Unreadable, reason));
-        } else if moves.is_empty() && rows * cols > 1 {
-            return Ok(Grade::new(Mark::Unreadable, "the output is empty".into()));
+    fn grade_path(&self, best: &Solution, mut moves: &str) -> Result<Grade> {
+        let (rules, size) = (&self.spec.rules[0], self.grid.shape());
+        let start = self.spec.sole_start(size);
+        let unreadable = |reason| Ok(Grade::new(Mark::Unreadable, reason));
+        if start.is_some() && !is_spaced(&rules.offsets()) {
+            if let Some((at, letter)) = moves.char_indices().find(|&(_, letter)| !"UDLR".contains(letter)) {
+                let step = at + 1;
+                return unreadable(format!(
+                    "step {step} is {letter:?}; the output should be one line of U, D, L and R"
+                ));
+            }
+            // With more steps than cells, a path has broken a rule already.
+            moves = &moves[..moves.len().min(size.0 * size.1)];
         }
-        let rules = self.preset.rules(Goal::Max);
-        // With more steps than cells, a path has broken a rule already.
-        let mut path =
-            parse_moves(&moves[..moves.len().min(rows * cols)], &rules, (rows, cols), Some((0, 0)))?;
-        let total = match Problem::new(self.grid, &rules)?.verify(path.iter().copied()) {
+        let fits = |c: char| "UDLR:-".contains(c) || c.is_ascii_digit() || c.is_ascii_whitespace();
+        if let Some(letter) = moves.chars().find(|&c| !fits(c) && (c != ',' || start.is_some())) {
+            return unreadable(format!("{letter:?} is no part of a move"));
+        }
+        let mut path = match parse_moves(moves, rules, size, start) {
+            Ok(path) => path,
+            Err(error) => return unreadable(error.to_string()),
+        };
+        let total = match Problem::new(self.grid, rules)?.verify(path.iter().copied()) {
             Ok(total) => total,
+            Err(_) if moves.is_empty() => return unreadable("the output is empty".into()),
             Err(violation) => {
                 path.truncate(violation.step + 1);
                 return Ok(Grade { path, ..Grade::new(Mark::Wrong, violation.to_string()) });
             }
         };
-        let (mark, reason) = compare(total, self.best[0].total(), self.best[0].bound());
+        let (mark, reason) = compare(total, best.total(), best.bound());
         Ok(Grade { mark, reason, path, total: Some(total) })
     }
 }
 
 /// Marks a valid path's total, given that of a `known` path and a `bound` that no path beats.
 fn compare(total: Number, known: Number, bound: Number) -> (Mark, String) {
-    match (total, known) {
-        _ if total == bound => (Mark::Right, format!("the path's total is {total}, the best there is")),
-        (Number::Int(total), Number::Int(other)) if total < other => {
-            let whose = if known == bound { "the best" } else { "another path's" };
-            (
-                Mark::Wrong,
-                format!("the path's total is {total}, which is {} short of {whose}, {other}", other - total),
-            )
-        }
-        _ => (
-            Mark::Undecided,
-            format!(
-                "the path is valid and its total is {total}, but the best is not known: values below 0 make \
-                 the problem NP-hard, and it is only proven that no path beats {bound}"
-            ),
-        ),
+    let gap = |total| match (total, bound) {
+        (Number::Int(total), Number::Int(bound)) => total.abs_diff(bound) as f64,
+        _ if is_close((total.to_f64(), bound.to_f64())) => 0.0,
+        _ => (total.to_f64() - bound.to_f64()).abs(),
+    };
+    if gap(total) == 0.0 {
+        (Mark::Right, format!("the path's total is {total}, the best there is"))
+    } else if gap(total) > gap(known) {
+        let or_better = if known == bound { "" } else { " or better" };
+        (Mark::Wrong, format!("the path's total: expected {known}{or_better}, got {total}"))
+    } else {
+        let reason = format!(
+            "the path is valid and its total is {total}, but the best is not known: this input makes the problem \
+             NP-hard, and it is only proven that no path beats {bound}"
+        );
+        (Mark::Undecided, reason)
     }
+}
+
+fn is_close((number, right): (f64, f64)) -> bool {
+    (number - right).abs() <= TOLERANCE * right.abs().max(1.0)
+}
+
+/// A judge compares text, so 07, +7, -0 and 7.0 do not pass.
+fn is_integer(word: &str) -> bool {
+    let digits = word.strip_prefix('-').unwrap_or(word);
+    word == "0"
+        || !digits.is_empty() && !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn short(number: &str) -> String {
+    number
+        .get(..40)
+        .filter(|start| start.len() < number.len())
+        .map_or(number.into(), |start| format!("{start}..."))
 }
 
 fn quote(word: &str) -> String {

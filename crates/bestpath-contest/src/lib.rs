@@ -6,10 +6,15 @@
 pub mod answer;
 pub mod explain;
 pub mod grade;
+pub mod input;
+pub mod language;
+pub mod package;
 pub mod page;
 pub mod preset;
 mod random;
 pub mod recipe;
 pub mod shrink;
+pub mod spec;
+pub mod statement;
 pub mod suite;
 pub mod table;

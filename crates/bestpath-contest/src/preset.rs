@@ -1,88 +1,83 @@
-//! The three contest problems, as settings of the one model.
+//! The three built-in problems.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use bestpath::{Goal, Moves, Rules};
 use bestpath_io::ints::Header;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+use crate::spec::{Limits, Output, Spec, Steps};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preset {
-    /// Any direction, corner to corner; the moves of the best path (also: 2873)
-    #[value(alias = "2873")]
     Coaster,
-    /// Left, right or down, corner to corner; the largest total (also: 2169)
-    #[value(alias = "2169")]
     Robot,
-    /// Always down, top to bottom; the largest and the smallest total (also: 2096)
-    #[value(alias = "2096")]
     Descent,
 }
 
-/// Rows and columns.
-pub type Size = (usize, usize);
-
-/// What a contest promises about its inputs, and allows a program.
-pub struct Limits {
-    pub smallest: Size,
-    pub largest: Size,
-    pub values: RangeInclusive<i16>,
-    pub time: Duration,
-    pub megabytes: u64,
-}
-
 impl Preset {
-    /// What is asked for, in the order of the answer.
-    pub fn goals(self) -> &'static [Goal] {
-        match self {
-            Self::Coaster | Self::Robot => &[Goal::Max],
-            Self::Descent => &[Goal::Max, Goal::Min],
-        }
+    pub const ALL: [Self; 3] = [Self::Coaster, Self::Robot, Self::Descent];
+
+    /// The problem with this name or number.
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|preset| word == preset.name() || word == preset.number())
     }
 
-    pub fn moves(self) -> Moves {
-        match self {
-            Self::Coaster => Moves::FOUR,
-            Self::Robot => Moves::SWEEP,
-            Self::Descent => Moves::SEAM,
-        }
+    /// The one that a description is, under any name.
+    pub fn of(spec: &Spec) -> Option<Self> {
+        Self::ALL.into_iter().find(|preset| Spec { name: spec.name.clone(), ..preset.spec() } == *spec)
     }
 
-    pub fn rules(self, goal: Goal) -> Rules {
-        Rules::new(goal).with_moves(self.moves())
+    pub fn name(self) -> &'static str {
+        ["coaster", "robot", "descent"][self as usize]
     }
 
-    pub fn limits(self) -> Limits {
-        let (smallest, largest, values, megabytes) = match self {
-            Self::Coaster => ((2, 2), (1000, 1000), 1..=999, 256),
-            Self::Robot => ((1, 1), (1000, 1000), -100..=100, 512),
-            Self::Descent => ((1, 3), (100_000, 3), 0..=9, 4),
+    /// Its number at its source, Baekjoon.
+    pub fn number(self) -> &'static str {
+        ["2873", "2169", "2096"][self as usize]
+    }
+
+    /// What its file in `examples/problems` says. `answer` has neither the time nor the memory for a parser.
+    pub fn spec(self) -> Spec {
+        let (goals, moves, smallest, largest, values, megabytes): (&[_], _, _, _, _, _) = match self {
+            Self::Coaster => (&[Goal::Max], Moves::FOUR, (2, 2), (1000, 1000), 1..=999, 256.0),
+            Self::Robot => (&[Goal::Max], Moves::SWEEP, (1, 1), (1000, 1000), -100..=100, 512.0),
+            Self::Descent => (&[Goal::Max, Goal::Min], Moves::SEAM, (1, 3), (100_000, 3), 0..=9, 4.0),
         };
-        Limits { smallest, largest, values, time: Duration::from_secs(1), megabytes }
+        Spec {
+            name: self.name().into(),
+            rules: goals.iter().map(|&goal| Rules::new(goal).with_moves(moves)).collect(),
+            steps: Steps::default(),
+            limits: Limits { smallest, largest, values, time: Duration::from_secs(1), megabytes },
+            header: if self == Self::Descent { Header::Rows { cols: 3 } } else { Header::RowsAndCols },
+            output: if self == Self::Coaster { Output::Moves } else { Output::Total },
+            wall: None,
+            no_path: "-1".into(),
+            exact: true,
+        }
     }
 
-    pub fn header(self) -> Header {
+    /// An input on which the method shows well.
+    pub fn sample(self) -> &'static str {
         match self {
-            Self::Coaster | Self::Robot => Header::RowsAndCols,
-            Self::Descent => Header::Rows { cols: 3 },
+            Self::Coaster => "4 4\n5 8 6 7\n9 1 4 8\n7 6 9 5\n8 7 6 3\n",
+            Self::Robot => "3 4\n4 7 9 -8\n6 8 5 -9\n3 -2 4 1\n",
+            Self::Descent => "4\n2 7 1\n8 3 6\n1 4 9\n5 0 2\n",
+        }
+    }
+
+    /// A plain right program in C.
+    pub fn solution(self) -> &'static str {
+        match self {
+            Self::Coaster => include_str!("../solutions/coaster.c"),
+            Self::Robot => include_str!("../solutions/robot.c"),
+            Self::Descent => include_str!("../solutions/descent.c"),
         }
     }
 }
 
 impl fmt::Display for Preset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Coaster => "coaster",
-            Self::Robot => "robot",
-            Self::Descent => "descent",
-        })
-    }
-}
-
-impl Limits {
-    /// The nearest size that the contest allows.
-    pub fn clamp(&self, (rows, cols): Size) -> Size {
-        (rows.clamp(self.smallest.0, self.largest.0), cols.clamp(self.smallest.1, self.largest.1))
+        f.write_str(self.name())
     }
 }

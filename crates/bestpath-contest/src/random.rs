@@ -21,8 +21,9 @@ impl Random {
         ((u128::from(self.next()) * count as u128) >> 64) as usize
     }
 
-    pub fn value(&mut self, range: RangeInclusive<i16>) -> i16 {
-        range.start() + self.below(range.len()) as i16
+    pub fn value(&mut self, range: RangeInclusive<i64>) -> i64 {
+        let count = u128::from(range.end().abs_diff(*range.start())) + 1;
+        range.start() + ((u128::from(self.next()) * count) >> 64) as i64
     }
 }
 

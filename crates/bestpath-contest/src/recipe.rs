@@ -5,14 +5,20 @@
 
 use std::fmt;
 
-use bestpath::Cell;
+use bestpath::{Cell, Goal, Moves};
 use clap::ValueEnum;
 
-use crate::preset::{Preset, Size};
 use crate::random::Random;
+use crate::spec::{Size, Spec};
 use crate::table::Table;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+/// Totals that programs take to mean "not yet known". A seed picks one.
+pub const SENTINELS: [i64; 16] =
+    [-1, 1, -2, -9, -99, -100, -101, -999, -1000, -1001, -9999, -10000, 101, 999, 1000, 9999];
+/// On a level stretch with sides of this length, a search that remembers nothing never ends.
+pub const PLATEAU: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
 pub enum Kind {
     /// Any allowed values
     Random,
@@ -58,6 +64,26 @@ pub enum Kind {
     CheapLeft,
     /// The cheapest cell is white and in the last column
     CheapRight,
+    /// The value nearest to 0 everywhere
+    Zeros,
+    /// Only -1, 0 and 1, or the values nearest to them
+    Units,
+    /// Zeros, after first rows that add up to a likely mark for "not yet known", such as -1
+    SentinelFirst,
+    /// The same with those rows last
+    SentinelLast,
+    /// Only the two highest values
+    NearHighest,
+    /// Only the two lowest values
+    NearLowest,
+    /// The highest value, and one cell just below it
+    OneBelow,
+    /// The lowest value, and one cell just above it
+    OneAbove,
+    /// Many walls, where the problem has them
+    Walls,
+    /// Walls right across the grid, where the problem has them
+    Blocked,
 }
 
 impl Kind {
@@ -71,18 +97,18 @@ impl Kind {
     ];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Recipe {
-    pub preset: Preset,
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe<'a> {
+    pub spec: &'a Spec,
     pub kind: Kind,
     pub seed: u64,
     pub size: Size,
 }
 
-impl Recipe {
+impl<'a> Recipe<'a> {
     /// A recipe of the size that suits its kind.
-    pub fn new(preset: Preset, kind: Kind, seed: u64) -> Self {
-        let limits = preset.limits();
+    pub fn new(spec: &'a Spec, kind: Kind, seed: u64) -> Self {
+        let limits = &spec.limits;
         // A stream of its own, so that naming this size gives the same values.
         let mut random = Random::new(!seed);
         let (rows, cols) = (3 + random.below(8), 3 + random.below(8));
@@ -95,23 +121,28 @@ impl Recipe {
             Kind::OddOdd => (odd(rows), odd(cols)),
             Kind::OddEven => (odd(rows), even(cols)),
             Kind::EvenOdd => (even(rows), odd(cols)),
+            Kind::Zeros => (PLATEAU, PLATEAU),
+            Kind::SentinelFirst | Kind::SentinelLast => {
+                (sentinel_rows(spec, seed).unwrap_or(0) + PLATEAU, PLATEAU)
+            }
             _ if kind == Kind::EvenEven || Kind::CHEAP.contains(&kind) => (even(rows), even(cols)),
             _ => (rows, cols),
         };
-        Self { preset, kind, seed, size: limits.clamp(size) }
+        Self { spec, kind, seed, size: limits.clamp(size) }
     }
 
     /// The values, row after row.
-    pub fn values(self) -> impl Iterator<Item = i16> {
-        let (lowest, highest) = self.preset.limits().values.into_inner();
-        let middle = (lowest + highest + 1) / 2;
+    pub fn values(self) -> impl Iterator<Item = i64> {
+        let (lowest, highest) = self.spec.limits.values.clone().into_inner();
+        let middle = ((lowest + highest + 1) / 2).min(highest);
         let mut random = Random::new(self.seed);
         let common = random.value(lowest..=highest);
         let tied = common.min(highest - 2);
         let cheapest = self.cheapest(&mut random);
         let (rows, cols) = self.size;
-        let cells = (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)));
-        cells.map(move |cell| match self.kind {
+        let odd = (self.seed % (rows as u64 * cols as u64), cols as u64);
+        let odd = ((odd.0 / odd.1) as usize, (odd.0 % odd.1) as usize);
+        let mut value = move |cell| match self.kind {
             Kind::Equal => common,
             Kind::Lowest => lowest,
             Kind::Highest => highest,
@@ -119,9 +150,25 @@ impl Recipe {
             Kind::Ties => random.value(tied..=tied + 2),
             Kind::Snake if self.on_snake(cell) => random.value((middle + highest) / 2..=highest),
             Kind::Snake => random.value(lowest..=(lowest + middle) / 2),
-            Kind::Low => random.value(lowest..=middle - 1),
+            Kind::Low => random.value(lowest..=lowest.max(middle - 1)),
+            Kind::Zeros => 0,
+            Kind::Units => self.spec.open_value(0) + random.value(-1..=1),
+            Kind::SentinelFirst => self.toward_sentinel(cell),
+            Kind::SentinelLast => self.toward_sentinel((rows - 1 - cell.0, cols - 1 - cell.1)),
+            Kind::NearHighest => random.value(highest - 1..=highest),
+            Kind::NearLowest => random.value(lowest..=lowest + 1),
+            Kind::OneBelow => highest - i64::from(cell == odd),
+            Kind::OneAbove => lowest + i64::from(cell == odd),
             _ if cheapest == Some(cell) => lowest,
-            _ => random.value(lowest + i16::from(cheapest.is_some())..=highest),
+            _ => random.value(highest.min(lowest + i64::from(cheapest.is_some()))..=highest),
+        };
+        // Walls have a stream of their own, and leave the values round them as they were.
+        let (mut walls, named) =
+            (Random::new(self.seed.rotate_left(32) ^ 1), self.spec.named_cells(self.size));
+        let cells = (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)));
+        cells.map(move |cell| match (value(cell), self.spec.wall()) {
+            (_, Some(wall)) if self.is_wall(cell, &mut walls) && !named.contains(&cell) => wall,
+            (value, _) => self.spec.open_value(value),
         })
     }
 
@@ -152,20 +199,52 @@ impl Recipe {
 
     fn on_snake(self, (row, col): Cell) -> bool {
         let last = self.size.1 - 1;
-        if self.preset == Preset::Descent {
+        if self.spec.rules[0].moves() == Moves::SEAM {
             // It bounces between the sides.
             return col == last.abs_diff(row % (2 * last).max(1));
         }
         // Every second row is a barrier, with its gate at alternate ends.
         row.is_multiple_of(2) || col == if row % 4 == 1 { last } else { 0 }
     }
+
+    fn is_wall(self, cell: Cell, random: &mut Random) -> bool {
+        use Kind::*;
+        match self.kind {
+            Equal | Lowest | Highest | Zeros | SentinelFirst | SentinelLast | OneBelow | OneAbove => false,
+            Snake => !self.on_snake(cell),
+            Blocked => cell.0 == self.size.0 / 2 || cell.1 == self.size.1 / 2,
+            Walls => random.below(4) == 0,
+            _ => random.below(16) == 0,
+        }
+    }
+
+    /// A cell's part in bringing the best total to the seed's sentinel.
+    fn toward_sentinel(self, (row, col): Cell) -> i64 {
+        let sentinel = sentinel(self.seed);
+        let most = self.spec.open_value(sentinel).abs();
+        // A path would collect a whole row of gains, and would go round one loss.
+        let gains = matches!(&self.spec.rules[..], [rules] if (rules.goal() == Goal::Max) == (sentinel > 0));
+        let left = sentinel.abs().saturating_sub(most.saturating_mul(row as i64));
+        if gains && col > 0 { 0 } else { sentinel.signum() * left.clamp(0, most) }
+    }
 }
 
-/// The command that makes this input.
-impl fmt::Display for Recipe {
+fn sentinel(seed: u64) -> i64 {
+    SENTINELS[(seed % SENTINELS.len() as u64) as usize]
+}
+
+/// How many rows it takes to add up to a seed's sentinel, if the values allow that and zeros beyond it.
+pub fn sentinel_rows(spec: &Spec, seed: u64) -> Option<usize> {
+    let (sentinel, most) = (sentinel(seed), spec.open_value(sentinel(seed)));
+    (spec.open_value(0) == 0 && most.signum() == sentinel.signum())
+        .then(|| sentinel.unsigned_abs().div_ceil(most.unsigned_abs()) as usize)
+}
+
+/// The options of `gen` that make this input.
+impl fmt::Display for Recipe<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { preset, kind, seed, size: (rows, cols) } = self;
-        write!(f, "bestpath gen {preset} --kind {kind} --size {rows}x{cols} --seed {seed}")
+        let Self { kind, seed, size: (rows, cols), .. } = self;
+        write!(f, "--kind {kind} --size {rows}x{cols} --seed {seed}")
     }
 }
 

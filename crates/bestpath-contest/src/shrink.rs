@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
-use crate::preset::{Preset, Size};
 use crate::recipe::{Kind, Recipe};
+use crate::spec::{Size, Spec};
 use crate::table::Table;
 
 /// Up to this many cells, it is affordable to try every pair of lines.
@@ -16,13 +16,9 @@ const FRESH_TRIES: u64 = 40;
 
 /// Offers `fails` ever simpler inputs, each made from the last that failed, until none is left or
 /// it returns an error, as it does when time is up.
-pub fn shrink<E>(
-    preset: Preset,
-    input: Table,
-    fails: impl FnMut(&Table) -> Result<bool, E>,
-) -> Result<(), E> {
+pub fn shrink<E>(spec: &Spec, input: Table, fails: impl FnMut(&Table) -> Result<bool, E>) -> Result<(), E> {
     let mut shrinker =
-        Shrinker { preset, best: input, fails, tried: HashSet::new(), hasher: RandomState::new() };
+        Shrinker { spec, best: input, fails, tried: HashSet::new(), hasher: RandomState::new() };
     loop {
         let before = shrinker.best.clone();
         while shrinker.drop_runs()? || shrinker.drop_pairs()? || shrinker.start_afresh()? {}
@@ -34,8 +30,8 @@ pub fn shrink<E>(
     }
 }
 
-struct Shrinker<F> {
-    preset: Preset,
+struct Shrinker<'a, F> {
+    spec: &'a Spec,
     best: Table,
     fails: F,
     tried: HashSet<u64>,
@@ -49,10 +45,10 @@ enum Line {
     Col(usize),
 }
 
-impl<E, F: FnMut(&Table) -> Result<bool, E>> Shrinker<F> {
+impl<E, F: FnMut(&Table) -> Result<bool, E>> Shrinker<'_, F> {
     fn offer(&mut self, candidate: Table) -> Result<bool, E> {
         let taken = candidate != self.best
-            && self.preset.limits().clamp(candidate.size) == candidate.size
+            && candidate.check(self.spec).is_ok()
             && self.tried.insert(self.hasher.hash_one(&candidate))
             && (self.fails)(&candidate)?;
         if taken {
@@ -120,7 +116,7 @@ impl<E, F: FnMut(&Table) -> Result<bool, E>> Shrinker<F> {
         for seed in 0..FRESH_TRIES {
             for &size in sizes.iter().filter(|(rows, cols)| rows.max(cols) <= &6) {
                 let kind = KINDS[seed as usize % KINDS.len()];
-                if self.offer(Recipe { preset: self.preset, kind, seed, size }.table())? {
+                if self.offer(Recipe { spec: self.spec, kind, seed, size }.table())? {
                     return Ok(true);
                 }
             }
@@ -129,11 +125,11 @@ impl<E, F: FnMut(&Table) -> Result<bool, E>> Shrinker<F> {
     }
 
     /// The allowed value nearest to 0.
-    fn plainest(&self) -> i16 {
-        (*self.preset.limits().values.start()).max(0)
+    fn plainest(&self) -> i64 {
+        self.spec.open_value(0)
     }
 
-    fn offer_with(&mut self, cells: Range<usize>, value: i16) -> Result<bool, E> {
+    fn offer_with(&mut self, cells: Range<usize>, value: i64) -> Result<bool, E> {
         if self.best.values[cells.clone()].iter().all(|&old| old == value) {
             return Ok(false);
         }
@@ -161,19 +157,25 @@ impl<E, F: FnMut(&Table) -> Result<bool, E>> Shrinker<F> {
             return Ok(());
         }
         // Many mistakes depend on the order of the values alone.
-        let mut sizes: Vec<_> = self.best.values.iter().map(|value| value.abs()).chain([plainest]).collect();
+        let mut sizes: Vec<_> =
+            self.best.values.iter().map(|value| value.saturating_abs()).chain([plainest.abs()]).collect();
         sizes.sort_unstable();
         sizes.dedup();
-        let rank = |value: &i16| {
-            value.signum() * (plainest + sizes.partition_point(|&size| size < value.abs()) as i16)
+        let rank = |value: &i64| {
+            value.signum()
+                * (plainest.abs() + sizes.partition_point(|&size| size < value.saturating_abs()) as i64)
         };
         self.offer(Table { size: self.best.size, values: self.best.values.iter().map(rank).collect() })?;
 
         for cell in 0..cells {
-            for step in halves(2 * usize::from(self.best.values[cell].abs_diff(plainest))) {
-                let excess = self.best.values[cell] - plainest;
-                if step < usize::from(excess.unsigned_abs()) {
-                    self.offer_with(cell..cell + 1, plainest + excess - excess.signum() * step as i16)?;
+            let distance = self.best.values[cell].abs_diff(plainest);
+            for step in (0..distance.checked_ilog2().map_or(0, |power| power.min(61) + 1))
+                .rev()
+                .map(|power| 1 << power)
+            {
+                let excess = self.best.values[cell].saturating_sub(plainest);
+                if step < excess.saturating_abs() {
+                    self.offer_with(cell..cell + 1, plainest + excess - excess.signum() * step)?;
                 }
             }
         }
@@ -189,12 +191,14 @@ fn halves(limit: usize) -> impl Iterator<Item = usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::preset::Preset;
 
     fn shrunk(preset: Preset, size: Size, fails: impl Fn(&Table) -> bool) -> Table {
-        let mut last = Recipe { preset, kind: Kind::Random, seed: 1, size }.table();
+        let spec = &preset.spec();
+        let mut last = Recipe { spec, kind: Kind::Random, seed: 1, size }.table();
         assert!(fails(&last));
-        let limits = preset.limits();
-        let Ok(()) = shrink::<std::convert::Infallible>(preset, last.clone(), |table| {
+        let limits = &spec.limits;
+        let Ok(()) = shrink::<std::convert::Infallible>(spec, last.clone(), |table| {
             assert_eq!(limits.clamp(table.size), table.size);
             assert!(table.values.iter().all(|value| limits.values.contains(value)));
             Ok(fails(table).then(|| last = table.clone()).is_some())

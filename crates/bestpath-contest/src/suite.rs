@@ -1,17 +1,39 @@
-//! The inputs that the judge runs.
+//! The inputs that the judge runs, derived from a problem's rules and limits.
 
-use crate::preset::{Preset, Size};
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use bestpath::Moves;
+
 use crate::random::Random;
-use crate::recipe::{Kind, Recipe};
+use crate::recipe::{Kind, PLATEAU, Recipe, SENTINELS, sentinel_rows};
+use crate::spec::{Size, Spec};
 
 const FULL: usize = usize::MAX;
+/// Past this many cells, one input of a kind and a size is enough.
+const LARGE: usize = 20_000;
 
-/// The suite for a seed, smallest first. It stays within the contest's limits.
-pub fn suite(preset: Preset, seed: u64) -> Vec<Recipe> {
+/// The suite for a seed, smallest first. It stays within the contest's limits, and has no input twice.
+pub fn suite(spec: &Spec, seed: u64) -> Vec<Recipe<'_>> {
+    let mut seeds = Random::new(seed);
+    // Short seeds are easier to copy from a report.
+    let seeded = |(kind, size)| Recipe { spec, kind, seed: seeds.next() >> 40, size };
+    let mut recipes: Vec<_> = at_random(spec).into_iter().map(seeded).collect();
+    recipes.extend(by_choice(spec));
+    recipes.sort_by_key(|recipe| recipe.size.0 * recipe.size.1);
+
+    let (mut large, mut inputs) = (HashSet::new(), HashSet::new());
+    recipes.retain(|recipe| {
+        let is_new_kind = recipe.size.0 * recipe.size.1 <= LARGE || large.insert((recipe.kind, recipe.size));
+        is_new_kind && inputs.insert(fingerprint(*recipe))
+    });
+    recipes
+}
+
+fn at_random(spec: &Spec) -> Vec<(Kind, Size)> {
     use Kind::*;
-    let limits = preset.limits();
-    let (rows, cols) = limits.largest;
-    let mut cases: Vec<(Kind, Size)> = Vec::new();
+    let (limits, mut cases) = (&spec.limits, Vec::new());
+    let ((few_rows, few_cols), (rows, cols)) = (limits.smallest, limits.largest);
     let mut add = |kinds: &[Kind], sizes: &[Size]| {
         // The limits can turn several sizes into one.
         let mut sizes: Vec<_> = sizes.iter().map(|&size| limits.clamp(size)).collect();
@@ -20,25 +42,53 @@ pub fn suite(preset: Preset, seed: u64) -> Vec<Recipe> {
         cases.extend(sizes.iter().flat_map(|&size| kinds.iter().map(move |&kind| (kind, size))));
     };
 
-    let tiny: Vec<_> = (0..16).map(|i| (1 + i / 4, 1 + i % 4)).collect();
+    let tiny: Vec<_> = (0..16).map(|i| (few_rows + i / 4, few_cols + i % 4)).collect();
     add(&[Random, Random, Low], &tiny);
-    add(&[Lowest, Highest, Equal, Ties, Extremes], &[(1, 1), (2, 2), (4, 4)]);
+    let edges = [Lowest, Highest, Equal, Ties, Extremes, Zeros, Units, NearHighest, NearLowest];
+    add(&edges, &[(1, 1), (2, 2), (4, 4)]);
     add(&[Random, Extremes, Snake], &[(5, 5), (5, 6), (6, 5), (6, 6), (9, 8), (12, 12)]);
-    add(&[Random, Ties], &[(30, 31), (100, 100)]);
-    add(&[Random, Lowest, Highest], &[(1, FULL), (1000, 1)]);
-    add(&[Random, Equal, Lowest, Highest, Snake], &[(FULL, FULL)]);
-    match preset {
-        Preset::Coaster => {
-            add(&Kind::CHEAP, &[(2, 2), (2, 4), (4, 2), (4, 4), (6, 8), (10, 6)]);
-            add(&[Random], &[(rows - 1, cols), (rows, cols - 1), (rows - 1, cols - 1)]);
-            add(&[CheapBottom], &[(FULL, FULL)]);
-        }
-        Preset::Robot => add(&[Low], &[(7, 7), (rows - 1, cols)]),
-        Preset::Descent => add(&[Random; 8], &[(2, 3), (3, 3), (7, 3)]),
+    add(&[Random, Ties, Units], &[(30, 31), (100, 100)]);
+    add(&[Zeros, NearHighest, NearLowest], &[(PLATEAU, PLATEAU)]);
+    add(&[Random, Lowest, Highest], &[(1, FULL), (1000, 1), (FULL, 1)]);
+    add(&[Random], &[(rows - 1, cols), (rows, cols - 1), (rows - 1, cols - 1)]);
+    add(&[Random, Lowest, Highest, Snake, Zeros, NearHighest, NearLowest], &[(FULL, FULL)]);
+    if limits.smallest.1 == cols {
+        // A fixed width leaves few tiny sizes.
+        add(&[Random; 8], &[(2, cols), (3, cols), (7, cols)]);
     }
+    if spec.rules[0].moves() == Moves::FOUR {
+        add(&Kind::CHEAP, &[(2, 2), (2, 4), (4, 2), (4, 4), (6, 8), (10, 6)]);
+        add(&[CheapBottom, CheapRight], &[(FULL, FULL)]);
+    }
+    if spec.wall.is_some() {
+        add(&[Walls, Walls], &tiny);
+        add(&[Walls, Walls, Blocked], &[(3, 3), (6, 7), (12, 12), (100, 100), (FULL, FULL)]);
+    }
+    cases
+}
 
-    cases.sort_by_key(|&(_, (rows, cols))| rows * cols);
-    let mut seeds = self::Random::new(seed);
-    // Short seeds are easier to copy from a report.
-    cases.into_iter().map(|(kind, size)| Recipe { preset, kind, seed: seeds.next() >> 40, size }).collect()
+/// The kinds whose seed is a choice: of the odd cell, or of the sentinel.
+fn by_choice(spec: &Spec) -> Vec<Recipe<'_>> {
+    let mut recipes = Vec::new();
+    for size in [(2, 2), (4, 4), (FULL, FULL)].map(|size| spec.limits.clamp(size)) {
+        // Every cell of the least grid, and on the others the one before the last.
+        let cells = (size.0 * size.1) as u64;
+        for seed in if cells <= 6 { 0..cells } else { cells - 2..cells - 1 } {
+            recipes.extend([Kind::OneBelow, Kind::OneAbove].map(|kind| Recipe { spec, kind, seed, size }));
+        }
+    }
+    for seed in 0..SENTINELS.len() as u64 {
+        if sentinel_rows(spec, seed).is_some_and(|rows| rows <= spec.limits.largest.0) {
+            recipes
+                .extend([Kind::SentinelFirst, Kind::SentinelLast].map(|kind| Recipe::new(spec, kind, seed)));
+        }
+    }
+    recipes
+}
+
+fn fingerprint(recipe: Recipe) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    recipe.size.hash(&mut hasher);
+    recipe.values().for_each(|value| hasher.write_i64(value));
+    hasher.finish()
 }

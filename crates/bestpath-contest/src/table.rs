@@ -1,38 +1,88 @@
-//! A generated input, held in memory.
+//! An input, held in memory.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
+use anyhow::{Result, bail, ensure};
 use bestpath::Grid;
+use bestpath_io::ints::Header;
 
-use crate::preset::{Preset, Size};
+use crate::input;
+use crate::spec::{Size, Spec};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Table {
     pub size: Size,
     /// Row after row.
-    pub values: Vec<i16>,
+    pub values: Vec<i64>,
 }
 
 impl Table {
-    pub fn grid(&self) -> Result<Grid<'_>, bestpath::Error> {
+    pub fn filled(size: Size, value: i64) -> Self {
+        Self { size, values: vec![value; size.0 * size.1] }
+    }
+
+    pub fn read(spec: &Spec, input: impl Read) -> Result<Self> {
+        input::read(spec, input).map(|(values, size)| Self { size, values: values.to_vec() })
+    }
+
+    pub fn grid<'a>(&'a self, spec: &'a Spec) -> Result<Grid<'a>, bestpath::Error> {
+        self.bare_grid().map(|grid| spec.with_walls(grid))
+    }
+
+    /// The values, with no walls.
+    pub fn bare_grid(&self) -> Result<Grid<'_>, bestpath::Error> {
         Grid::new(&self.values, self.size.0, self.size.1)
     }
 
-    pub fn write(&self, preset: Preset, out: &mut dyn Write) -> io::Result<()> {
-        write_input(preset, self.size, self.values.iter().copied(), out)
+    /// Fails if this breaks a promise that the problem makes to a program.
+    pub fn check(&self, spec: &Spec) -> Result<()> {
+        let (limits, (rows, cols)) = (&spec.limits, self.size);
+        let [smallest, largest] =
+            [limits.smallest, limits.largest].map(|(rows, cols)| format!("{rows}x{cols}"));
+        ensure!(
+            limits.clamp(self.size) == self.size,
+            "{rows}x{cols} is outside the contest's sizes, {smallest} to {largest}"
+        );
+        let is_wall = |value: i64| Some(value) == spec.wall();
+        if let Some(i) =
+            self.values.iter().position(|&value| !limits.values.contains(&value) && !is_wall(value))
+        {
+            let (row, col, lowest, highest) =
+                (i / cols, i % cols, limits.values.start(), limits.values.end());
+            bail!(
+                "the cell {row},{col} is {}, but the contest's values are {lowest} to {highest}",
+                self.values[i]
+            );
+        }
+        match spec
+            .named_cells(self.size)
+            .into_iter()
+            .find(|(row, col)| is_wall(self.values[row * cols + col]))
+        {
+            Some((row, col)) => bail!("the cell {row},{col} is a start or an end, so it cannot be a wall"),
+            None => Ok(()),
+        }
+    }
+
+    pub fn write(&self, spec: &Spec, out: &mut dyn Write) -> io::Result<()> {
+        write_input(spec, self.size, self.values.iter().copied(), out)
     }
 }
 
 /// Writes an input in the contest's format, as the values come.
 pub fn write_input(
-    preset: Preset,
+    spec: &Spec,
     (rows, cols): Size,
-    values: impl Iterator<Item = i16>,
+    values: impl Iterator<Item = i64>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     const CHUNK: usize = 1 << 16;
-    let header =
-        if preset == Preset::Descent && cols == 3 { format!("{rows}\n") } else { format!("{rows} {cols}\n") };
+    let header = match spec.header {
+        Header::Known { .. } => String::new(),
+        Header::Rows { cols: fixed } if cols == fixed => format!("{rows}\n"),
+        Header::ColsAndRows => format!("{cols} {rows}\n"),
+        _ => format!("{rows} {cols}\n"),
+    };
     let (mut text, mut digits) = (header.into_bytes(), itoa::Buffer::new());
     for (value, col) in values.zip((1..=cols).cycle()) {
         text.extend_from_slice(digits.format(value).as_bytes());

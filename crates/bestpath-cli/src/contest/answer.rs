@@ -5,16 +5,19 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use bestpath_contest::answer::{Answer, solve};
-use bestpath_contest::preset::{Preset, Size};
-use bestpath_io::ints::{ContestReader, Ints};
+use bestpath_contest::answer::solve;
+use bestpath_contest::preset::Preset;
+use bestpath_contest::spec::{Size, Spec};
+use bestpath_io::ints::Ints;
 
+use super::problem::ProblemArg;
 use crate::input::{self, Source};
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
-    problem: Preset,
+    #[command(flatten)]
+    problem: ProblemArg,
     /// The input file; standard input if it is missing or -
     input: Option<PathBuf>,
 }
@@ -33,30 +36,25 @@ impl Args {
         let is_file = |word: &OsString| {
             word == "-" || word.as_encoded_bytes().first().is_some_and(|&byte| byte != b'-')
         };
-        let problem = clap::ValueEnum::from_str(problem.to_str()?, false).ok()?;
+        let problem = Preset::named(problem.to_str()?)?.into();
         input.is_none_or(is_file).then(|| Self { problem, input: input.map(PathBuf::from) })
     }
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    let spec = args.problem.load()?;
     let (name, input) = open(args.input.as_deref())?;
-    if args.problem == Preset::Descent {
+    // It costs some page faults, so only a problem that is short of memory pays.
+    if spec.limits.megabytes < 16.0 {
         super::footprint::forget_start_up();
     }
-    let answer = solve(args.problem, input).context(name)?;
-    output::print(|out| answer.write(out))?;
-    Ok(match answer {
-        Answer::Path(solution) => {
-            if !solution.is_optimal() {
-                let (total, bound) = (solution.total(), solution.bound());
-                output::tell(format_args!(
-                    "note: this path is not proven best: its total is {total}, and no path beats {bound}"
-                ));
-            }
-            output::exit_code(Some(&solution))
-        }
-        Answer::Totals(_) => ExitCode::SUCCESS,
-    })
+    let (answer, unproven) = solve(&spec, input).context(name)?;
+    output::print(|out| answer.write(&spec, out))?;
+    let Some((total, bound)) = unproven else { return Ok(ExitCode::SUCCESS) };
+    output::tell(format_args!(
+        "note: this path is not proven best: its total is {total}, and no path beats {bound}"
+    ));
+    Ok(ExitCode::from(output::BOUNDED))
 }
 
 /// An input's name for messages, and its bytes.
@@ -66,11 +64,7 @@ pub fn open(path: Option<&Path>) -> Result<(String, Source)> {
 }
 
 /// A whole input, for the commands that need its paths as well as its totals.
-pub fn read(preset: Preset, path: Option<&Path>) -> Result<(Ints, Size)> {
-    let (name, input) = open(path)?;
-    let read = ContestReader::new(input, preset.header()).and_then(|reader| {
-        let size = reader.shape();
-        Ok((reader.read_all()?, size))
-    });
-    read.context(name)
+pub fn read(spec: &Spec, path: &Path) -> Result<(Ints, Size)> {
+    let (name, input) = open(Some(path))?;
+    bestpath_contest::input::read(spec, input).context(name)
 }

@@ -1,6 +1,6 @@
 //! `bestpath check`.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -8,17 +8,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 use bestpath_contest::grade::{Grade, Mark, Reference};
-use bestpath_contest::preset::Preset;
+use bestpath_contest::spec::{Output, Spec};
 use bestpath_io::write::OutputFile;
 
 use super::answer;
+use super::problem::ProblemArg;
 use crate::output;
 
 /// The exit code when the fault is not the output's, usage errors included.
 const FAILURE: u8 = 3;
 
-pub const USAGE: &str = "bestpath check <PROBLEM> <INPUT> <OUTPUT> [ANSWER]
-       bestpath check <PROBLEM> --protocol kattis <INPUT> <ANSWER> <FEEDBACK_DIR> < OUTPUT";
+pub const USAGE: &str = "bestpath check <PROBLEM> <INPUT> <OUTPUT> [ANSWER [REPORT [-appes]]]
+       bestpath check <PROBLEM> --protocol kattis <INPUT> <ANSWER> <FEEDBACK_DIR> [ARGUMENT]... < OUTPUT";
 
 pub const HELP: &str = "\
 Exit codes: 0 accepted, 1 wrong answer, 2 unreadable output, 3 a bad INPUT, a wrong ANSWER or bad usage.
@@ -31,13 +32,16 @@ Examples:
 
 #[derive(clap::Args)]
 pub struct Args {
-    problem: Preset,
+    #[command(flatten)]
+    problem: ProblemArg,
     /// The files, in the protocol's order; - is standard input
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required = true, value_name = "FILE", allow_negative_numbers = true)]
     files: Vec<PathBuf>,
     /// Whose arguments and exit codes to use
     #[arg(long, default_value = "testlib")]
     protocol: Protocol,
+    #[arg(long, hide = true)]
+    appes: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -69,45 +73,81 @@ pub fn exit_on_usage(error: &clap::Error, words: &[OsString]) -> ! {
     std::process::exit(if error.use_stderr() { failure_code().into() } else { 0 })
 }
 
+/// The command line, with testlib's `-appes` spelled as a parser knows long options.
+pub fn with_testlib_flag(words: &[OsString]) -> impl Iterator<Item = &OsStr> {
+    let checks = words.get(1).is_some_and(|word| word == "check");
+    words.iter().map(
+        move |word| if checks && word.eq_ignore_ascii_case("-appes") { "--appes".as_ref() } else { &**word },
+    )
+}
+
 fn follow_protocol(args: &Args) -> Result<u8> {
-    let (grade, feedback) = match (args.protocol, &args.files[..]) {
-        (Protocol::Testlib, [input, output]) => (check(args.problem, input, output, None)?, None),
-        (Protocol::Testlib, [input, output, answer]) => {
-            (check(args.problem, input, output, Some(answer))?, None)
+    let (input, output, answer, report) = match (args.protocol, &args.files[..]) {
+        (Protocol::Testlib, [input, output, rest @ ..]) if rest.len() <= 2 => {
+            (input, &**output, rest.first(), rest.get(1).cloned())
         }
-        (Protocol::Kattis, [input, answer, folder]) => {
-            let feedback = OutputFile::create(&folder.join("judgemessage.txt"), &[input, answer])?;
-            (check(args.problem, input, Path::new("-"), Some(answer))?, Some(feedback))
+        // The rest are flags for Kattis's own validator, which say nothing that the problem does not.
+        (Protocol::Kattis, [input, answer, folder, ..]) => {
+            (input, Path::new("-"), Some(answer), Some(folder.join("judgemessage.txt")))
         }
         _ => bail!("that is the wrong number of files\n\nUsage: {USAGE}"),
     };
-    let (verdict, testlib, kattis) = match grade.mark {
-        Mark::Right => ("accepted", 0, 42),
-        Mark::Wrong => ("wrong answer", 1, 43),
-        Mark::Unreadable => ("unreadable output", 2, 43),
-        Mark::Undecided => bail!("no verdict: {}", grade.reason),
+    let (answer, problem) = (answer.map(PathBuf::as_path), args.problem.file());
+    let inputs: Vec<_> = [input, output].into_iter().chain(answer).chain(problem).collect();
+    let report = report.map(|file| OutputFile::create(&file, &inputs)).transpose()?;
+
+    let grade = args.problem.load().and_then(|spec| check(&spec, input, output, answer));
+    let (verdict, outcome, codes) = match grade.as_ref().map(|grade| grade.mark) {
+        Ok(Mark::Right) => ("accepted", "accepted", [0, 42]),
+        Ok(Mark::Wrong) => ("wrong answer", "wrong-answer", [1, 43]),
+        Ok(Mark::Unreadable) => ("unreadable output", "presentation-error", [2, 43]),
+        Ok(Mark::Undecided) => ("error: no verdict", "fail", [FAILURE; 2]),
+        Err(_) => ("error", "fail", [FAILURE; 2]),
     };
-    let message = format!("{verdict}: {}\n", grade.reason);
-    output::print(|out| out.write_all(message.as_bytes()))?;
-    let Some(feedback) = feedback else { return Ok(testlib) };
-    feedback.commit(|out| out.write_all(message.as_bytes()))?;
-    Ok(kattis)
+    let reason = grade.map_or_else(|error| format!("{error:#}"), |grade| grade.reason);
+    let (message, code) = (format!("{verdict}: {reason}"), codes[args.protocol as usize]);
+    match code {
+        FAILURE => output::tell(&message),
+        _ => output::print(|out| writeln!(out, "{message}"))?,
+    }
+    if let Some(report) = report {
+        let text = if args.appes { as_xml(outcome, &reason) } else { message };
+        report.commit(|out| writeln!(out, "{text}"))?;
+    }
+    Ok(code)
 }
 
-fn check(preset: Preset, input: &Path, output: &Path, answer: Option<&Path>) -> Result<Grade> {
+/// As testlib writes it. The text is kept to ASCII, so the encoding that its readers expect holds.
+fn as_xml(outcome: &str, reason: &str) -> String {
+    let escape = |letter: char| match letter {
+        _ if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') => " ".into(),
+        '&' | '<' | '>' | '\u{80}'.. => format!("&#{};", u32::from(letter)),
+        _ => letter.to_string(),
+    };
+    let text: String = reason.chars().map(escape).collect();
+    format!(r#"<?xml version="1.0" encoding="windows-1251"?><result outcome = "{outcome}">{text}</result>"#)
+}
+
+fn check(spec: &Spec, input: &Path, output: &Path, answer: Option<&Path>) -> Result<Grade> {
     let from_stdin = [input, output].into_iter().chain(answer).filter(|file| file.as_os_str() == "-").count();
     ensure!(from_stdin < 2, "only one of the files can be standard input");
-    let (values, (rows, cols)) = answer::read(preset, Some(input))?;
-    let reference = Reference::new(preset, values.as_grid(rows, cols)?)?;
+    let (values, (rows, cols)) = answer::read(spec, input)?;
+    let reference = Reference::new(spec, values.as_grid(rows, cols)?)?;
     // Room for a path through every cell in UTF-16, and for a great deal of white space.
-    let longest = 2 * (rows * cols) as u64 + (16 << 20);
+    let longest =
+        2 * spec.most_output() + if spec.output == Output::Moves { 16 * (rows * cols) as u64 } else { 0 };
 
     let mut grade = match read(output, longest) {
         Ok(text) => reference.grade(&text)?,
         Err(error) => Grade::new(Mark::Unreadable, format!("{error:#}")),
     };
     let Some(answer) = answer else { return Ok(grade) };
-    let mut expected = reference.grade(&read(answer, longest)?)?;
+    let text = read(answer, longest)?;
+    // Judges pass an empty file where the checker needs no answer.
+    if encoding_rs::UTF_8.decode(&text).0.trim().is_empty() {
+        return Ok(grade);
+    }
+    let mut expected = reference.grade(&text)?;
     reference.weigh(&mut grade, &mut expected);
     if matches!(expected.mark, Mark::Wrong | Mark::Unreadable) {
         bail!("the answer file {} is wrong: {}", answer.display(), expected.reason);

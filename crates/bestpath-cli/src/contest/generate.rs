@@ -4,15 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bestpath_contest::grade::Reference;
-use bestpath_contest::preset::{Preset, Size};
 use bestpath_contest::recipe::{Kind, Recipe};
+use bestpath_contest::spec::{Size, Spec};
 use bestpath_contest::suite::suite;
-use bestpath_contest::table::write_input;
+use bestpath_contest::table::{Table, write_input};
 use bestpath_io::write::OutputFile;
 
-use crate::output;
+use super::problem::ProblemArg;
+use crate::{output, progress};
 
 pub const HELP: &str = "\
 A seed, a size and a kind give the same bytes on every platform and in every release.
@@ -20,11 +21,13 @@ A seed, a size and a kind give the same bytes on every platform and in every rel
 Examples:
   bestpath gen robot --seed 7 --size 4x5
   bestpath gen coaster --kind cheap-black
-  bestpath gen descent --suite tests";
+  bestpath gen descent --suite tests
+  bestpath gen robot --suite test --extension out && oj test";
 
 #[derive(clap::Args)]
 pub struct Args {
-    problem: Preset,
+    #[command(flatten)]
+    problem: ProblemArg,
     /// Each seed gives another input, or another suite
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -37,6 +40,9 @@ pub struct Args {
     /// Write the judge's suite into this folder, as .in and .ans pairs
     #[arg(long, value_name = "DIR", conflicts_with_all = ["size", "kind"])]
     suite: Option<PathBuf>,
+    /// The extension of the suite's answers; `oj test` reads out
+    #[arg(long, default_value = "ans", value_parser = ["ans", "out"], requires = "suite")]
+    extension: String,
 }
 
 fn parse_size(text: &str) -> Result<Size, String> {
@@ -46,33 +52,41 @@ fn parse_size(text: &str) -> Result<Size, String> {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    let spec = &args.problem.load()?;
     if let Some(folder) = &args.suite {
-        write_suite(args.problem, args.seed, folder)?;
+        let count = write_suite(spec, args.seed, folder, &args.extension)?;
+        output::tell(format_args!("wrote {count} cases to {}", folder.display()));
         return Ok(ExitCode::SUCCESS);
     }
-    let mut recipe = Recipe::new(args.problem, args.kind, args.seed);
+    let mut recipe = Recipe::new(spec, args.kind, args.seed);
     recipe.size = args.size.unwrap_or(recipe.size);
-    let limits = args.problem.limits();
+    let limits = &spec.limits;
     if limits.clamp(recipe.size) != recipe.size {
         let [asked, smallest, largest] =
             [recipe.size, limits.smallest, limits.largest].map(|(rows, cols)| format!("{rows}x{cols}"));
         output::tell(format_args!("note: {asked} is outside the contest's sizes, {smallest} to {largest}"));
     }
-    output::print(|out| write_input(args.problem, recipe.size, recipe.values(), out))?;
+    output::print(|out| write_input(spec, recipe.size, recipe.values(), out))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_suite(preset: Preset, seed: u64, folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    let recipes = suite(preset, seed);
+/// Returns the number of cases.
+pub fn write_suite(spec: &Spec, seed: u64, folder: &Path, extension: &str) -> Result<usize> {
+    let recipes = suite(spec, seed);
+    let progress = progress::counter(recipes.len(), "writing")?;
     for (number, recipe) in (1..).zip(&recipes) {
-        let (table, (rows, cols)) = (recipe.table(), recipe.size);
-        let answer = Reference::new(preset, table.grid()?)?.answer();
-        let name = format!("{number:03}-{}-{rows}x{cols}", recipe.kind);
-        let file = |extension| OutputFile::create(&folder.join(&name).with_extension(extension), &[]);
-        file("in")?.commit(|out| table.write(preset, out))?;
-        file("ans")?.commit(|out| answer.write(out))?;
+        let name = format!("{number:03}-{}-{}x{}", recipe.kind, recipe.size.0, recipe.size.1);
+        write_case(spec, &recipe.table(), folder, &name, extension)?;
+        progress.inc(1);
     }
-    output::tell(format_args!("wrote {} cases to {}", recipes.len(), folder.display()));
-    Ok(())
+    Ok(recipes.len())
+}
+
+pub fn write_case(spec: &Spec, table: &Table, folder: &Path, name: &str, extension: &str) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    let reference = Reference::new(spec, table.grid(spec)?)?;
+    ensure!(reference.is_proven(), "the answer to {name} could not be proven in time; use smaller sizes");
+    let file = |extension| OutputFile::create(&folder.join(name).with_extension(extension), &[]);
+    file("in")?.commit(|out| table.write(spec, out))?;
+    Ok(file(extension)?.commit(|out| reference.answer.write(spec, out))?)
 }

@@ -1,4 +1,4 @@
-//! The commands for the three contest problems.
+//! The commands for contest problems.
 
 mod answer;
 mod check;
@@ -6,12 +6,15 @@ mod explain;
 mod footprint;
 mod generate;
 mod judge;
+mod package;
+mod problem;
+mod scratch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-pub use check::{exit_on_usage, failure_code};
-pub use judge::set_host;
+pub use check::{exit_on_usage, failure_code, with_testlib_flag};
+pub use judge::{act_as_launcher, set_host};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -32,6 +35,9 @@ pub enum Command {
     /// Teach the solution of a contest problem on your own input
     #[command(after_help = explain::HELP)]
     Explain(explain::Args),
+    /// Write a contest problem as a Kattis package, for a judge that has no bestpath
+    #[command(after_help = package::HELP)]
+    Package(package::Args),
 }
 
 impl Command {
@@ -47,6 +53,7 @@ impl Command {
             Self::Gen(args) => generate::run(&args),
             Self::Judge(args) => judge::run(&args),
             Self::Explain(args) => explain::run(&args),
+            Self::Package(args) => package::run(&args),
         }
     }
 }

@@ -85,7 +85,7 @@ fn bad_input_exits_2_and_prints_no_result() {
                 ("99999 99999\n1\n", "too few"),
                 ("2 1\n9223372036854775807\n9223372036854775807\n", "overflow"),
             ] {
-                let outcome = run(&[command, problem], input);
+                let outcome = run(&[command, problem, "-"], input);
                 assert_eq!((outcome.code, &*outcome.out), (2, ""), "{command} {problem} {input:?}");
                 assert!(
                     outcome.err.starts_with("error: ") && outcome.err.contains(message),

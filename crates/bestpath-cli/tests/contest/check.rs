@@ -23,7 +23,7 @@ fn each_output_gets_its_code_and_reason_in_both_protocols() {
     let coaster = [
         ("DRURD\n", 0, "total is 21"),
         ("\u{feff} DRURD \r\n\r\n", 0, "accepted"),
-        ("RRD", 1, "total is 12, which is 9 short of the best, 21"),
+        ("RRD", 1, "total: expected 21, got 12"),
         ("DRUL", 1, "step 4 goes to 0,0, which was visited before"),
         ("RU", 1, "step 2 goes to -1,1, which is off the grid"),
         ("DRURDDDDDDDDDD", 1, "step 6 goes to 2,2"),
@@ -34,12 +34,13 @@ fn each_output_gets_its_code_and_reason_in_both_protocols() {
     ];
     let robot = [
         ("7", 0, "total is 7"),
-        ("-7", 1, "total is 7, not -7"),
+        ("-7", 1, "expected 7, got -7"),
         ("7.0", 2, "not a plain integer"),
         ("07", 2, "not a plain integer"),
         ("7 7", 2, "one number, but it has 2"),
     ];
-    let descent = [("3\n1", 0, "accepted"), ("3 2", 1, "minimum is 1, not 2"), ("3", 2, "two numbers")];
+    let descent =
+        [("3\n1", 0, "accepted"), ("3 2", 1, "minimum: expected 1, got 2"), ("3", 2, "two numbers")];
     for (problem, input, cases) in
         [("coaster", COASTER, &coaster[..]), ("robot", ROBOT, &robot), ("descent", DESCENT, &descent)]
     {
@@ -66,8 +67,7 @@ fn any_best_path_is_accepted() {
 fn faults_that_are_not_the_outputs_exit_3() {
     for (words, input, answer, message) in [
         ("robot in - ans", ROBOT, "8", "the answer file ans is wrong"),
-        ("robot in - ans", ROBOT, "", "the answer file ans is wrong"),
-        ("coaster in - ans", COASTER, "RRD", "9 short"),
+        ("coaster in - ans", COASTER, "RRD", "expected 21, got 12"),
         ("robot in -", "1 2\n3\n", "", "too few"),
         ("robot missing -", ROBOT, "", "cannot read missing"),
         ("robot in - missing", ROBOT, "", "cannot read missing"),
@@ -85,4 +85,29 @@ fn faults_that_are_not_the_outputs_exit_3() {
     }
     assert_eq!(check("robot in missing", ROBOT, "", "").code, 2);
     assert_eq!(check("--help", ROBOT, "", "").code, 0);
+}
+
+#[test]
+fn judges_own_arguments_are_taken() {
+    assert_eq!(["7", "8"].map(|output| check("robot in - ans", ROBOT, output, "\n").code), [0, 1]);
+    assert_eq!(check("robot --protocol kattis in ans . float_tolerance 1e-6 -1", ROBOT, "7", "").code, 42);
+    let report = |flag, output, answer| {
+        let outcome = check(&format!("robot in - ans judgemessage.txt {flag}"), ROBOT, output, answer);
+        (outcome.code, outcome.out.lines().last().unwrap().to_owned())
+    };
+    let xml = |outcome, text| {
+        format!(
+            r#"<?xml version="1.0" encoding="windows-1251"?><result outcome = "{outcome}">{text}</result>"#
+        )
+    };
+    assert_eq!(report("", "8", "7"), (1, "wrong answer: expected 7, got 8".into()));
+    assert_eq!(report("-appes", "7", "7"), (0, xml("accepted", "the total is 7")));
+    assert_eq!(
+        report("-APPES", "<é", "7"),
+        (2, xml("presentation-error", "\"&#60;&#233;\" is not a plain integer"))
+    );
+    assert_eq!(
+        report("-appes", "7", "8"),
+        (3, xml("fail", "the answer file ans is wrong: expected 7, got 8"))
+    );
 }

@@ -61,6 +61,40 @@ fn the_paths_are_drawn() {
     }
     let svg = fs::read_to_string(file("paths.svg")).unwrap();
     assert!(svg.contains(">maximum: 11<") && svg.contains(">minimum: 2<"));
+    ok(&["explain", "coaster", "--draw", &file("board.svg")], "");
+    assert!(fs::read_to_string(file("board.svg")).unwrap().contains(">white<") && !svg.contains(">white<"));
     assert!(fs::read(file("paths.png")).unwrap().starts_with(b"\x89PNG"));
     assert_eq!(run(&["explain", "robot", "--draw", &file("paths.txt")], "1 1 1").code, 2);
+}
+
+#[test]
+fn with_no_input_the_problem_is_stated_and_a_sample_worked() {
+    let parts = [
+        "down, left or right",
+        "largest total",
+        "from -100 to 100",
+        "1 s and 512 MB",
+        "2169",
+        "A sample: 3 4",
+        "45",
+    ];
+    teaches("robot", "", &parts);
+    teaches(
+        "../../examples/problems/pass.toml",
+        "",
+        &["left column", "highest value", "A sample", "Dijkstra", "best path"],
+    );
+}
+
+#[test]
+fn korean_leaves_no_english_sentence() {
+    for problem in PROBLEMS.into_iter().chain(["../../examples/problems/pipes.toml"]) {
+        for input in ["", "3 2\n1 2\n3 4\n5 6\n", "2 2\n1 2\n3 4\n"] {
+            let lesson = ok(&["explain", problem, "--lang", "ko"], input);
+            assert!(
+                lesson.contains("경로") && !lesson.contains("the ") && !lesson.contains("row"),
+                "{lesson}"
+            );
+        }
+    }
 }

@@ -3,7 +3,7 @@ use std::fs;
 use crate::{PROBLEMS, ok, rows, run};
 
 /// Each kind, with a hash of what it gives. These never change: users keep seeds in place of files.
-const KINDS: [(&str, u64); 22] = [
+const KINDS: [(&str, u64); 32] = [
     ("random", 0x4423eb0015968dbe),
     ("smallest", 0xa34f18982d65cbb0),
     ("largest", 0x1cb1fb6875409e20),
@@ -26,6 +26,16 @@ const KINDS: [(&str, u64); 22] = [
     ("cheap-bottom", 0xbd8e2f65c273ba3d),
     ("cheap-left", 0x793d9c27c49bbc45),
     ("cheap-right", 0xe6323ec37bf00687),
+    ("zeros", 0x9dda2e139ba13957),
+    ("units", 0x0cd5193b12be9fd8),
+    ("sentinel-first", 0x1cc28093df9b85ad),
+    ("sentinel-last", 0x8378fa9f2081e895),
+    ("near-highest", 0x631a577955bb2137),
+    ("near-lowest", 0xd040553a2a648f80),
+    ("one-below", 0x9ed3152801b99048),
+    ("one-above", 0xd1c42daa51641c6a),
+    ("walls", 0x4423eb0015968dbe),
+    ("blocked", 0x4423eb0015968dbe),
 ];
 
 fn generate(problem: &str, kind: &str, more: &[&str]) -> String {
@@ -62,6 +72,10 @@ fn the_bytes_never_change() {
         )
     });
     assert_eq!(hashes, KINDS);
+    let walls = |kind| generate("../../examples/problems/streets.toml", kind, &["--size", "3x8"]);
+    assert_eq!(walls("random"), "3 8\n0 0 0 0 0 0 0 0\n0 0 0 0 0 0 0 0\n0 0 0 0 0 0 0 0\n");
+    assert_eq!(walls("walls"), "3 8\n0 0 0 0 0 0 0 0\n0 0 0 0 0 0 0 1\n0 0 0 0 1 1 0 0\n");
+    assert_eq!(walls("blocked"), "3 8\n0 0 0 0 1 0 0 0\n1 1 1 1 1 1 1 1\n0 0 0 0 1 0 0 0\n");
 }
 
 #[test]
@@ -126,12 +140,13 @@ fn a_suite_holds_valid_inputs_smallest_first_with_their_answers() {
         ok(&["gen", problem, "--suite", suite.to_str().unwrap()], "");
         let mut files: Vec<_> = fs::read_dir(suite).unwrap().map(|file| file.unwrap().path()).collect();
         files.sort();
-        let mut sizes = Vec::new();
+        let (mut sizes, mut inputs) = (Vec::new(), std::collections::HashSet::new());
         for pair in files.chunks(2) {
             let [answer, input] = [0, 1].map(|i| fs::read_to_string(&pair[i]).unwrap());
             assert_within_limits(problem, &input);
             assert_eq!(ok(&["answer", problem], &input), answer);
             sizes.push(input.bytes().filter(u8::is_ascii_whitespace).count());
+            assert!(inputs.insert(input), "{:?} comes twice", pair[1]);
         }
         assert!(sizes.is_sorted() && sizes[0] < 10 && sizes[sizes.len() - 1] > 300_000);
     }

@@ -4,6 +4,7 @@ mod answer;
 mod check;
 mod explain;
 mod generate;
+mod problem_files;
 
 use std::io::{Seek, Write};
 use std::process::Command;

@@ -10,6 +10,10 @@ type Rows = Vec<Vec<i64>>;
 pub fn run(problem: &str, mistake: &str, rest: &[String]) {
     match mistake {
         "hangs" => return hang(rest),
+        "hoards" => {
+            let _hoard = std::hint::black_box(vec![1u8; 40 << 20]);
+            return hang(rest);
+        }
         "never-reads" => return println!("0"),
         "floods" => while io::stdout().write_all(&[b'7'; 1 << 12]).is_ok() {},
         "chatters" => eprint!("{}", "debug ".repeat(2 << 20)),
@@ -138,8 +142,12 @@ fn coaster(grid: &Rows, mistake: &str) -> String {
     } else if rows % 2 == 1 {
         return snake(rows, cols, ["R", "L", "D"]);
     }
-    let mut cheapest = if mistake == "small-infinity" { 999 } else { i64::MAX };
-    let mut skip = (rows, cols);
+    let mut cheapest = match mistake {
+        "small-infinity" => 999,
+        "starts-from-998" => 998,
+        _ => i64::MAX,
+    };
+    let mut skip = if mistake == "starts-from-998" { (1, 0) } else { (rows, cols) };
     for (row, col) in (0..rows * cols).map(|i| (i / cols, i % cols)) {
         let allowed = match mistake {
             "wrong-colour" => (row + col) % 2 == 0,

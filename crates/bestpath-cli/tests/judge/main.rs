@@ -17,10 +17,11 @@ const MISTAKES: &[(&str, &str, &str, usize)] = &[
     ("coaster", "wrong-colour", "wrong answer", 4),
     ("coaster", "either-colour", "wrong answer", 4),
     ("coaster", "small-infinity", "wrong answer", 4),
+    ("coaster", "starts-from-998", "wrong answer", 4),
     ("coaster", "ignores-the-last-row", "wrong answer: the path's total", 4),
     ("coaster", "forgets-odd-columns", "wrong answer", 6),
     ("coaster", "lower-case", "wrong answer: step 1 is", 4),
-    ("robot", "greedy", "wrong answer: the total is", 6),
+    ("robot", "greedy", "wrong answer: expected ", 6),
     ("robot", "revisits", "wrong answer", 6),
     ("robot", "never-left", "wrong answer", 6),
     ("robot", "zero-for-infinity", "wrong answer", 2),
@@ -28,15 +29,15 @@ const MISTAKES: &[(&str, &str, &str, usize)] = &[
     ("robot", "never-reads", "wrong answer", 1),
     ("robot", "floods", "wrong answer: it printed more than 8 MB", 1),
     ("descent", "any-column", "wrong answer", 6),
-    ("descent", "overwrites-the-row", "wrong answer: the maximum", 3),
+    ("descent", "overwrites-the-row", "wrong answer: maximum", 3),
     ("descent", "swaps-the-answers", "wrong answer", 3),
 ];
 
 /// Problem, mistake and how the report begins, for mistakes that only a large input shows.
 const LARGE_MISTAKES: &[(&str, &str, &str)] = &[
-    ("robot", "small-infinity", "wrong answer: the total"),
-    ("descent", "small-infinity", "wrong answer: the minimum"),
-    ("descent", "16-bit-sum", "wrong answer: the maximum"),
+    ("robot", "small-infinity", "wrong answer: expected "),
+    ("descent", "small-infinity", "wrong answer: minimum"),
+    ("descent", "16-bit-sum", "wrong answer: maximum"),
 ];
 
 fn main() -> ExitCode {
@@ -71,7 +72,12 @@ fn main() -> ExitCode {
     add_functions!(a_hang_is_shrunk, the_report_shows_both_paths_and_replays, bad_usage_is_explained);
     add_functions!(a_flood_on_standard_error_is_no_fault);
     #[cfg(unix)]
-    add_functions!(memory_is_the_programs_own, children_are_ended, a_signal_leaves_nothing_running);
+    add_functions!(
+        memory_is_the_programs_own,
+        a_wrappers_child_counts,
+        children_are_ended,
+        a_signal_leaves_nothing_running
+    );
     libtest_mimic::run(&Arguments::from_args(), tests).exit_code()
 }
 
@@ -147,7 +153,9 @@ fn bad_usage_is_explained() {
         (&["--save", "no-such-folder/input", "--", "x"], "cannot write"),
         (&["--time-limit", "nan", "--", "x"], "above 0"),
         (&["--memory-limit", "0", "--", "x"], "above 0"),
-        (&[], "<COMMAND>"),
+        (&[], "<SOURCE>"),
+        (&["a.out"], "put -- before it"),
+        (&["missing.c"], "cannot read missing.c"),
     ] {
         let text =
             report(Command::new(env!("CARGO_BIN_EXE_bestpath")).args(["judge", "robot"]).args(words), 2);
@@ -170,6 +178,24 @@ fn memory_is_the_programs_own() {
     assert!(report(&mut judge(&options, "none"), 0).contains("peak memory"));
     catches(&options, "keeps-every-row", "memory limit: it used more than 6 MB");
     assert!(report(&mut judge(&["descent"], "keeps-every-row"), 0).contains("note: the contest allows 4 MB"));
+}
+
+#[cfg(unix)]
+fn a_wrappers_child_counts() {
+    // The child is never waited for, so the system adds nothing of it to the shell's figure.
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bestpath"));
+    command.args([
+        "judge",
+        "robot",
+        "--memory-limit=30",
+        "--time-limit=60",
+        "--",
+        "sh",
+        "-c",
+        "\"$0\" contestant robot hoards & sleep 50",
+    ]);
+    let text = report(command.arg(std::env::current_exe().unwrap()), 1);
+    assert!(!cfg!(target_os = "linux") || text.starts_with("memory limit"), "{text}");
 }
 
 /// Whether a process that hangs still holds its lock on the file.

@@ -2,56 +2,76 @@
 
 mod coaster;
 mod descent;
+mod general;
 mod robot;
 
 use anyhow::Result;
 use bestpath::{Cell, Grid};
 
 use crate::grade::Reference;
-use crate::page::{IN_FULL, arrows, best_paths};
+use crate::language::Language;
+use crate::page::{IN_FULL, arrows, best_paths, paragraph};
 use crate::preset::Preset;
+use crate::say;
+use crate::statement::Statement;
 
-/// The lesson on an input, ending with its best paths.
-pub fn explain(reference: &Reference) -> Result<String> {
-    let (rows, cols) = reference.grid.shape();
-    let too_large = rows > IN_FULL.0 || cols > IN_FULL.1;
+/// The problem, and then the lesson on an input, ending with its best paths. `sample` is the input's text, if
+/// it is not the learner's own.
+pub fn explain(reference: &Reference, sample: Option<&str>, language: Language) -> Result<String> {
+    let (spec, (rows, cols)) = (reference.spec, reference.grid.shape());
+    let Statement { task, input, output, limits } = Statement::new(spec, language);
+    let mut page = vec![
+        format!("{}\n", spec.name),
+        paragraph(&task),
+        paragraph(&say!(language, "Input: {input}", "입력: {input}")),
+        paragraph(&say!(language, "Output: {output}", "출력: {output}")),
+        paragraph(&say!(language, "Limits: {limits}", "제한: {limits}")),
+    ];
+    page.push(match sample {
+        Some(sample) => {
+            let answer = reference.answer.to_text(spec)?;
+            say!(
+                language,
+                "A sample:\n{sample}\nIts answer:\n{answer}",
+                "예제 입력:\n{sample}\n예제 출력:\n{answer}"
+            )
+        }
+        None => say!(language, "Your input is {rows} x {cols}.\n", "입력의 크기는 {rows} x {cols}입니다.\n"),
+    });
+
+    let (most_rows, most_cols) = IN_FULL;
+    let too_large = rows > most_rows || cols > most_cols;
     // The engines' tables come as f64, which holds integers up to 2^53.
     let magnitude = || cells(&reference.grid).map(|cell| value(&reference.grid, cell).abs()).sum::<i128>();
     let in_full = !too_large && magnitude() < 1 << 53;
-    let mut lesson = match reference.preset {
-        Preset::Coaster => coaster::teach(reference, in_full),
-        Preset::Robot => robot::teach(reference, in_full)?,
-        Preset::Descent => descent::teach(reference, in_full)?,
-    };
+    page.extend(match Preset::of(spec) {
+        Some(Preset::Coaster) => coaster::teach(reference, in_full, language),
+        Some(Preset::Robot) => robot::teach(reference, in_full, language)?,
+        Some(Preset::Descent) => descent::teach(reference, in_full, language)?,
+        None => general::teach(reference, in_full, language)?,
+    });
     if too_large {
-        let (most_rows, most_cols) = IN_FULL;
-        lesson.push(format!(
-            "This is a summary. Up to {most_rows} rows and {most_cols} columns are worked in full.\n"
+        page.push(say!(
+            language,
+            "This is a summary. Up to {most_rows} rows and {most_cols} columns are worked in full.\n",
+            "요약만 보여 줍니다. {most_rows}행 {most_cols}열까지는 풀이 과정을 모두 보여 줍니다.\n"
         ));
     } else if !in_full {
-        lesson.push("This is a summary, because the values are too large for the tables.\n".into());
+        page.push(say!(
+            language,
+            "This is a summary, because the values are too large for the tables.\n",
+            "값이 표에 담기에 너무 커서 요약만 보여 줍니다.\n"
+        ));
     }
-    lesson.push(arrows(&best_paths(reference), rows));
-    Ok(format!("{}, {rows} x {cols}\n\n{}", reference.preset, lesson.join("\n")))
+    page.push(arrows(&best_paths(reference, language), rows));
+    Ok(page.join("\n"))
 }
 
 /// Paragraphs and tables, each ending in a newline.
 type Lesson = Vec<String>;
 
-/// Breaks prose into lines.
-fn paragraph(prose: &str) -> String {
-    const WIDTH: usize = 90;
-    let (mut text, mut line_start) = (String::new(), 0);
-    for word in prose.split_whitespace() {
-        if text.len() - line_start + word.len() >= WIDTH {
-            text.push('\n');
-            line_start = text.len();
-        } else if !text.is_empty() {
-            text.push(' ');
-        }
-        text += word;
-    }
-    text + "\n"
+fn row_label(row: usize, language: Language) -> String {
+    say!(language, "row {row}", "{row}행")
 }
 
 fn cells(grid: &Grid) -> impl Iterator<Item = Cell> + use<> {
@@ -70,6 +90,14 @@ fn input_row(grid: &Grid, row: usize) -> Vec<String> {
 
 /// A row of an engine's table, with a dot where no path leads.
 fn table_row(table: &[f64], cols: usize, row: usize) -> Vec<String> {
-    let label = |&total: &f64| if total.is_nan() { ".".into() } else { (total as i64).to_string() };
+    let label = |&total: &f64| {
+        if total.is_nan() {
+            ".".into()
+        } else if total.fract() == 0.0 {
+            (total as i64).to_string()
+        } else {
+            ((total * 1e3).round() / 1e3 + 0.0).to_string()
+        }
+    };
     table[row * cols..][..cols].iter().map(label).collect()
 }

@@ -12,6 +12,9 @@ use super::{Picture, clean};
 const MAP: usize = 1200;
 /// The most rows or columns that are drawn as tiles with their values.
 const TILES: usize = 24;
+/// The most that are drawn as a chessboard.
+pub const SQUARES: usize = MAP / 8;
+const CHESSBOARD: [(&str, Rgb); 2] = [("black", [112, 122, 138]), ("white", [236, 238, 242])];
 const MARGIN: f32 = 20.0;
 pub const FONT: f32 = 13.0;
 
@@ -69,7 +72,13 @@ impl Map {
     }
 
     fn paint(&self, picture: &Picture, shapes: &mut Vec<Shape>) {
-        let (indexes, palette, cols) = (self.heat.indexes(), self.heat.scale.palette(), self.heat.shape.1);
+        let (rows, cols) = self.heat.shape;
+        let (indexes, palette) = if picture.chessboard {
+            let colours = (0..rows * cols).map(|i| ((i / cols + i % cols) % 2) as u8);
+            (colours.collect(), CHESSBOARD.map(|(_, colour)| colour).into())
+        } else {
+            (self.heat.indexes(), self.heat.scale.palette())
+        };
         let Some(labels) = &self.labels else {
             let pixels = match &picture.photo {
                 Some(photo) => Pixels::opaque(cols, self.heat.colours(photo), &[]),
@@ -124,7 +133,7 @@ fn paint_legend(picture: &Picture, map: &Map, marks: &[Mark], at: Point, shapes:
     let (scale, palette, indexes) = (&map.heat.scale, map.heat.scale.palette(), map.heat.indexes());
     let mut entries = Vec::new();
     let mut y = at.1;
-    let coded = picture.photo.is_none();
+    let coded = picture.photo.is_none() && !picture.chessboard;
     if coded && scale.low < scale.high {
         let height = (map.size().1 - 112.0).clamp(96.0, 360.0);
         let pixels = Pixels::opaque(1, (0..WALL).rev().collect(), &palette);
@@ -142,6 +151,9 @@ fn paint_legend(picture: &Picture, map: &Map, marks: &[Mark], at: Point, shapes:
     let swatch = |at: Point, index: u8| Shape::centred(at, (BAR, BAR), 3.0, palette[usize::from(index)]);
     if let Some(&index) = indexes.iter().find(|&&index| coded && index != WALL && scale.low == scale.high) {
         shapes.push(swatch(key(&heat::label(Number::Float(scale.low))), index));
+    }
+    for (name, colour) in CHESSBOARD.into_iter().filter(|_| picture.chessboard) {
+        shapes.push(Shape::centred(key(name), (BAR, BAR), 3.0, colour));
     }
     for mark in marks {
         mark.paint(key(mark.name()), scale, shapes);

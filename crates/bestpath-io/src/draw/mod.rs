@@ -40,6 +40,7 @@ pub struct Picture<'a> {
     /// Where the grid is a field's totals.
     sources: Option<&'a [Cell]>,
     chart: Option<Chart<'a>>,
+    chessboard: bool,
 }
 
 /// What makes a picture a map.
@@ -82,6 +83,7 @@ impl<'a> Picture<'a> {
             photo: None,
             sources: None,
             chart: None,
+            chessboard: false,
         }
     }
 
@@ -108,6 +110,13 @@ impl<'a> Picture<'a> {
     #[must_use]
     pub fn with_chart(self, chart: Chart<'a>) -> Self {
         Self { chart: Some(chart), ..self }
+    }
+
+    /// Colours the cells as a chessboard whose first cell is black, if they are large enough to be seen.
+    #[must_use]
+    pub fn with_chessboard(self) -> Self {
+        let (rows, cols) = self.grid.shape();
+        Self { chessboard: rows.max(cols) <= layout::SQUARES, ..self }
     }
 
     /// Adds a solution's path.

@@ -20,6 +20,10 @@ const TRUSTED_CELLS: usize = 1 << 22;
 pub enum Header {
     /// Rows, then columns.
     RowsAndCols,
+    /// Columns, then rows.
+    ColsAndRows,
+    /// It does not: the size is known.
+    Known { rows: usize, cols: usize },
     /// Rows alone, of `cols` columns, unless the first line has exactly two numbers.
     Rows { cols: usize },
 }
@@ -51,19 +55,18 @@ impl<'a> ContestReader<'a> {
     pub fn new(input: impl Read + 'a, header: Header) -> Result<Self, ContestError> {
         let mut tokens = Tokens::new(input)?;
         let mut ints = Ints::default();
-        let rows = tokens
+        if let Header::Known { rows, cols } = header {
+            return Ok(Self { tokens, rows, cols, ints, dropped: 0, lent: 0 });
+        }
+        let first = tokens
             .next()?
             .ok_or_else(|| tokens.fault("the input is empty; it should begin with its size"))?;
         let line = tokens.line;
-        let cols = match header {
-            Header::RowsAndCols => tokens
-                .next()?
-                .ok_or_else(|| tokens.fault("the number of columns should follow that of rows"))?,
-            Header::Rows { cols } if tokens.at_line_end()? => cols as i64,
-            Header::Rows { cols } => match tokens.next()? {
-                Some(second) if tokens.at_line_end()? => second,
-                second => second.map_or(Ok(()), |value| ints.push(value)).map(|()| cols as i64)?,
-            },
+        let mut second = |missing| tokens.next()?.ok_or_else(|| tokens.fault(missing));
+        let (rows, cols) = match header {
+            Header::ColsAndRows => (second("the number of rows should follow that of columns")?, first),
+            Header::Rows { cols } => (first, tokens.width(&mut ints)?.unwrap_or(cols as i64)),
+            _ => (first, second("the number of columns should follow that of rows")?),
         };
         let cause = if rows < 1 || cols < 1 {
             format!("the size is {rows} x {cols}, but a grid needs at least one row and one column")
@@ -201,6 +204,14 @@ impl<'a> Tokens<'a> {
             }
         }
         Ok(true)
+    }
+
+    /// The next number, if it ends this line. One that does not is the first of `ints`.
+    fn width(&mut self, ints: &mut Ints) -> Result<Option<i64>, ContestError> {
+        match if self.at_line_end()? { None } else { self.next()? } {
+            Some(value) if !self.at_line_end()? => Ok(ints.push(value).map(|()| None)?),
+            width => Ok(width),
+        }
     }
 
     fn next(&mut self) -> Result<Option<i64>, ContestError> {

@@ -9,8 +9,7 @@ mod surface;
 mod tiff;
 
 pub use file::{OutputFile, Sink};
-pub(crate) use moves::is_spaced;
-pub use moves::write_moves;
+pub use moves::{is_spaced, write_moves};
 pub use surface::{Surface, SurfaceFormat};
 
 use std::path::Path;

@@ -44,7 +44,7 @@ pub fn write_moves(out: &mut dyn Write, path: &Path, moves: &Offsets, with_start
 }
 
 /// Whether the steps need spaces between them.
-pub(crate) fn is_spaced(moves: &Offsets) -> bool {
+pub fn is_spaced(moves: &Offsets) -> bool {
     moves.as_slice().iter().any(|&(down, right)| down.abs() + right.abs() > 1)
 }
 

@@ -9,34 +9,41 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use bestpath_contest::preset::Preset;
-use bestpath_contest::table::Table;
 use serde_json::{Value, json};
 
-use super::system::{self, Process};
+use super::system::{self, Ending, Process};
 use crate::output;
 
-/// Set in the environment of a launcher.
+/// Set in the environment of a launcher, to the limits.
 const LAUNCHER: &str = "BESTPATH_LAUNCHER";
-/// The longest right answer takes 1 MB.
-pub const MOST_OUTPUT: u64 = 8 << 20;
-/// How much of the end of standard error is kept.
-const ERROR_TAIL: u64 = 2048;
+/// How much of the end of standard error is kept, and how long it may grow.
+const ERROR_TAIL: u64 = 1 << 16;
+const MOST_ERRORS: u64 = 8 << 20;
 const TICK: Duration = Duration::from_millis(1);
 
 /// A command, and what it is allowed.
-#[derive(Clone, Copy)]
-pub struct Program<'a> {
-    pub preset: Preset,
-    pub command: &'a [OsString],
+#[derive(Clone)]
+pub struct Program {
+    pub command: Vec<OsString>,
+    /// Where it runs, if not here.
+    pub folder: Option<PathBuf>,
     pub time_limit: Duration,
+    pub clock: Clock,
     pub megabytes: Option<f64>,
+    pub most_output: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Clock {
+    Wall,
+    /// Time in which the program waits for a busy machine is free, up to twice the limit again.
+    Processor,
 }
 
 /// What happened.
@@ -46,7 +53,7 @@ pub struct Run {
     pub memory: Option<u64>,
     /// How it ended, unless with code 0. That includes being stopped at a limit.
     pub failure: Option<String>,
-    /// At most one byte more than `MOST_OUTPUT`.
+    /// At most one byte more than is allowed.
     pub output: Vec<u8>,
     pub errors: String,
 }
@@ -58,28 +65,45 @@ pub fn set_host(again: Vec<OsString>) {
     HOST.get_or_init(|| again);
 }
 
-pub fn is_launcher() -> bool {
-    std::env::var_os(LAUNCHER).is_some()
+/// Does the launcher's work, if this process is one. Its arguments are the command.
+pub fn act_as_launcher(words: &[OsString]) -> Option<Result<()>> {
+    let limits = std::env::var(LAUNCHER).ok()?;
+    let (seconds, by_wall, megabytes, most_output) = serde_json::from_str(&limits).ok()?;
+    let program = Program {
+        command: words.get(2..).filter(|command| !command.is_empty())?.into(),
+        folder: None,
+        time_limit: Duration::try_from_secs_f64(seconds).ok()?,
+        clock: if by_wall { Clock::Wall } else { Clock::Processor },
+        megabytes,
+        most_output,
+    };
+    Some(program.launch())
 }
 
-impl Program<'_> {
+impl Program {
     pub fn is_over_memory(&self, bytes: Option<u64>) -> bool {
         self.megabytes.zip(bytes).is_some_and(|(limit, bytes)| bytes as f64 > limit * f64::from(1 << 20))
     }
 
-    /// The judge's side.
-    pub fn run(&self, input: &Table) -> Result<Run> {
+    /// The judge's side. `write` gives the program its input.
+    pub fn run(&self, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<Run> {
         let mut file = scratch_file()?;
-        input.write(self.preset, &mut file).and_then(|()| file.rewind()).context("cannot store the input")?;
+        write(&mut file).and_then(|()| file.rewind()).context("cannot store the input")?;
         let (reader, writer) = io::pipe()?;
         let host = HOST.get().and_then(|words| words.split_first());
         let mut launcher =
             Command::new(host.map_or_else(std::env::current_exe, |(name, _)| Ok(name.into()))?);
         launcher.args(host.iter().flat_map(|(_, words)| *words));
-        launcher.env(LAUNCHER, "1").stdin(file).stdout(writer).args(["judge", &self.preset.to_string()]);
-        launcher.arg(format!("--time-limit={}", self.time_limit.as_secs_f64()));
-        launcher.args(self.megabytes.map(|limit| format!("--memory-limit={limit}")));
-        launcher.arg("--").args(self.command);
+        let limits = json!([
+            self.time_limit.as_secs_f64(),
+            self.clock == Clock::Wall,
+            self.megabytes,
+            self.most_output
+        ]);
+        launcher.env(LAUNCHER, limits.to_string()).stdin(file).stdout(writer).arg("--").args(&self.command);
+        if let Some(folder) = &self.folder {
+            launcher.current_dir(folder);
+        }
         let report = system::while_launched(launcher, reader, |mut launcher, mut reader| {
             let mut child = launcher.spawn()?;
             // It holds the pipe's other end, which would never close.
@@ -94,7 +118,7 @@ impl Program<'_> {
     }
 
     /// The launcher's side: standard input is the program's, and the report goes to standard output.
-    pub fn launch(&self) -> Result<()> {
+    fn launch(&self) -> Result<()> {
         let (header, printed) = match self.watch() {
             Ok(Run { time, memory, failure, output, errors }) => (
                 json!({"seconds": time.as_secs_f64(), "memory": memory, "failure": failure, "errors": errors}),
@@ -113,33 +137,37 @@ impl Program<'_> {
             Ok(())
         };
         let started = Instant::now();
-        let process = Process::start(self.command, HOST.get().is_some(), set_up);
+        let process = Process::start(&self.command, HOST.get().is_some(), set_up);
         let mut process = process.map_err(|error| cannot_run(name, &error))?;
         let length = |file: &File| file.metadata().map_or(0, |metadata| metadata.len());
-        let mut seen = None;
+        let (mut seen, patience) = (None, self.time_limit * if self.clock == Clock::Wall { 1 } else { 3 });
         while !process.has_ended()
-            && started.elapsed() < self.time_limit
-            && length(&output) <= MOST_OUTPUT
+            && (started.elapsed() < self.time_limit
+                || started.elapsed() < patience && process.time().is_some_and(|used| used <= self.time_limit))
+            && length(&output) <= self.most_output
             && !self.is_over_memory(seen)
             && process.pause(TICK)
         {
             if self.megabytes.is_some() {
-                seen = process.memory();
+                seen = seen.max(process.memory());
             }
-            if length(&errors) > MOST_OUTPUT {
+            if length(&errors) > MOST_ERRORS {
                 // Debugging output is no fault, but it must not fill the disk.
                 let _ = (&errors).rewind().and_then(|()| errors.set_len(0));
             }
         }
-        let time = started.elapsed();
-        let (status, memory) = process.finish()?;
+        let (mut time, stopped) = (started.elapsed(), !process.has_ended());
+        let Ending { status, memory, time: used } = process.finish()?;
+        if self.clock == Clock::Processor && !stopped {
+            time = time.min(used.unwrap_or(time));
+        }
         let errors = read_part(&errors, length(&errors).saturating_sub(ERROR_TAIL), ERROR_TAIL)?;
         Ok(Run {
             time,
             // The system's final figure is rounded, and can be below the one that stopped the program.
             memory: memory.max(seen),
             failure: (!status.success()).then(|| system::describe(status)),
-            output: read_part(&output, 0, MOST_OUTPUT + 1)?,
+            output: read_part(&output, 0, self.most_output + 1)?,
             errors: String::from_utf8_lossy(&errors).into_owned(),
         })
     }

@@ -1,57 +1,74 @@
 //! `bestpath judge`.
 
+mod build;
+mod cases;
 mod launch;
 mod report;
+mod results;
 mod system;
 mod trial;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::Result;
-use bestpath_contest::preset::Preset;
-use bestpath_contest::shrink;
-use bestpath_contest::suite::suite;
+use anyhow::{Result, ensure};
+use bestpath_contest::spec::Spec;
 use bestpath_io::write::OutputFile;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use self::launch::Program;
-pub use self::launch::set_host;
-use self::report::{Failure, Usage};
-use self::trial::{Trial, Verdict};
-use crate::output;
+use self::build::Source;
+use self::cases::Case;
+use self::launch::{Clock, Program};
+pub use self::launch::{act_as_launcher, set_host};
+use self::report::Report;
+use self::trial::{Outcome, Trial, Usage, Verdict};
+use super::problem::ProblemArg;
+use super::scratch::Scratch;
+use crate::output::{self, Report as Format};
+use crate::progress;
 
 const REJECTED: u8 = 1;
-const SHRINK_TIME: Duration = Duration::from_secs(10);
+/// For a command, whose language is not known.
+const COMMAND_SECONDS: f64 = 5.0;
 
 pub const HELP: &str = "\
-The program reads standard input and writes standard output. No shell comes in between.
-Exit codes: 0 accepted, 1 rejected, 2 bad usage or a program that cannot be started.
+A source file is built, and then held to the problem's own limits, with allowances for Python and Java.
+A command gets 5 s and any memory. The program reads standard input and writes standard output.
+Exit codes: 0 all accepted, 1 rejected, 2 bad usage or a program that cannot be started.
 
 Examples:
-  bestpath judge robot -- ./a.out
-  bestpath judge coaster --save failing.txt -- python3 solution.py
-  bestpath judge descent --time-limit 1 --memory-limit 4 -- ./a.out";
+  bestpath judge robot solution.cpp
+  bestpath judge orchard.toml class/*.py class/*.java --cases saved
+  bestpath judge coaster --save failing.txt -- node solution.js";
 
 #[derive(clap::Args)]
 pub struct Args {
-    problem: Preset,
+    #[command(flatten)]
+    problem: ProblemArg,
+    /// Source files: .c, .cpp, .rs, .py or .java. Several give a table
+    #[arg(value_name = "SOURCE", required_unless_present = "command", conflicts_with = "command")]
+    sources: Vec<PathBuf>,
     /// Each seed gives another suite
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// The time allowed for each case
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = positive)]
-    time_limit: f64,
-    /// Reject a run whose peak memory is larger
+    /// Run the inputs in this folder too, before the suite
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
+    /// The time allowed for each case, in any language
+    #[arg(long, value_name = "SECONDS", value_parser = positive)]
+    time_limit: Option<f64>,
+    /// The peak memory allowed, in any language
     #[arg(long, value_name = "MB", value_parser = positive)]
     memory_limit: Option<f64>,
     /// Write the failing input to this file
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// The program and its arguments
-    #[arg(last = true, required = true)]
+    /// What to print
+    #[arg(long, default_value = "summary")]
+    format: Format,
+    /// In place of a source, a program and its arguments. No shell comes in between
+    #[arg(last = true)]
     command: Vec<OsString>,
 }
 
@@ -60,79 +77,72 @@ fn positive(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let program = Program {
-        preset: args.problem,
-        command: &args.command,
-        time_limit: Duration::from_secs_f64(args.time_limit),
-        megabytes: args.memory_limit,
-    };
-    if launch::is_launcher() {
-        return program.launch().map(|()| ExitCode::SUCCESS);
-    }
+    let spec = &args.problem.load()?;
+    let sources: Vec<_> = args.sources.iter().map(|file| Source::read(file)).collect::<Result<_>>()?;
+    ensure!(sources.len() < 2 || args.save.is_none(), "--save keeps one input, so judge one source with it");
     // Saving over the program's own source would be a costly slip.
-    let sources: Vec<_> = args.command.iter().map(Path::new).collect();
-    let save = args.save.as_deref().map(|file| OutputFile::create(file, &sources)).transpose()?;
+    let inputs = args.command.iter().map(Path::new).chain(args.sources.iter().map(PathBuf::as_path));
+    let inputs: Vec<_> = inputs.chain(args.problem.file()).collect();
+    let save = args.save.as_deref().map(|file| OutputFile::create(file, &inputs)).transpose()?;
+    let cases = &cases::gather(spec, args.seed, args.cases.as_deref())?;
 
-    let recipes = suite(args.problem, args.seed);
-    let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}")?;
-    let progress = ProgressBar::new(recipes.len() as u64).with_style(style).with_message("judging");
-    let progress = progress.with_finish(ProgressFinish::AndClear);
-    let mut usage = Usage::default();
-    for (number, &recipe) in (1..).zip(&recipes) {
-        let trial = Trial::new(&program, recipe.table())?;
-        if trial.verdict == Verdict::Accepted {
-            usage.add(&trial.run);
-            progress.inc(1);
-            continue;
-        }
-        progress.set_message(format!("{}; shrinking the input", trial.verdict));
-        let shrunk = shrink_failure(&program, &trial, usage.time)?;
-        drop(progress);
-        let failure = Failure { seed: args.seed, number, of: recipes.len(), recipe, trial, shrunk };
-        let text = failure.describe()?;
-        output::print(|out| out.write_all(text.as_bytes()))?;
-        if let Some(file) = save {
-            file.commit(|out| failure.smallest().input.write(args.problem, out))?;
-        }
+    let mut outcomes = Vec::new();
+    for source in &sources {
+        let folder = Scratch::new(&std::env::temp_dir())?;
+        outcomes.push(match source.build(spec, folder.path(), args.time_limit, args.memory_limit)? {
+            Ok(program) => judge(spec, source.name(), &program, cases, sources.len() == 1)?,
+            Err(message) => Outcome::not_built(source.name(), message),
+        });
+    }
+    if sources.is_empty() {
+        let program = Program {
+            command: args.command.clone(),
+            folder: None,
+            time_limit: Duration::from_secs_f64(args.time_limit.unwrap_or(COMMAND_SECONDS)),
+            clock: Clock::Wall,
+            megabytes: args.memory_limit,
+            most_output: spec.most_output(),
+        };
+        let words: Vec<_> = args.command.iter().map(|word| word.to_string_lossy()).collect();
+        outcomes.push(judge(spec, words.join(" "), &program, cases, true)?);
+    }
+
+    let report = Report { spec, problem: args.problem.word(), seed: args.seed, cases };
+    let text = match (args.format, &outcomes[..]) {
+        (Format::Json, _) => results::json(&report, &outcomes)?,
+        (_, [outcome]) => report.describe(outcome)?,
+        _ => results::table(&report, &outcomes),
+    };
+    output::print(|out| out.write_all(text.as_bytes()))?;
+    if let Some((file, trial)) = save.zip(outcomes[0].smallest()) {
+        file.commit(|out| trial.input.write(spec, out))?;
+    }
+    if outcomes.iter().any(|outcome| outcome.verdict() != Verdict::Accepted) {
         return Ok(ExitCode::from(REJECTED));
     }
-    drop(progress);
-    output::print(|out| writeln!(out, "accepted: all {} cases, seed {}\n{usage}", recipes.len(), args.seed))?;
-    usage.notes(&program).into_iter().for_each(output::tell);
+    report::notes(spec, outcomes[0].usage, sources.is_empty(), args.memory_limit)
+        .iter()
+        .for_each(output::tell);
     Ok(ExitCode::SUCCESS)
 }
 
-/// A simpler input with the same verdict, if one is found in time. `slowest` is of the runs that passed.
-fn shrink_failure(program: &Program, first: &Trial, slowest: Duration) -> Result<Option<Trial>> {
-    // Waiting out the whole limit on each try would allow two tries. So a run that is far slower than
-    // any that passed counts as a hang, and only the final input gets the whole limit.
-    let hangs = first.verdict == Verdict::TimeLimit;
-    let (mut patience, mut budget) = (program.time_limit, SHRINK_TIME);
-    if hangs {
-        patience = patience.min(Duration::from_millis(200).max(4 * slowest));
-        budget = budget.saturating_sub(program.time_limit);
-    }
-    let (started, mut smallest) = (Instant::now(), None);
-    // The search ends with `Err(None)` when its time is up.
-    let search = shrink::shrink(program.preset, first.input.clone(), |input| {
-        let left = budget.saturating_sub(started.elapsed());
-        if left < if hangs { patience } else { Duration::from_millis(1) } {
-            return Err(None);
+/// Runs the cases as far as the first that fails.
+fn judge(spec: &Spec, name: String, program: &Program, cases: &[Case], shrinks: bool) -> Result<Outcome> {
+    let progress = progress::counter(cases.len(), &format!("judging {}", report::printable(&name)))?;
+    let limits = Some((program.time_limit, program.megabytes));
+    let mut outcome = Outcome { name, limits, usage: Usage::default(), ..Outcome::default() };
+    for case in cases {
+        let trial = Trial::new(spec, program, case.table())?;
+        let slowest = outcome.usage.time;
+        outcome.usage.add(&trial.run);
+        if trial.verdict != Verdict::Accepted {
+            progress.set_message(format!("{}; shrinking the input", trial.verdict));
+            outcome.shrunk = if shrinks { trial.shrink(spec, program, slowest)? } else { None };
+            outcome.failed = Some(trial);
+            break;
         }
-        let trial = Trial::new(&Program { time_limit: patience.min(left), ..*program }, input.clone())?;
-        let fails = trial.verdict == first.verdict;
-        if fails {
-            smallest = Some(trial);
-        }
-        Ok(fails)
-    });
-    if let Err(Some(error)) = search {
-        return Err(error);
+        outcome.passed += 1;
+        progress.inc(1);
     }
-    match smallest {
-        Some(trial) if hangs => {
-            Ok(Some(Trial::new(program, trial.input)?).filter(|trial| trial.verdict == Verdict::TimeLimit))
-        }
-        smallest => Ok(smallest),
-    }
+    Ok(outcome)
 }

@@ -1,118 +1,128 @@
-//! What the judge prints.
+//! What the judge says of one program.
 
-use std::fmt::{self, Write};
-use std::time::Duration;
+use std::fmt::Write;
 
 use anyhow::Result;
 use bestpath_contest::grade::Reference;
+use bestpath_contest::language::Language;
 use bestpath_contest::page::{arrows, best_paths};
-use bestpath_contest::recipe::Recipe;
+use bestpath_contest::spec::Spec;
 use bestpath_io::draw::Picture;
 
-use super::launch::{Program, Run};
-use super::trial::Trial;
+use super::cases::Case;
+use super::trial::{Outcome, Trial, Usage};
 
 /// How much of an input, and of what a program printed, is shown: lines, and characters of each.
 const INPUT_ROOM: (usize, usize) = (41, 200);
 const OUTPUT_ROOM: (usize, usize) = (10, 200);
 
-/// The longest time and the largest memory of some runs.
-#[derive(Default)]
-pub struct Usage {
-    pub time: Duration,
-    memory: Option<u64>,
-}
-
-impl Usage {
-    pub fn add(&mut self, run: &Run) {
-        (self.time, self.memory) = (self.time.max(run.time), self.memory.max(run.memory));
-    }
-
-    /// Where the contest would be stricter than this run was.
-    pub fn notes(&self, program: &Program) -> Vec<String> {
-        let limits = program.preset.limits();
-        let mut notes = Vec::new();
-        if self.time > limits.time {
-            notes.push(format!(
-                "note: the slowest case took {:.2} s, and the contest allows {} s (often more for Python or Java)",
-                self.time.as_secs_f64(),
-                limits.time.as_secs()
-            ));
-        }
-        match (self.memory, program.megabytes) {
-            (Some(bytes), None) if bytes > limits.megabytes << 20 => notes.push(format!(
-                "note: the contest allows {0} MB (often more for Python or Java); --memory-limit {0} enforces that",
-                limits.megabytes
-            )),
-            (None, Some(_)) => notes.push("note: memory is not measured on this system, so its limit was not applied".into()),
-            _ => {}
-        }
-        notes
-    }
-}
-
-impl fmt::Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "time {:.3} s", self.time.as_secs_f64())?;
-        self.memory
-            .map_or(Ok(()), |bytes| write!(f, ", peak memory {:.1} MB", bytes as f64 / f64::from(1 << 20)))
-    }
-}
-
-/// The first case that a program failed.
-pub struct Failure {
+/// What a run was of.
+pub struct Report<'a> {
+    pub spec: &'a Spec,
+    /// As it is typed.
+    pub problem: String,
     pub seed: u64,
-    pub number: usize,
-    pub of: usize,
-    pub recipe: Recipe,
-    pub trial: Trial,
-    pub shrunk: Option<Trial>,
+    pub cases: &'a [Case<'a>],
 }
 
-impl Failure {
-    pub fn smallest(&self) -> &Trial {
-        self.shrunk.as_ref().unwrap_or(&self.trial)
+/// Where the contest would be stricter than a run that was accepted.
+pub fn notes(spec: &Spec, usage: Usage, is_command: bool, memory_limit: Option<f64>) -> Vec<String> {
+    let (limits, mut notes) = (&spec.limits, Vec::new());
+    if is_command && usage.time > limits.time {
+        notes.push(format!(
+            "note: the slowest case took {:.2} s, and the contest allows {} s (often more for Python or Java)",
+            usage.time.as_secs_f64(),
+            limits.time.as_secs_f64()
+        ));
+    }
+    match usage.megabytes() {
+        Some(used) if is_command && memory_limit.is_none() && used > limits.megabytes => notes.push(format!(
+            "note: the contest allows {0} MB (often more for Python or Java); --memory-limit {0} enforces that",
+            limits.megabytes
+        )),
+        None if !is_command || memory_limit.is_some() => {
+            notes.push("note: memory is not measured on this system, so its limit was not applied".into());
+        }
+        _ => {}
+    }
+    notes
+}
+
+impl Report<'_> {
+    pub fn describe(&self, outcome: &Outcome) -> Result<String> {
+        let (seed, of) = (self.seed, self.cases.len());
+        if let Some(message) = &outcome.compile_error {
+            let mut text =
+                format!("{}: {}\n", outcome.verdict(), printable(outcome.reason().unwrap_or_default()));
+            let start: Vec<_> = message.lines().take(INPUT_ROOM.0).collect();
+            section(&mut text, "the compiler's messages", start.join("\n").as_bytes(), INPUT_ROOM);
+            return Ok(text);
+        }
+        let (Some(first), Some(smallest)) = (&outcome.failed, outcome.smallest()) else {
+            return Ok(format!(
+                "accepted: all {of} cases, seed {seed}\n{}\n",
+                measures(outcome.usage, outcome)
+            ));
+        };
+        let usage = measures(Usage { time: smallest.run.time, memory: smallest.run.memory }, outcome);
+        let mut text = format!("{}: {}\n{usage}\n", smallest.verdict, smallest.grade.reason);
+        self.show(&mut text, smallest, first)?;
+        writeln!(text, "\nThis was case {} of {of}; --seed {seed} replays the run.", outcome.passed + 1)?;
+        writeln!(
+            text,
+            "The case before shrinking: {}",
+            printable(&self.cases[outcome.passed].origin(&self.problem))
+        )?;
+        Ok(text)
     }
 
-    pub fn describe(&self) -> Result<String> {
-        let Self { seed, number, of, recipe, .. } = self;
-        let Trial { input, run, verdict, grade } = self.smallest();
-        let usage = Usage { time: run.time, memory: run.memory };
-        let mut text = format!("{verdict}: {}\n{usage}\n", grade.reason);
-
+    fn show(&self, text: &mut String, Trial { input, run, grade, .. }: &Trial, first: &Trial) -> Result<()> {
+        let spec = self.spec;
         let mut bytes = Vec::new();
-        input.write(recipe.preset, &mut bytes)?;
-        let title = match self.trial.input.size {
+        input.write(spec, &mut bytes)?;
+        let title = match first.input.size {
             (rows, cols) if (rows, cols) != input.size => format!("input, shrunk from {rows}x{cols}"),
             _ => "input".into(),
         };
-        let is_small = section(&mut text, &title, &bytes, INPUT_ROOM);
+        let is_small = section(text, &title, &bytes, INPUT_ROOM);
         if !is_small {
-            text += "(--save FILE writes all of it)\n";
+            *text += "(--save FILE writes all of it)\n";
         }
-        section(&mut text, "your output", &run.output, OUTPUT_ROOM);
+        section(text, "your output", &run.output, OUTPUT_ROOM);
         let errors: Vec<_> = run.errors.lines().collect();
         if !errors.is_empty() {
             let last = errors[errors.len().saturating_sub(OUTPUT_ROOM.0)..].join("\n");
-            section(&mut text, "the end of your standard error", last.as_bytes(), OUTPUT_ROOM);
+            section(text, "the end of your standard error", last.as_bytes(), OUTPUT_ROOM);
         }
-        let reference = Reference::new(recipe.preset, input.grid()?)?;
-        bytes.clear();
-        reference.answer().write(&mut bytes)?;
-        section(&mut text, "right answer", &bytes, OUTPUT_ROOM);
+        let reference = Reference::new(spec, input.grid(spec)?)?;
+        section(text, "right answer", reference.answer.to_text(spec)?.as_bytes(), OUTPUT_ROOM);
 
-        let mut pictures = best_paths(&reference);
+        let mut pictures = best_paths(&reference, Language::En);
         if !grade.path.is_empty() {
             let caption = grade.total.map_or("your path".into(), |total| format!("your path: {total}"));
-            pictures.push((Picture::new(reference.grid).with_cells(&grade.path), caption));
+            pictures.push((
+                Picture::new(reference.grid).with_wrap(spec.rules[0].wrap()).with_cells(&grade.path),
+                caption,
+            ));
         }
         if is_small || !grade.path.is_empty() {
             write!(text, "\n{}", arrows(&pictures, input.size.0))?;
         }
-        writeln!(text, "\nThis was case {number} of {of}; --seed {seed} replays the run.")?;
-        writeln!(text, "The case before shrinking: {recipe}")?;
-        Ok(text)
+        Ok(())
     }
+}
+
+fn measures(usage: Usage, outcome: &Outcome) -> String {
+    let (time, memory) = outcome.limits.unwrap_or_default();
+    let allowed = memory.map(|limit| format!(" of {limit}")).unwrap_or_default();
+    let peak =
+        usage.megabytes().map(|used| format!(", peak memory {used:.1} MB{allowed}")).unwrap_or_default();
+    format!("time {:.3} s of {}{peak}", usage.time.as_secs_f64(), time.as_secs_f64())
+}
+
+/// A program's output, or a file's name, must not steer the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\t', "\u{fffd}")
 }
 
 /// Adds a heading and as much of `body` as fits. Says whether all of it did.
@@ -123,10 +133,8 @@ fn section(text: &mut String, title: &str, body: &[u8], (height, width): (usize,
     let shown = if whole { count } else { OUTPUT_ROOM.0 };
     *text += &format!("\n{title}:\n{}", if count == 0 { "(nothing)\n" } else { "" });
     for line in body.lines().take(shown) {
-        // A program's output must not steer the terminal.
-        let mut letters = line
-            .chars()
-            .map(|letter| if letter.is_control() && letter != '\t' { '\u{fffd}' } else { letter });
+        let line = printable(line);
+        let mut letters = line.chars();
         text.extend(letters.by_ref().take(width));
         let cut = letters.next().is_some();
         *text += if cut { "...\n" } else { "\n" };

@@ -9,3 +9,10 @@ mod unix;
 pub use portable::{Process, describe, while_launched};
 #[cfg(unix)]
 pub use unix::{Process, describe, while_launched};
+
+/// How a program ended, with its peak memory in bytes and its processor time where the system tells.
+pub struct Ending {
+    pub status: std::process::ExitStatus,
+    pub memory: Option<u64>,
+    pub time: Option<std::time::Duration>,
+}

@@ -5,6 +5,8 @@ use std::io::{self, PipeReader};
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
+use super::Ending;
+
 pub fn while_launched<T>(
     launcher: Command,
     report: PipeReader,
@@ -39,13 +41,17 @@ impl Process {
         true
     }
 
-    pub fn memory(&self) -> Option<u64> {
+    pub fn time(&self) -> Option<Duration> {
         None
     }
 
-    pub fn finish(mut self) -> io::Result<(ExitStatus, Option<u64>)> {
+    pub fn memory(&mut self) -> Option<u64> {
+        None
+    }
+
+    pub fn finish(mut self) -> io::Result<Ending> {
         // It fails only if the program has ended already.
         let _ = self.0.kill();
-        Ok((self.0.wait()?, None))
+        Ok(Ending { status: self.0.wait()?, memory: None, time: None })
     }
 }

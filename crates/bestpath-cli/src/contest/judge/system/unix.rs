@@ -15,8 +15,13 @@ use std::{fs, mem, ptr};
 
 use libc::{c_int, pid_t};
 
+use super::Ending;
+
 /// Contests let recursion use all of a program's memory, where a shell allows about 8 MB.
 const STACK: libc::rlim_t = 512 << 20;
+
+/// Finding a program's children takes a look at every process, so it is done only so often.
+const CENSUS: Duration = Duration::from_millis(50);
 
 /// The judge's end of the pipe from a launcher, or -1.
 static REPORT: AtomicI32 = AtomicI32::new(-1);
@@ -75,6 +80,8 @@ pub fn describe(status: ExitStatus) -> String {
 pub struct Process {
     id: pid_t,
     group: pid_t,
+    /// All that it has started, and when that was looked up.
+    family: (Vec<pid_t>, Instant),
 }
 
 impl Process {
@@ -110,7 +117,7 @@ impl Process {
         // SAFETY: the status may be null.
         unsafe { libc::waitpid(group, ptr::null_mut(), 0) };
         let id = children().next().ok_or_else(|| io::Error::other("the shell did not start it"))?;
-        Ok(Self { id, group })
+        Ok(Self { id, group, family: (vec![id], Instant::now()) })
     }
 
     fn spawn(command: &mut Command) -> io::Result<Self> {
@@ -138,7 +145,7 @@ impl Process {
             });
         }
         let id = command.spawn()?.id() as pid_t;
-        Ok(Self { id, group: id })
+        Ok(Self { id, group: id, family: (vec![id], Instant::now()) })
     }
 
     /// It leaves the program uncollected, so that its id cannot pass to another process.
@@ -158,52 +165,97 @@ impl Process {
         unsafe { libc::poll(&mut report, 1, time.as_millis() as c_int) <= 0 }
     }
 
-    /// The peak so far in bytes, on Linux.
-    pub fn memory(&self) -> Option<u64> {
-        status_field(self.id, "VmHWM:").map(|kilobytes| kilobytes << 10)
+    /// The processor time so far, on Linux.
+    pub fn time(&self) -> Option<Duration> {
+        let stat = fs::read(format!("/proc/{}/stat", self.id)).ok()?;
+        let stat = String::from_utf8_lossy(&stat);
+        // After the name come eleven other fields, and then hundredths of a second: its own, and its children's.
+        let ticks = stat
+            .rsplit_once(')')?
+            .1
+            .split_whitespace()
+            .skip(11)
+            .take(4)
+            .map(|ticks| ticks.parse::<u64>().ok());
+        Some(Duration::from_millis(10 * ticks.sum::<Option<u64>>()?))
     }
 
-    /// Ends the program and all that it started. Returns how it ended and its peak memory in bytes.
-    pub fn finish(self) -> io::Result<(ExitStatus, Option<u64>)> {
+    /// The peak so far in bytes, on Linux, of the largest among the program and all that it has started.
+    pub fn memory(&mut self) -> Option<u64> {
+        if self.family.1.elapsed() > CENSUS {
+            self.family = (descendants(), Instant::now());
+        }
+        self.family
+            .0
+            .iter()
+            .filter_map(|&id| status_field(id, "VmHWM:"))
+            .max()
+            .map(|kilobytes| kilobytes << 10)
+    }
+
+    /// Ends the program and all that it started.
+    pub fn finish(self) -> io::Result<Ending> {
         kill(-self.group);
         kill(self.id);
-        let mut status = 0;
-        // SAFETY: zeros are a valid `rusage`.
-        let mut usage: libc::rusage = unsafe { mem::zeroed() };
-        // SAFETY: both pointers are valid for writing.
-        while unsafe { libc::wait4(self.id, &mut status, 0, &mut usage) } < 0 {
-            let error = io::Error::last_os_error();
-            if error.kind() != ErrorKind::Interrupted {
-                return Err(error);
+        let mut ending = loop {
+            match collect(self.id, 0) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                ending => break ending?.ok_or(ErrorKind::WouldBlock)?,
             }
+        };
+        // Each orphan that ends hands its own children to this process, so this repeats until none is left.
+        // One that runs as another user cannot be ended.
+        let deadline = Instant::now() + Duration::from_secs(2);
+        while Instant::now() < deadline
+            && let Ok(orphan) = collect(-1, libc::WNOHANG)
+        {
+            let Some(orphan) = orphan else {
+                children().for_each(kill);
+                std::thread::sleep(Duration::from_millis(1));
+                continue;
+            };
+            ending.memory = ending.memory.max(orphan.memory);
+            ending.time = ending.time.zip(orphan.time).map(|(own, other)| own + other);
         }
-        end_orphans();
-        let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-        Ok((ExitStatus::from_raw(status), Some(usage.ru_maxrss as u64 * unit)))
+        Ok(ending)
     }
 }
 
-/// Each orphan that ends hands its own children to this process, so this repeats until none is left.
-fn end_orphans() {
-    // One that runs as another user cannot be ended.
-    let deadline = Instant::now() + Duration::from_secs(2);
-    while Instant::now() < deadline {
-        // SAFETY: the status may be null.
-        match unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } {
-            ..0 => return,
-            0 => {
-                children().for_each(kill);
-                std::thread::sleep(Duration::from_millis(1));
-            }
-            _ => {}
-        }
+/// Waits for a child, or with -1 for any. `None` means that none has ended yet.
+fn collect(id: pid_t, flags: c_int) -> io::Result<Option<Ending>> {
+    // SAFETY: zeros are a valid `rusage`.
+    let (mut status, mut usage) = (0, unsafe { mem::zeroed::<libc::rusage>() });
+    // SAFETY: both pointers are valid for writing.
+    let ended = unsafe { libc::wait4(id, &mut status, flags, &mut usage) };
+    if ended < 0 {
+        return Err(io::Error::last_os_error());
     }
+    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+    let spent = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    Ok((ended > 0).then(|| Ending {
+        status: ExitStatus::from_raw(status),
+        memory: Some(usage.ru_maxrss as u64 * unit),
+        time: Some(spent(usage.ru_utime) + spent(usage.ru_stime)),
+    }))
+}
+
+/// Every process, with its parent.
+fn processes() -> impl Iterator<Item = (pid_t, pid_t)> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    ids.filter_map(|id| Some((id, status_field(id, "PPid:")? as pid_t)))
 }
 
 fn children() -> impl Iterator<Item = pid_t> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    ids.filter(|&id| status_field(id, "PPid:") == Some(std::process::id().into()))
+    processes().filter(|&(_, parent)| parent == std::process::id() as pid_t).map(|(id, _)| id)
+}
+
+fn descendants() -> Vec<pid_t> {
+    let (mut others, mut family) = (processes().collect::<Vec<_>>(), vec![std::process::id() as pid_t]);
+    while let Some(at) = others.iter().position(|(_, parent)| family.contains(parent)) {
+        family.push(others.swap_remove(at).0);
+    }
+    family.split_off(1)
 }
 
 /// Whether a name is that of a file that may be run. Any other is started directly, for the system's own error.

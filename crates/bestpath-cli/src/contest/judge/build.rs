@@ -1,0 +1,188 @@
+//! From a source file to a program with its limits, as an online judge makes one.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use bestpath_contest::spec::Spec;
+
+use super::launch::{Clock, Program};
+
+const BUILD_TIME: Duration = Duration::from_secs(60);
+const BUILD_MEGABYTES: f64 = 4096.0;
+/// What Java's runtime takes beside its heap and its stack.
+const JAVA_MEGABYTES: f64 = 96.0;
+/// It prints the interpreter, since `python3` can be a version manager's script that is slow to start.
+const CHECK_PYTHON: &str = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Language {
+    C,
+    Cpp,
+    Rust,
+    Python,
+    Java,
+}
+
+pub struct Source {
+    file: PathBuf,
+    language: Language,
+    code: Vec<u8>,
+}
+
+/// What was made, or the compiler's message.
+type Built<T> = Result<T, String>;
+
+impl Source {
+    pub fn read(file: &Path) -> Result<Self> {
+        let (name, extension) = (file.display(), file.extension().unwrap_or_default());
+        let language = match &*extension.to_string_lossy().to_lowercase() {
+            "c" if extension == "c" => Language::C,
+            "c" | "cpp" | "cc" | "cxx" => Language::Cpp,
+            "rs" => Language::Rust,
+            "py" => Language::Python,
+            "java" => Language::Java,
+            _ => bail!(
+                "{name} is not a .c, .cpp, .rs, .py or .java file; to run a program as it is, put -- before it"
+            ),
+        };
+        let mut code = fs::read(file).with_context(|| format!("cannot read {name}"))?;
+        // Editors save with a byte order mark, or with comments in a local encoding. Python has its own rules.
+        if language != Language::Python {
+            code = encoding_rs::UTF_8.decode(&code).0.into_owned().into();
+        }
+        Ok(Self { file: file.into(), language, code })
+    }
+
+    pub fn name(&self) -> String {
+        self.file.display().to_string()
+    }
+
+    /// Builds in `folder`. `seconds` and `megabytes` replace the problem's limits and the allowances.
+    pub fn build(
+        &self,
+        spec: &Spec,
+        folder: &Path,
+        seconds: Option<f64>,
+        megabytes: Option<f64>,
+    ) -> Result<Built<Program>> {
+        let (time, memory) = (spec.limits.time.as_secs_f64(), spec.limits.megabytes);
+        let (time, allowed) = match self.language {
+            Language::Python => (3.0 * time + 2.0, 2.0 * memory + 16.0),
+            Language::Java => (2.0 * time + 1.0, 2.0 * memory + JAVA_MEGABYTES),
+            _ => (time, memory),
+        };
+        let command = match self.language {
+            Language::Python => self.python(folder)?,
+            Language::Java => self.java(folder, megabytes.unwrap_or(memory))?,
+            _ => self.native(folder)?,
+        };
+        Ok(command.map(|command| Program {
+            command,
+            folder: Some(folder.into()),
+            time_limit: Duration::from_secs_f64(seconds.unwrap_or(time)),
+            clock: Clock::Processor,
+            megabytes: Some(megabytes.unwrap_or(allowed)),
+            most_output: spec.most_output(),
+        }))
+    }
+
+    fn native(&self, folder: &Path) -> Result<Built<Vec<OsString>>> {
+        let (name, line, linking) = match self.language {
+            Language::C => ("main.c", "cc -O2 -std=gnu17 -w -DONLINE_JUDGE main.c -lm", "-static"),
+            Language::Cpp => ("main.cpp", "c++ -O2 -std=gnu++20 -w -DONLINE_JUDGE main.cpp", "-static"),
+            _ => (
+                "main.rs",
+                "rustc -O --edition 2021 --cap-lints allow main.rs",
+                "-Ctarget-feature=+crt-static",
+            ),
+        };
+        let program = format!("main{}", std::env::consts::EXE_SUFFIX);
+        let mut words: Vec<_> = line.split(' ').chain(["-o", &program]).collect();
+        // Shared libraries count as a program's memory: 2 MB for iostream. Not every system can do without.
+        words.extend(cfg!(target_os = "linux").then_some(linking));
+        let mut built = self.compile(folder, name, &words)?;
+        if built.as_ref().is_err_and(|message| message.contains("cannot find -l")) {
+            built = self.compile(folder, name, &words[..words.len() - 1])?;
+        }
+        Ok(built.map(|_| vec![folder.join(&program).into()]))
+    }
+
+    fn python(&self, folder: &Path) -> Result<Built<Vec<OsString>>> {
+        let python = if cfg!(windows) { "python" } else { "python3" };
+        let built = self.compile(folder, "main.py", &[python, "-c", CHECK_PYTHON, "main.py"])?;
+        Ok(built.map(|interpreter| vec![interpreter.trim().into(), "main.py".into()]))
+    }
+
+    fn java(&self, folder: &Path, megabytes: f64) -> Result<Built<Vec<OsString>>> {
+        let compile = |name: &str| {
+            self.compile(
+                folder,
+                name,
+                &["javac", "-J-Duser.language=en", "-encoding", "UTF-8", "-nowarn", "-d", ".", name],
+            )
+        };
+        // The file must be named after its public class, and the compiler knows that best.
+        let mut built = compile("Main.java")?;
+        let wanted =
+            |message: &String| Some(message.split_once("in a file named ")?.1.lines().next()?.to_owned());
+        if let Some(name) = built.as_ref().err().and_then(wanted).filter(|name| !name.contains(['/', '\\'])) {
+            built = compile(&name)?;
+        }
+        let class = built.and_then(|_| main_class(folder, folder).ok_or("no class has a main method".into()));
+        // The heap is what a program can spend, so that is what the problem's limit bounds.
+        let heap = format!("-Xmx{}m", megabytes.ceil() + 4.0);
+        let flags = [
+            "java",
+            &heap,
+            "-Xss512m",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-DONLINE_JUDGE=1",
+            "-cp",
+            ".",
+        ];
+        Ok(class.map(|class| flags.into_iter().chain([&*class]).map(OsString::from).collect()))
+    }
+
+    /// Saves the code under `name`, and runs a compiler. Returns what that printed.
+    fn compile(&self, folder: &Path, name: &str, words: &[&str]) -> Result<Built<String>> {
+        fs::write(folder.join(name), &self.code)
+            .with_context(|| format!("cannot write in {}", folder.display()))?;
+        let compiler = Program {
+            command: words.iter().map(OsString::from).collect(),
+            folder: Some(folder.into()),
+            time_limit: BUILD_TIME,
+            clock: Clock::Wall,
+            megabytes: Some(BUILD_MEGABYTES),
+            most_output: 1 << 20,
+        };
+        let run = compiler.run(|_| Ok(())).with_context(|| format!("{} needs {}", self.name(), words[0]))?;
+        let own = self.file.file_name().unwrap_or_default().to_string_lossy();
+        Ok(match run.failure {
+            _ if run.time >= BUILD_TIME || compiler.is_over_memory(run.memory) => {
+                Err(format!("the compiler took more than {} s or {BUILD_MEGABYTES} MB", BUILD_TIME.as_secs()))
+            }
+            Some(failure) if run.errors.trim().is_empty() => Err(format!("{}: {failure}", words[0])),
+            Some(_) => Err(run.errors.replace(name, &own)),
+            None => Ok(String::from_utf8_lossy(&run.output).into_owned()),
+        })
+    }
+}
+
+/// The class below `folder` that has a main method, `Main` before any other.
+fn main_class(root: &Path, folder: &Path) -> Option<String> {
+    let mut files: Vec<_> = fs::read_dir(folder).ok()?.flatten().map(|file| file.path()).collect();
+    files.sort_by_key(|file| (!file.ends_with("Main.class"), file.as_os_str().len()));
+    files.iter().find_map(|file| {
+        if file.is_dir() {
+            return main_class(root, file);
+        }
+        // A class file lists its methods' names, each after its length.
+        fs::read(file).ok()?.windows(7).find(|&bytes| bytes == b"\x01\x00\x04main")?;
+        let name = file.strip_prefix(root).ok()?.to_str()?.strip_suffix(".class")?;
+        Some(name.replace(std::path::MAIN_SEPARATOR, "."))
+    })
+}

@@ -1,0 +1,43 @@
+//! A folder that is gone afterwards, however the command ends.
+
+use std::path::Path;
+use std::process::ChildStdin;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+pub struct Scratch {
+    folder: TempDir,
+    _janitor: Option<ChildStdin>,
+}
+
+impl Scratch {
+    pub fn new(parent: &Path) -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix(".bestpath-").tempdir_in(parent);
+        let folder = folder.with_context(|| format!("cannot make a folder in {}", parent.display()))?;
+        Ok(Self { _janitor: janitor(folder.path()), folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+/// A signal skips destructors. So a shell that is not our child waits for a pipe to close, and removes the folder.
+#[cfg(unix)]
+fn janitor(folder: &Path) -> Option<ChildStdin> {
+    use std::os::unix::process::CommandExt;
+    use std::process::{Command, Stdio};
+
+    const SCRIPT: &str = r#"exec 3<&0; (read -r _ <&3; rm -rf -- "$1") &"#;
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", SCRIPT, "sh"]).arg(folder).process_group(0);
+    let mut shell = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
+    let pipe = shell.stdin.take();
+    shell.wait().ok().and(pipe)
+}
+
+#[cfg(not(unix))]
+fn janitor(_: &Path) -> Option<ChildStdin> {
+    None
+}

@@ -1,0 +1,91 @@
+//! Whether every input of a problem can be answered with a proof.
+//!
+//! The solver's choice of a method depends on the signs of the values and on whether there are walls. So it
+//! is asked about a few small grids that stand for all.
+
+use anyhow::{Result, anyhow};
+use bestpath::internal::is_exact;
+use bestpath::{Cost, Error, Method, Moves, Number, Options, Problem, Role, Rules};
+
+use super::file::File;
+use super::{Output, Spec};
+use crate::table::Table;
+
+/// Every move fits on a side of this length, also where it wraps.
+const PROBE_SIDE: usize = 20;
+/// The frontier method takes about cells × 3^side steps, and so many take a few seconds at most.
+const FRONTIER_STEPS: f64 = 1e8;
+const SEARCHED_CELLS: usize = 25;
+
+/// Says whether the totals are exact.
+pub fn check(spec: &Spec, file: &File) -> Result<bool> {
+    if !fits_64_bits(spec) {
+        let advice = "a total may not fit in 64 bits; use smaller values, charges or sizes";
+        return Err(file.blame(&["values"], anyhow!(advice)));
+    }
+    let (smallest, mut exact) = (Table::filled(spec.limits.smallest, 0), true);
+    for rules in &spec.rules {
+        exact = is_exact(&Problem::new(smallest.bare_grid()?, rules).map_err(|error| {
+            let key = match error {
+                Error::OffGrid { role: Role::Start, .. } => "start",
+                Error::OffGrid { .. } => "end",
+                _ => "wrap",
+            };
+            file.blame(&[key], anyhow!("at the smallest size, {error}"))
+        })?);
+        for probe in probes(spec) {
+            let blame = |error| file.blame(&["moves", "goal"], error);
+            let problem = Problem::new(probe.grid(spec)?, rules).map_err(|error| blame(error.into()))?;
+            if problem.plan().is_hard() && !is_provable(spec, rules, problem.plan().method()) {
+                return Err(blame(too_hard(spec, rules)));
+            } else if matches!(spec.output, Output::Count { .. }) {
+                problem.count(&Options::new()).map_err(|error| file.blame(&["output"], error.into()))?;
+            }
+        }
+    }
+    Ok(exact)
+}
+
+/// The lowest value everywhere, the highest everywhere, and each with a cell of the other and with a wall.
+pub(crate) fn probes(spec: &Spec) -> impl Iterator<Item = Table> {
+    let size = spec.limits.clamp((PROBE_SIDE, PROBE_SIDE));
+    let [low, high] = [i64::MIN, i64::MAX].map(|value| spec.open_value(value));
+    let named = spec.named_cells(size);
+    let free = (0..size.0 * size.1).find(move |i| !named.contains(&(i / size.1, i % size.1)));
+    let oddities = [(low, high), (high, low), (low, low), (high, high)].into_iter();
+    oddities.chain(spec.wall().into_iter().flat_map(move |wall| [(low, wall), (high, wall)])).map(
+        move |(all, odd)| {
+            let mut table = Table::filled(size, all);
+            free.into_iter().for_each(|index| table.values[index] = odd);
+            table
+        },
+    )
+}
+
+fn is_provable(spec: &Spec, rules: &Rules, method: Method) -> bool {
+    let (rows, cols) = spec.limits.largest;
+    let steps = (rows * cols) as f64 * 3f64.powf(rows.min(cols) as f64);
+    rows * cols <= SEARCHED_CELLS
+        || method == Method::Cover
+        || (rules.moves() == Moves::FOUR && steps <= FRONTIER_STEPS)
+}
+
+fn too_hard(spec: &Spec, rules: &Rules) -> anyhow::Error {
+    let (rows, cols) = spec.limits.largest;
+    let most = if rules.moves() == Moves::FOUR { "12 x 15, 10 x 150 or 8 x 1900" } else { "25 cells" };
+    anyhow!(
+        "a detour can pay and the moves can go round in a circle, which is NP-hard, so no answer can be proven at \
+         {rows} x {cols}; use moves that cannot come back, values that never gain, or a size up to {most}"
+    )
+}
+
+fn fits_64_bits(spec: &Spec) -> bool {
+    let ((rows, cols), steps, values) = (spec.limits.largest, &spec.steps, &spec.limits.values);
+    let most =
+        |amounts: &[(_, Number)]| amounts.iter().map(|(_, amount)| amount.to_f64()).fold(1.0, f64::max);
+    let [turn, jump] = [steps.turn_cost, steps.jump_cost].map(|cost| cost.map_or(0.0, Number::to_f64));
+    let width = steps.reach.unwrap_or(1).min(rows.max(cols)) as f64;
+    let value = values.start().abs().max(values.end().abs()) as f64;
+    let step = value * most(&steps.weights) + most(&steps.prices) + 2.0 * turn + jump * width * width;
+    spec.rules[0].cost() == Cost::Bottleneck || step * ((rows * cols) as f64) < 2f64.powi(62)
+}
