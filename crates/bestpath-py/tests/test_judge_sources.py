@@ -33,6 +33,10 @@ def test_descent_has_4_mb(command: str) -> None:
     assert [(result["verdict"], result["memory_limit"]) for result in results] == [("accepted", 4), ("memory limit", 4)]
 
 
+def test_a_cubic_robot_fails_on_any_machine(command: str) -> None:
+    assert judge(command, "robot", PROGRAMS / "cubic.c")[0]["verdict"] == "time limit"
+
+
 def test_no_total_may_mean_not_yet_known(command: str, tmp_path: Path) -> None:
     for mark in [0, -1]:
         (tmp_path / f"memo{mark}.c").write_text(f"#define UNKNOWN {mark}\n" + (PROGRAMS / "memo.c").read_text())

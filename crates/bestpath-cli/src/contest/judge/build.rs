@@ -60,6 +60,10 @@ impl Source {
         self.file.display().to_string()
     }
 
+    pub fn is_native(&self) -> bool {
+        !matches!(self.language, Language::Python | Language::Java)
+    }
+
     /// Builds in `folder`. `seconds` and `megabytes` replace the problem's limits and the allowances.
     pub fn build(
         &self,
@@ -133,7 +137,7 @@ impl Source {
         }
         let class = built.and_then(|_| main_class(folder, folder).ok_or("no class has a main method".into()));
         // The heap is what a program can spend, so that is what the problem's limit bounds.
-        let heap = format!("-Xmx{}m", megabytes.ceil() + 4.0);
+        let heap = format!("-Xmx{}m", megabytes.ceil() + 2.0);
         let flags = [
             "java",
             &heap,

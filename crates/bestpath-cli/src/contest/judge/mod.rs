@@ -2,6 +2,7 @@
 
 mod build;
 mod cases;
+mod growth;
 mod launch;
 mod report;
 mod results;
@@ -14,6 +15,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use bestpath_contest::preset::Preset;
 use bestpath_contest::spec::Spec;
 use bestpath_io::write::OutputFile;
 
@@ -90,7 +92,19 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     for source in &sources {
         let folder = Scratch::new(&std::env::temp_dir())?;
         outcomes.push(match source.build(spec, folder.path(), args.time_limit, args.memory_limit)? {
-            Ok(program) => judge(spec, source.name(), &program, cases, sources.len() == 1)?,
+            Ok(program) => {
+                let mut outcome = judge(spec, source.name(), &program, cases, sources.len() == 1)?;
+                if source.is_native()
+                    && args.time_limit.is_none()
+                    && Preset::of(spec).is_some()
+                    && outcome.failed.is_none()
+                    && let Case::Made(recipe) = cases[outcome.slowest]
+                    && let Some(trial) = growth::check(&program, recipe, outcome.usage.time)?
+                {
+                    (outcome.passed, outcome.failed) = (outcome.slowest, Some(trial));
+                }
+                outcome
+            }
             Err(message) => Outcome::not_built(source.name(), message),
         });
     }
@@ -140,6 +154,9 @@ fn judge(spec: &Spec, name: String, program: &Program, cases: &[Case], shrinks: 
             outcome.shrunk = if shrinks { trial.shrink(spec, program, slowest)? } else { None };
             outcome.failed = Some(trial);
             break;
+        }
+        if trial.run.time > slowest {
+            outcome.slowest = outcome.passed;
         }
         outcome.passed += 1;
         progress.inc(1);

@@ -19,7 +19,7 @@ pub fn table(report: &Report, outcomes: &[Outcome]) -> String {
             .failed
             .as_ref()
             .map(|trial| format!("on {}x{}, ", trial.input.size.0, trial.input.size.1));
-        let reason: String = outcome.reason().unwrap_or_default().chars().take(80).collect();
+        let reason: String = outcome.reason().unwrap_or_default().chars().take(120).collect();
         lines.push([
             printable(&outcome.name),
             outcome.verdict().to_string(),

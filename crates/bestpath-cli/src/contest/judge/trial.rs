@@ -39,6 +39,8 @@ pub struct Outcome {
     /// The time and the megabytes that it was allowed.
     pub limits: Option<(Duration, Option<f64>)>,
     pub passed: usize,
+    /// The index of the slowest of those.
+    pub slowest: usize,
     pub usage: Usage,
     /// The case after those that passed, and a simpler input with the same verdict.
     pub failed: Option<Trial>,
