@@ -11,16 +11,7 @@ if ! command -v qemu-aarch64 >/dev/null || ! command -v aarch64-linux-gnu-gcc >/
     $as_root apt-get update -qq
     $as_root apt-get install -y -qq --no-install-recommends qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 fi
-# shellcheck disable=SC2086
-if ! rustup target add $targets 2>/dev/null; then
-    # Where rustup cannot download, conda-forge has a toolchain with the same targets.
-    toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/bestpath/rust-1.94
-    if [ ! -x "$toolchain/bin/cargo" ]; then
-        # shellcheck disable=SC2046
-        micromamba create -y -q -p "$toolchain" -c conda-forge rust=1.94.0 $(printf 'rust-std-%s=1.94.0 ' $targets)
-    fi
-    export PATH="$toolchain/bin:$PATH" CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
-fi
+. .ci/targets.sh
 
 export CARGO_TARGET_DIR=target/cross
 for target in $targets; do

@@ -55,10 +55,7 @@ enum Command {
 }
 
 pub fn run(words: &[OsString]) -> anyhow::Result<ExitCode> {
-    if let Some(command) = contest::Command::without_parser(words) {
-        return command.run();
-    }
-    parse_and_run(words)
+    contest::without_parser(words).unwrap_or_else(|| parse_and_run(words))
 }
 
 #[inline(never)]

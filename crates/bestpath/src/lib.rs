@@ -77,5 +77,6 @@ pub mod internal {
     pub use crate::result::links::Links;
     pub use crate::sys::{memory, simd, threads};
     pub use crate::task::extent::Scale;
+    pub use crate::task::options::watched;
     pub use crate::teaching::{ScanTables, StepRule, is_exact, scan_tables, step_rules};
 }

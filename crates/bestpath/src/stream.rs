@@ -13,7 +13,7 @@ use crate::task::frame::Frame;
 use crate::task::options::Options;
 
 /// Stands for the number of rows until the last one has come.
-const UNKNOWN: usize = i64::MAX as usize;
+const UNKNOWN: usize = isize::MAX as usize;
 
 /// Finds the best total of a grid of any height, in the memory of a few rows.
 ///

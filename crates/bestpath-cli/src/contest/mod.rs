@@ -40,12 +40,12 @@ pub enum Command {
     Package(package::Args),
 }
 
-impl Command {
-    /// The command, if the command line is simple enough to need no parser.
-    pub fn without_parser(words: &[OsString]) -> Option<Self> {
-        answer::Args::plain(words.get(1..)?).map(Self::Answer)
-    }
+/// Runs a command line that is simple enough to need no parser.
+pub fn without_parser(words: &[OsString]) -> Option<anyhow::Result<ExitCode>> {
+    answer::Args::plain(words.get(1..)?).map(|args| answer::run(&args))
+}
 
+impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Answer(args) => answer::run(&args),

@@ -4,6 +4,7 @@ mod coaster;
 mod descent;
 mod general;
 mod robot;
+pub mod steps;
 
 use anyhow::Result;
 use bestpath::{Cell, Grid};
@@ -41,9 +42,7 @@ pub fn explain(reference: &Reference, sample: Option<&str>, language: Language) 
 
     let (most_rows, most_cols) = IN_FULL;
     let too_large = rows > most_rows || cols > most_cols;
-    // The engines' tables come as f64, which holds integers up to 2^53.
-    let magnitude = || cells(&reference.grid).map(|cell| value(&reference.grid, cell).abs()).sum::<i128>();
-    let in_full = !too_large && magnitude() < 1 << 53;
+    let in_full = is_worked_in_full(&reference.grid);
     page.extend(match Preset::of(spec) {
         Some(Preset::Coaster) => coaster::teach(reference, in_full, language),
         Some(Preset::Robot) => robot::teach(reference, in_full, language)?,
@@ -65,6 +64,14 @@ pub fn explain(reference: &Reference, sample: Option<&str>, language: Language) 
     }
     page.push(arrows(&best_paths(reference, language), rows));
     Ok(page.join("\n"))
+}
+
+fn is_worked_in_full(grid: &Grid) -> bool {
+    let (rows, cols) = grid.shape();
+    // The engines' tables come as f64, which holds integers up to 2^53.
+    rows <= IN_FULL.0
+        && cols <= IN_FULL.1
+        && cells(grid).map(|cell| value(grid, cell).abs()).sum::<i128>() < 1 << 53
 }
 
 /// Paragraphs and tables, each ending in a newline.

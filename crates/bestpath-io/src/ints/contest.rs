@@ -11,7 +11,7 @@ use super::{Ints, scan};
 /// Large enough to make system calls rare, and small enough to stay in cache.
 const BUFFER: usize = 1 << 16;
 /// No machine would get through more numbers than this.
-const MAX_CELLS: u128 = 1 << 48;
+const MAX_CELLS: u128 = if usize::BITS < 64 { 1 << 28 } else { 1 << 48 };
 /// A header is trusted with this many cells of memory before the numbers have come.
 const TRUSTED_CELLS: usize = 1 << 22;
 

@@ -41,7 +41,7 @@ impl Endpoints {
                 }
                 _ => {
                     if let Some((row, col)) = place.named_cell((rows - 1, cols - 1)) {
-                        memory::push(&mut listed, (row as usize, col as usize))?;
+                        memory::push(&mut listed, (index(row), index(col)))?;
                     }
                 }
             }
@@ -122,6 +122,11 @@ impl Endpoints {
     }
 }
 
+/// A cast would wrap where `usize` has 32 bits.
+fn index(named: i64) -> usize {
+    named.try_into().unwrap_or(usize::MAX)
+}
+
 fn named(rules: &Rules) -> impl Iterator<Item = (Role, &Place)> {
     let starts = rules.starts().iter().map(|place| (Role::Start, place));
     starts.chain(rules.ends().iter().map(|place| (Role::End, place)))
@@ -141,7 +146,7 @@ pub(crate) fn check_place(role: Role, place: &Place, (rows, cols): (usize, usize
         return Err(Error::Shape(format!("the {role} mask is {r} x {c}, but the grid is {rows} x {cols}")));
     }
     if let Some((row, col)) = place.named_cell(last)
-        && (row as usize >= rows || col as usize >= cols)
+        && (index(row) >= rows || index(col) >= cols)
     {
         return Err(Error::OffGrid { role, row, col, last });
     }
@@ -153,7 +158,7 @@ pub(crate) fn check_place(role: Role, place: &Place, (rows, cols): (usize, usize
 pub(crate) fn find_wall(rules: &Rules, block: &Grid, first: usize, last_row: usize) -> Option<Error> {
     named(rules).find_map(|(role, place)| {
         let (row, col) = place.named_cell((last_row, block.cols - 1))?;
-        let cell = (row as usize, col as usize);
+        let cell = (index(row), index(col));
         let inside = (cell.0.checked_sub(first)?, cell.1);
         let value: Number = block.get(inside)?;
         let value = Some(value).filter(|value| !block.is_masked(inside) && !value.to_f64().is_nan());

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::model::error::Error;
+use crate::model::grid::Cell;
 use crate::model::number::Number;
 use crate::sys::threads;
 
@@ -41,12 +42,26 @@ pub struct Options<'a> {
     threads: Option<NonZero<usize>>,
     cancel: Option<&'a AtomicBool>,
     progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    pub(crate) watcher: Option<Watcher<'a>>,
+}
+
+type Watcher<'a> = &'a (dyn Fn(Progress, &mut dyn Iterator<Item = Cell>) + Sync);
+
+/// Shows `watcher` an NP-hard search's best path with each report. That path is not verified yet.
+pub fn watched<'a>(options: Options<'a>, watcher: Watcher<'a>) -> Options<'a> {
+    Options { watcher: Some(watcher), ..options }
 }
 
 impl<'a> Options<'a> {
     /// Ten seconds for NP-hard problems, on all cores.
     pub fn new() -> Self {
-        Self { time_limit: Duration::from_secs(10), threads: None, cancel: None, progress: None }
+        Self {
+            time_limit: Duration::from_secs(10),
+            threads: None,
+            cancel: None,
+            progress: None,
+            watcher: None,
+        }
     }
 
     /// How long to search on an NP-hard problem. The other methods ignore it.
@@ -90,7 +105,7 @@ impl<'a> Options<'a> {
     }
 
     pub(crate) fn without_progress(self) -> Self {
-        Self { progress: None, ..self }
+        Self { progress: None, watcher: None, ..self }
     }
 
     /// For an exact engine with `all` units of work, which get through `between` in a millisecond or so.

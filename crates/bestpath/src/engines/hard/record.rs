@@ -1,22 +1,22 @@
 //! The best path and the best bound so far, and the clock that they race against.
 
-use std::time::{Duration, Instant};
-
 use super::terrain::Terrain;
 use crate::model::number::Number;
 use crate::result::solution::Method;
+use crate::sys::clock::Stopwatch;
 use crate::task::options::{Options, Progress};
+use crate::task::padding::Padding;
 
 /// A float total this close to its bound, relative to its size, differs only by rounding.
 pub(super) const ROUNDING: f64 = 1e-13;
 /// About the seconds that it takes, for each cell, to hand over a path.
 const CLOSING: f64 = 40e-9;
-const REPORT_EVERY: Duration = Duration::from_millis(50);
+const REPORT_SECONDS: f64 = 0.05;
 
 #[derive(Clone, Copy)]
 pub(super) struct Clock<'a> {
     pub options: &'a Options<'a>,
-    started: Instant,
+    started: Stopwatch,
     /// The seconds there are for searching.
     limit: f64,
 }
@@ -25,17 +25,17 @@ impl<'a> Clock<'a> {
     /// Some of the limit is kept back for building and verifying a path over so many `cells`.
     pub fn start(options: &'a Options<'a>, cells: usize) -> Self {
         let limit = options.time_limit.as_secs_f64();
-        Self { options, started: Instant::now(), limit: limit - (cells as f64 * CLOSING).min(limit / 4.0) }
+        Self {
+            options,
+            started: Stopwatch::start(),
+            limit: limit - (cells as f64 * CLOSING).min(limit / 4.0),
+        }
     }
 
     /// The share of the time limit that is used.
     pub fn used(&self) -> f64 {
         let limit = self.limit;
-        if self.options.is_cancelled() || limit == 0.0 {
-            1.0
-        } else {
-            self.started.elapsed().as_secs_f64() / limit
-        }
+        if self.options.is_cancelled() || limit == 0.0 { 1.0 } else { self.started.seconds() / limit }
     }
 
     pub fn expired(&self) -> bool {
@@ -52,13 +52,23 @@ pub(super) struct Record<'a> {
     /// The method at work.
     pub method: Method,
     negate: bool,
-    reported: Instant,
+    padding: Padding,
+    reported: Stopwatch,
 }
 
 impl<'a> Record<'a> {
     pub fn new(clock: Clock<'a>, terrain: &Terrain, path: Vec<u32>, bound: Number, negate: bool) -> Self {
         let gain = gain_of(terrain, &path);
-        Self { clock, path, gain, bound, method: Method::Dijkstra, negate, reported: clock.started }
+        Self {
+            clock,
+            path,
+            gain,
+            bound,
+            method: Method::Dijkstra,
+            negate,
+            padding: **terrain,
+            reported: clock.started,
+        }
     }
 
     /// Keeps a valid path if it is better.
@@ -98,10 +108,14 @@ impl<'a> Record<'a> {
     /// path is proven.
     pub fn goes_on(&mut self, share: f64) -> bool {
         let used = self.clock.used();
-        if self.reported.elapsed() >= REPORT_EVERY {
-            self.reported = Instant::now();
+        if self.reported.seconds() >= REPORT_SECONDS {
+            self.reported = Stopwatch::start();
             let [total, bound] = [self.gain, self.bound].map(|gain| Some(gain.negate_if(self.negate)));
-            self.clock.options.report(Progress { fraction: used.min(1.0), total, bound });
+            let progress = Progress { fraction: used.min(1.0), total, bound };
+            self.clock.options.report(progress);
+            if let Some(watch) = self.clock.options.watcher {
+                watch(progress, &mut self.path.iter().map(|&index| self.padding.cell(index as usize)));
+            }
         }
         used < share && !self.is_proven()
     }

@@ -1,0 +1,45 @@
+//! Carries messages between the worker's script and this module's memory.
+
+// An export needs its own name, and an import is a foreign function.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+
+use bestpath::internal::memory;
+use serde_json::json;
+
+use crate::Reply;
+use crate::play::Board;
+
+thread_local! {
+    static REQUEST: RefCell<Vec<u8>> = RefCell::default();
+    static BOARD: RefCell<Board> = RefCell::default();
+}
+
+#[link(wasm_import_module = "bestpath")]
+unsafe extern "C" {
+    /// The script copies both parts before it returns.
+    safe fn post(is_last: bool, json: *const u8, json_length: usize, bytes: *const u8, length: usize);
+}
+
+/// Where the script is to write a request, or null if there is no room.
+#[unsafe(no_mangle)]
+extern "C" fn reserve(length: usize) -> *mut u8 {
+    let Ok(room) = memory::zeroed(length) else { return std::ptr::null_mut() };
+    REQUEST.set(room);
+    REQUEST.with_borrow_mut(Vec::as_mut_ptr)
+}
+
+/// Answers that request, whose first part is JSON.
+#[unsafe(no_mangle)]
+extern "C" fn call(json_length: usize) {
+    let request = REQUEST.take();
+    let (json, bytes) = request.split_at(json_length);
+    let reply = BOARD.with_borrow_mut(|board| crate::answer(board, json, bytes));
+    send(true, &reply.unwrap_or_else(|error| (json!({"error": format!("{error:#}")}), Vec::new())));
+}
+
+pub fn send(is_last: bool, (json, bytes): &Reply) {
+    let json = json.to_string();
+    post(is_last, json.as_ptr(), json.len(), bytes.as_ptr(), bytes.len());
+}

@@ -1,0 +1,115 @@
+/** Images with a pixel for each cell: the values, a field and a dense path. */
+
+import type { Grid } from "../protocol";
+import type { Problem } from "./problem";
+
+export const RISING = ["#fbf6e6", "#cfe3b4", "#7cbfa9", "#3f8aa3", "#2d5286"];
+export const SIGNED = ["#c9802f", "#ecc893", "#f7f4ec", "#a3cbdc", "#3b86b0"];
+export const WALL = "#22252d";
+export const PATH = "#d61f55";
+const LEVELS = 256;
+
+export interface Scale {
+  low: number;
+  high: number;
+  stops: string[];
+}
+
+/** A large grid is sampled, and its outliers are left out. */
+export function scaleOf({ values }: Grid): Scale {
+  const stride = values.length > 50_000 ? Math.ceil(values.length / 20_000) | 1 : 1;
+  const sample = Float64Array.from(
+    { length: Math.ceil(values.length / stride) },
+    (_, i) => values[i * stride] ?? 0,
+  );
+  const sorted = sample.filter(Number.isFinite).sort();
+  const cut = stride > 1 ? Math.floor(sorted.length / 200) : 0;
+  const [low = 0, high = 0] = [sorted[cut], sorted.at(-1 - cut)];
+  const most = Math.max(-low, high);
+  return low < 0 && high > 0 ? { low: -most, high: most, stops: SIGNED } : { low, high, stops: RISING };
+}
+
+export function shareOf({ low, high }: Scale, value: number): number {
+  return high > low ? Math.max(0, Math.min(1, (value - low) / (high - low))) : 0;
+}
+
+/** A colour as a pixel of a little-endian image. */
+function pixel(colour: string, other = colour, share = 0, opacity = 255): number {
+  const part = (text: string, i: number): number => Number.parseInt(text.slice(1 + 2 * i, 3 + 2 * i), 16);
+  const mixed = (i: number): number =>
+    Math.round(part(colour, i) * (1 - share) + part(other, i) * share) << (8 * i);
+  return mixed(0) | mixed(1) | mixed(2) | (opacity << 24);
+}
+
+function ramp(stops: string[], opacity: (level: number) => number): Uint32Array {
+  return Uint32Array.from({ length: LEVELS }, (_, level) => {
+    const at = (level / LEVELS) * (stops.length - 1);
+    return pixel(stops[Math.floor(at)] ?? WALL, stops[Math.floor(at) + 1], at % 1, opacity(level));
+  });
+}
+
+function image({ rows, cols }: Grid, fill: (pixels: Uint32Array) => void): HTMLCanvasElement {
+  const data = new ImageData(cols, rows);
+  fill(new Uint32Array(data.data.buffer));
+  const canvas = Object.assign(document.createElement("canvas"), { width: cols, height: rows });
+  canvas.getContext("2d")?.putImageData(data, 0, 0);
+  return canvas;
+}
+
+export function valuesLayer(grid: Grid, scale: Scale, photo: Problem["photo"]): HTMLCanvasElement {
+  const [palette, wall, { values }] = [ramp(scale.stops, () => 255), pixel(WALL), grid];
+  return image(grid, (pixels) => {
+    if (photo) return pixels.set(new Uint32Array(photo.buffer));
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i] as number;
+      pixels[i] = Number.isFinite(value)
+        ? (palette[(shareOf(scale, value) * (LEVELS - 1)) | 0] as number)
+        : wall;
+    }
+  });
+}
+
+export function visitsLayer(grid: Grid, path: Uint32Array): HTMLCanvasElement {
+  const tint = pixel(PATH, PATH, 0, 150);
+  return image(grid, (pixels) => {
+    for (let i = 0; i < path.length; i += 2)
+      pixels[(path[i] as number) * grid.cols + (path[i + 1] as number)] = tint;
+  });
+}
+
+/** The best total to each cell, and how far the search has spread, from 0 to 1. */
+export interface Field {
+  totals: Float64Array;
+  /** The order in which the method settles the cells. */
+  order: "rising" | "falling" | "rows" | "cols";
+  spread: number;
+}
+
+export function reachOf(grid: Grid, { totals, order, spread }: Field): [Scale, (index: number) => boolean] {
+  let [low, high] = [Infinity, -Infinity];
+  for (let i = 0; i < totals.length; i++) {
+    const total = totals[i] as number;
+    if (total < low) low = total;
+    if (total > high) high = total;
+  }
+  const scale = { low, high, stops: ["#ffd75e", "#f2884b", "#a650b5", "#4636a8"] };
+  const turn = {
+    rising: (index: number): number => shareOf(scale, totals[index] as number),
+    falling: (index: number): number => 1 - shareOf(scale, totals[index] as number),
+    rows: (index: number): number => index / totals.length,
+    cols: (index: number): number => (index % grid.cols) / grid.cols,
+  }[order];
+  return [scale, (index) => !Number.isNaN(totals[index]) && turn(index) <= spread];
+}
+
+/** Bands of strong and weak colour make contours, which can be read without the colours. */
+export function fieldLayer(grid: Grid, field: Field): HTMLCanvasElement {
+  const [scale, isReached] = reachOf(grid, field);
+  const palette = ramp(scale.stops, (level) => (level & 8 ? 225 : 170));
+  return image(grid, (pixels) => {
+    for (let i = 0; i < pixels.length; i++) {
+      if (isReached(i))
+        pixels[i] = palette[(shareOf(scale, field.totals[i] as number) * (LEVELS - 1)) | 0] as number;
+    }
+  });
+}

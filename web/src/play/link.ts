@@ -1,0 +1,69 @@
+/**
+ * A problem in a link: `#v1=`, and deflated JSON in base64url.
+ *
+ * Users keep links, so what version 1 means never changes. Anything new gets version 2.
+ */
+
+import type { Say } from "../parts";
+import { deflate, fromBase64, inflate, toBase64 } from "../transfer";
+import { CHOICES, cellOf, type Problem } from "./problem";
+
+const MOST_CELLS = 40_000;
+const MOST_LETTERS = 32_000;
+
+/** `null` if the problem is too large. */
+export async function encode({ grid, rules }: Problem): Promise<string | null> {
+  if (grid.values.length > MOST_CELLS || grid.values.some((value) => Math.abs(value) === Infinity))
+    return null;
+  const text = toBase64(await deflate(JSON.stringify({ ...grid, values: [...grid.values], ...rules })));
+  return text.length > MOST_LETTERS
+    ? null
+    : `#v1=${text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+export async function decode(hash: string, say: Say): Promise<Problem> {
+  if (/^#v(?!1=)\d+=/.test(hash)) {
+    throw new Error(
+      say(
+        "This link is from a newer page; open it there.",
+        "더 새로운 페이지에서 만든 링크입니다. 그 페이지에서 여세요.",
+      ),
+    );
+  }
+  const problem = await unpack(hash).catch(() => null);
+  if (problem) return problem;
+  throw new Error(
+    say(
+      "This link is broken, perhaps cut short; ask for it again.",
+      "링크가 깨졌거나 중간에 잘렸습니다. 다시 받아 보세요.",
+    ),
+  );
+}
+
+async function unpack(hash: string): Promise<Problem | null> {
+  const text = hash.slice("#v1=".length).replaceAll("-", "+").replaceAll("_", "/");
+  if (!hash.startsWith("#v1=") || text.length > MOST_LETTERS) return null;
+  const json = new TextDecoder().decode(await inflate(fromBase64(text), "deflate"));
+  const { rows, cols, values, goal, moves, cost, turnCost, start, end } = JSON.parse(json);
+  const isPlace = (place: unknown): boolean => {
+    const cell = typeof place === "string" ? cellOf(place) : null;
+    return cell ? cell[0] < rows && cell[1] < cols : CHOICES.side.includes(place as string);
+  };
+  const isSound =
+    [rows, cols].every((side) => Number.isInteger(side) && side > 0) &&
+    rows * cols <= MOST_CELLS &&
+    values.length === rows * cols &&
+    values.every((value: unknown) => value === null || Number.isFinite(value)) &&
+    CHOICES.goal.includes(goal) &&
+    CHOICES.moves.includes(moves) &&
+    CHOICES.cost.includes(cost) &&
+    Number.isFinite(turnCost) &&
+    [start, end].every(isPlace);
+  if (!isSound) return null;
+  const grid = {
+    rows,
+    cols,
+    values: Float64Array.from(values, (value: number | null) => value ?? Number.NaN),
+  };
+  return { grid, rules: { goal, moves, cost, turnCost, start, end } };
+}

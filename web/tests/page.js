@@ -1,0 +1,85 @@
+/** Opens the built page from disk in Chromium, and runs the command beside it. */
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+export const PAGE = new URL("../dist/index.html", import.meta.url).href;
+
+export function launch() {
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+  return chromium.launch({ executablePath });
+}
+
+/** Runs a shell script with `bestpath` on its path. */
+export function shell(script, { profile = "debug", ...options } = {}) {
+  const env = { ...process.env, PATH: `${ROOT}target/${profile}:${process.env.PATH}` };
+  return execFileSync("sh", ["-c", script], { env, cwd: ROOT, encoding: "utf8", maxBuffer: 1e9, ...options });
+}
+
+/** Does `work` on a fresh page, which must neither throw nor ask for anything. */
+export async function visit(browser, work, { hash = "", ...options } = {}) {
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 800 },
+    permissions,
+    ...options,
+  });
+  const [page, faults] = [await context.newPage(), []];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  context.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
+  try {
+    await page.goto(PAGE + hash);
+    await work(page);
+    assert.deepEqual(faults, []);
+  } finally {
+    await context.close();
+  }
+}
+
+export function press(page, name) {
+  return page.getByRole("button", { name, exact: true }).click();
+}
+
+export function shows(page, selector, text) {
+  return page.locator(selector, { hasText: text }).first().waitFor();
+}
+
+export async function copied(page, name) {
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await press(page, name);
+  for (;;) {
+    const text = await page.evaluate(() => navigator.clipboard.readText());
+    if (text) return text;
+  }
+}
+
+/** The total of the problem as it now stands, with all its digits. */
+export async function total(page) {
+  await page.locator('.outcome[aria-busy="false"]').waitFor();
+  return page.locator(".total").getAttribute("title");
+}
+
+export async function open(page, name, buffer) {
+  await page.locator("input[type=file]").setInputFiles({ name, mimeType: "", buffer: Buffer.from(buffer) });
+  await page.waitForFunction((name) => {
+    const summary = document.querySelector(".open summary")?.textContent;
+    return summary?.startsWith(name) && !summary.endsWith("…");
+  }, name);
+}
+
+/** Waits until the browser's storage has something under `key` that `holds`. */
+export async function stored(page, key, holds) {
+  const get = (key) =>
+    new Promise((resolve) => {
+      indexedDB.open("keyval-store").onsuccess = ({ target }) => {
+        target.result.transaction("keyval").objectStore("keyval").get(key).onsuccess = ({ target }) =>
+          resolve(target.result);
+      };
+    });
+  while (!holds((await page.evaluate(get, key)) ?? {})) await page.waitForTimeout(20);
+}
