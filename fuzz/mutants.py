@@ -28,7 +28,9 @@ def changes(line: str) -> Iterator[tuple[int, int, str]]:
         old = found[0]
         others = MOVES if old in MOVES else COMPARISONS
         if old.isdigit():
-            others = [f"({new})" for new in sorted({int(old) - 2, int(old) - 1, int(old) + 1, 0} - {int(old)})]
+            others = [
+                f"({new})" for new in sorted({int(old) - 2, int(old) - 1, int(old) + 1, 0} - {int(old)})
+            ]
         yield from ((*found.span(), new) for new in others if new != old)
     for found in re.finditer(r"(?<=\[)[^\]]*[a-z][^\]]*(?=\])", line):
         swapped = re.sub(r"\b[rc]\b", lambda name: "c" if name[0] == "r" else "r", found[0])
@@ -53,7 +55,9 @@ def verdicts(bestpath: str, problem: str, texts: list[str], folder: Path) -> lis
     environment = {**os.environ, "PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
 
     def judge(share: list[Path]) -> list[dict[str, str]]:
-        done = subprocess.run([bestpath, "judge", problem, "--format=json", *share], env=environment, stdout=subprocess.PIPE)
+        done = subprocess.run(
+            [bestpath, "judge", problem, "--format=json", *share], env=environment, stdout=subprocess.PIPE
+        )
         return list(json.loads(done.stdout)["results"])
 
     with ThreadPoolExecutor(cores := os.cpu_count() or 1) as pool:
@@ -72,7 +76,9 @@ def main() -> None:
         compiler.chmod(0o755)
         for problem in problems or ["coaster", "robot", "descent"]:
             names, texts = zip(*mutants(problem), strict=True)
-            own, *marks = verdicts(bestpath, problem, [(SOLUTIONS / f"{problem}.c").read_text(), *texts], Path(name))
+            own, *marks = verdicts(
+                bestpath, problem, [(SOLUTIONS / f"{problem}.c").read_text(), *texts], Path(name)
+            )
             survivors = {name for name, mark in zip(names, marks, strict=True) if mark == "accepted"}
             built = len(marks) - marks.count("compile error")
             print(f"{problem}: {built} mutants build, and {len(survivors)} survive", flush=True)

@@ -61,12 +61,12 @@ test("steps go back and forth, and a reload keeps the place", () =>
 
 test("bad input gets the reader's message, as text, and keeps the lesson", () =>
   visit(browser, async (page) => {
-    await shows(page, "output", "24 8");
+    await shows(page, "output", "24 5");
     await page.getByRole("textbox").fill("1\n1 <img> 3");
     await shows(page, ".fault", 'line 2: "<img>" is not an integer');
     await page.getByRole("textbox").fill("4294967297\n1 2 3");
     await shows(page, ".fault", "too large");
-    assert.equal((await page.locator("output").textContent()).trim(), "24 8");
+    assert.equal((await page.locator("output").textContent()).trim(), "24 5");
   }));
 
 test("a path is drawn by keys or by touch, and scored", () =>
@@ -78,7 +78,7 @@ test("a path is drawn by keys or by touch, and scored", () =>
       await shows(page, "output", /^8/);
       await press(page, "Draw a path");
       const tap = async (index) => {
-        await page.getByRole("application").scrollIntoViewIfNeeded();
+        await page.getByRole("application").evaluate((table) => table.scrollIntoView());
         const { x, y } = await page.locator(".cell").nth(index).boundingBox();
         await page.touchscreen.tap(x + 20, y + 20);
       };

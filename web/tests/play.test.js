@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { after, test } from "node:test";
 import { deflateSync } from "node:zlib";
@@ -11,6 +11,7 @@ const folder = mkdtempSync(`${tmpdir()}/bestpath-`);
 after(() => browser.close());
 after(() => rmSync(folder, { recursive: true }));
 
+const PYTHON = `${ROOT}.venv/bin/python`;
 const SMALL = "1,9,1\n1,9,1\n1,1,1\n";
 // Links of version 1 must always open.
 const STORED_LINK =
@@ -68,12 +69,12 @@ test("presets and rules give the command's totals", () =>
 
 test(
   "the copied Python gives the same total",
-  { skip: !existsSync(`${ROOT}.venv`) && "run ./test.sh first" },
+  { skip: spawnSync(PYTHON, ["-c", "import bestpath"]).status !== 0 && "run ./test.sh first" },
   () =>
     play(async (page) => {
       await press(page, "Maze");
       const own = await total(page);
-      const printed = execFileSync(`${ROOT}.venv/bin/python`, { input: await copied(page, "Python") });
+      const printed = execFileSync(PYTHON, { input: await copied(page, "Python") });
       assert.equal(Number(printed), Number(own));
     }),
 );

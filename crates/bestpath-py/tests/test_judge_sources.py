@@ -21,7 +21,9 @@ def judge(command: str, *words: object) -> list[dict[str, Any]]:
     for word in words:
         if isinstance(word, Path) and word.suffix in COMPILERS and not shutil.which(COMPILERS[word.suffix]):
             pytest.skip(f"there is no {COMPILERS[word.suffix]}")
-    done = subprocess.run([command, "judge", "--format=json", *map(str, words)], capture_output=True, text=True)
+    done = subprocess.run(
+        [command, "judge", "--format=json", *map(str, words)], capture_output=True, text=True
+    )
     assert done.stdout, done.stderr
     results = json.loads(done.stdout)["results"]
     assert done.returncode == any(result["verdict"] != "accepted" for result in results)
@@ -30,7 +32,10 @@ def judge(command: str, *words: object) -> list[dict[str, Any]]:
 
 def test_descent_has_4_mb(command: str) -> None:
     results = judge(command, "descent", ROOT / "benches/rivals/descent.cpp", PROGRAMS / "tables.cpp")
-    assert [(result["verdict"], result["memory_limit"]) for result in results] == [("accepted", 4), ("memory limit", 4)]
+    assert [(result["verdict"], result["memory_limit"]) for result in results] == [
+        ("accepted", 4),
+        ("memory limit", 4),
+    ]
 
 
 def test_a_cubic_robot_fails_on_any_machine(command: str) -> None:
@@ -39,7 +44,9 @@ def test_a_cubic_robot_fails_on_any_machine(command: str) -> None:
 
 def test_no_total_may_mean_not_yet_known(command: str, tmp_path: Path) -> None:
     for mark in [0, -1]:
-        (tmp_path / f"memo{mark}.c").write_text(f"#define UNKNOWN {mark}\n" + (PROGRAMS / "memo.c").read_text())
+        (tmp_path / f"memo{mark}.c").write_text(
+            f"#define UNKNOWN {mark}\n" + (PROGRAMS / "memo.c").read_text()
+        )
     results = judge(command, "robot", tmp_path / "memo0.c", tmp_path / "memo-1.c")
     assert [result["verdict"] for result in results] == ["time limit"] * 2
     assert "zeros" in results[0]["case"] and "sentinel" in results[1]["case"]
@@ -48,7 +55,11 @@ def test_no_total_may_mean_not_yet_known(command: str, tmp_path: Path) -> None:
 @pytest.mark.parametrize(
     ("name", "code", "limits"),
     [
-        ("my answer.c", '\ufeff#include <stdio.h>\r\nint main(){int v;scanf("%*d%*d%d",&v);printf("%d",v);}', (1, 64)),
+        (
+            "my answer.c",
+            '\ufeff#include <stdio.h>\r\nint main(){int v;scanf("%*d%*d%d",&v);printf("%d",v);}',
+            (1, 64),
+        ),
         ("a.rs", 'fn main(){println!("{}",std::io::stdin().lines().nth(1).unwrap().unwrap())}', (1, 64)),
         ("a.py", "input()\nprint(input())", (5, 144)),
         ("a.java", (PROGRAMS / "Deep.java").read_text(), (3, 224)),

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("g++"), reason="they need Linux and g++")
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or not shutil.which("g++"), reason="they need Linux and g++"
+)
 SIZES = "rows = [3, 7]\ncols = [3, 8]\ntime_limit = 60\n"
 RULES = {
     "scans": "goal = ['max', 'min']\nmoves = 'sweep'\nvalues = [-9, 9]\nwall = 0\nheader = 'none'",
@@ -39,14 +41,22 @@ def test_the_packages_solution_agrees_with_ours(command: str, rules: str, tmp_pa
 
 
 def test_verifyproblem_passes_it(command: str, tmp_path: Path) -> None:
-    made = package(command, "name = '50% & #1'\ngoal = 'min'\nmoves = 'seam'\nvalues = [0, 2]\noutput = 'moves'", tmp_path)
+    made = package(
+        command,
+        "name = '50% & #1'\ngoal = 'min'\nmoves = 'seam'\nvalues = [0, 2]\noutput = 'moves'",
+        tmp_path,
+    )
     # A valid path that is not the best.
     (made / "submissions/wrong_answer").mkdir()
     (made / "submissions/wrong_answer/left.c").write_text(
         '#include <stdio.h>\nint main(){int n;scanf("%d",&n);printf("0,0");while(--n)printf(" D");}\n'
     )
     parts = ["config", "data", "submissions", "validators", *["statement"] * bool(shutil.which("lualatex"))]
-    done = subprocess.run([tool("verifyproblem"), made, "-d", "sample|secret/0[0-2]", "-p", *parts], capture_output=True, text=True)
+    done = subprocess.run(
+        [tool("verifyproblem"), made, "-d", "sample|secret/0[0-2]", "-p", *parts],
+        capture_output=True,
+        text=True,
+    )
     assert done.returncode == 0 and "0 errors, 1 warning" in done.stdout, done.stdout + done.stderr
 
     again = subprocess.run([command, "package", "robot", made], capture_output=True, text=True)

@@ -1,7 +1,7 @@
 /** A path drawn by hand, scored by the solver's verifier. */
 
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { helper } from "../engine";
 import { Button, type Say, useSay } from "../parts";
 import type { Cell, Lesson, Score, Table } from "../protocol";
@@ -49,7 +49,7 @@ export function Attempt({ problem, lesson, table, drawn, draw }: Props): VNode {
   const [compared, setCompared] = useState(false);
   // A drag is faster than a score, so each pick waits for the path that the one before it left.
   const path = useRef(Promise.resolve(drawn));
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (drawn.length) scoreOf(problem, lesson.text, drawn).then(setScore);
     else setScore(null);
   }, [problem, lesson.text, drawn]);

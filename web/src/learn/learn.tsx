@@ -26,6 +26,7 @@ export interface Work extends Partial<Record<Name, Progress>> {
 const MOST_TEXT = 8_000_000;
 /** More than this would make the text box slow. */
 const MOST_SHOWN = 100_000;
+const NO_CELLS: Cell[] = [];
 const engine = new Engine();
 
 export function Learn({ kept, shown }: { kept?: Work; shown: boolean }): VNode | null {
@@ -73,7 +74,7 @@ export function Learn({ kept, shown }: { kept?: Work; shown: boolean }): VNode |
   if (!shown) return null;
 
   const lesson = loaded?.problem === problem ? loaded.lesson : null;
-  const { step = 0, drawn = [] } = work[problem] ?? {};
+  const { step = 0, drawn = NO_CELLS } = work[problem] ?? {};
   const values = lesson?.walkthrough?.tables[0];
   const text = draft ?? lesson?.text ?? "";
   const enter = (text: string): void => {

@@ -25,7 +25,7 @@ interface Props {
 }
 
 function widthOf(table: Table): number {
-  return Math.max(HEIGHT, 14 + 9.5 * Math.max(...table.numbers.map((number) => String(number ?? "").length)));
+  return Math.max(HEIGHT, 24 + 9 * Math.max(...table.numbers.map((number) => String(number ?? "").length)));
 }
 
 export function Numbers({ table, rows, cols, look, lines = [], onPick }: Props): VNode {
@@ -105,7 +105,7 @@ export function Numbers({ table, rows, cols, look, lines = [], onPick }: Props):
           const isVisited = visited.has(String(cell));
           return (
             <g key={String(cell)} class={isVisited ? "visited" : look(...cell)}>
-              {isVisited && <rect x={x - width / 2 + 7} y={y - 14} width={width - 14} height={28} rx={14} />}
+              {isVisited && <rect x={x - width / 2 + 10} y={y - 13} width={width - 20} height={26} rx={13} />}
               <text x={x} y={y}>
                 {look(...cell).includes("empty") ? "" : (number ?? "·")}
               </text>

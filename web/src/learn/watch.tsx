@@ -1,7 +1,7 @@
 /** Plays a lesson's steps. */
 
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Button, useSay } from "../parts";
 import type { Lesson, Spot, Step, Table } from "../protocol";
 import { Numbers } from "./table";
@@ -24,14 +24,14 @@ export function Watch({ lesson, tables, steps, at: wanted, go }: Props): VNode |
   const last = steps.length - 1;
   const at = Math.min(wanted, last);
   const step = steps[at];
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (at === last) setPlaying(false);
     if (!playing || at === last) return;
     // A longer sentence stays for longer.
     const timer = setTimeout(() => go(at + 1), 500 + 16 * new Blob([step?.text ?? ""]).size);
     return () => clearTimeout(timer);
   }, [playing, at, last, go, step]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const press = (event: KeyboardEvent): void => {
       const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (!by || event.altKey || (event.target as Element).matches("input, textarea, select")) return;

@@ -100,7 +100,7 @@ export function Open({ opener, editor }: { opener: Opener; editor: Editor }): VN
   const presets: [keyof typeof PRESETS, string][] = [
     ["terrain", say("Terrain", "지형")],
     ["maze", say("Maze", "미로")],
-    ["seam", say("Seam", "사진 심")],
+    ["seam", say("Seam", "심 카빙")],
     ["numbers", say("Numbers", "숫자")],
     ["hard", say("NP-hard", "NP-난해")],
     ["blank", say("Blank", "빈 격자")],

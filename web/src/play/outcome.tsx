@@ -29,7 +29,11 @@ function status({ found, fault, isRunning }: Result, say: Say): string {
 /** The total and the bound, on a logarithmic clock, since most happens early. */
 function Chart({ trail }: Pick<Result, "trail">): VNode {
   const say = useSay();
-  const all = trail.flatMap(({ total, bound }) => [total, bound]);
+  const { total = 0, bound = 0 } = trail.at(-1) ?? {};
+  // The first path is far off, and on an even scale it would flatten all the rest.
+  const height = (value: number): number =>
+    Math.asinh((2 * value - total - bound) / (Math.abs(bound - total) || 1));
+  const all = trail.flatMap(({ total, bound }) => [total, bound].map(height));
   const [low, high] = [Math.min(...all), Math.max(...all)];
   const [first = 0, last = 0] = [trail[0], trail.at(-1)].map((point) =>
     Math.log(1 + (point?.milliseconds ?? 0)),
@@ -38,7 +42,7 @@ function Chart({ trail }: Pick<Result, "trail">): VNode {
     trail
       .map((point) => [
         2 + (296 * (Math.log(1 + point.milliseconds) - first)) / (last - first || 1),
-        76 - (72 * (point[part] - low)) / (high - low || 1),
+        76 - (72 * (height(point[part]) - low)) / (high - low || 1),
       ])
       .join(" ");
   return (

@@ -82,7 +82,7 @@ export function draw(pen: CanvasRenderingContext2D, scene: Scene, view: View, si
     const aside = zoom >= 2 * LABELLED && cellOf(place) ? zoom * 0.3 : 0;
     pen.beginPath();
     pen.roundRect(left - aside - 12, top - aside - 12, 24, 24, letter === "S" ? 12 : 4);
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [letter === "S" ? "#13794a" : "#1d2030", "#fff", 2.5];
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [letter === "S" ? "#13794a" : "#5b2a9d", "#fff", 2.5];
     pen.fill();
     pen.stroke();
     [pen.fillStyle, pen.font] = ["#fff", "700 14px system-ui, sans-serif"];

@@ -1,7 +1,7 @@
 /** Shows the field spreading from the start. */
 
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { helper, messageOf } from "../engine";
 import { Button, Fault, useSay } from "../parts";
 import type { Field } from "./layers";
@@ -20,7 +20,7 @@ export function Spread({ problem, method, field, show }: Props): VNode {
   const say = useSay();
   const [began, setBegan] = useState<number | null>(null);
   const [fault, setFault] = useState("");
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!field || began === null || field.spread === 1) return;
     const frame = requestAnimationFrame((now) =>
       show(problem, { ...field, spread: Math.min(1, (now - began) / MILLISECONDS) }),
