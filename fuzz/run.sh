@@ -5,7 +5,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 seconds=${1-60}
-[ $# -gt 1 ] && shift || set -- text binary contest path solve
+[ $# -gt 1 ] && shift || set -- text binary contest path problem solve
 for target; do
     # The parsers hold no unsafe code, so a sanitizer would only cost speed.
     cargo +nightly fuzz run --sanitizer none --debug-assertions "$target" -- \

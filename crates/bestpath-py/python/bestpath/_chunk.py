@@ -62,8 +62,8 @@ def survey(chunk: Any, margin: int, corner: tuple[int, int], named: list[tuple[s
     if np.fmin.reduce(values, axis=None) < 0:
         row, col = np.argwhere(values < 0)[0]
         raise ValueError(
-            f"the cost at {corner[0] + row},{corner[1] + col} is {values[row, col]}, but none may be negative; "
-            "if it marks missing data, make it NaN"
+            f"the cost at {corner[0] + row},{corner[1] + col} is {values[row, col]}, "
+            "but none may be negative; if it marks missing data, make it NaN"
         )
     ways = itertools.product((-1, 0, 1), repeat=2)
     return {(down, right): _toward(values, (down, right), margin) for down, right in ways if down or right}
