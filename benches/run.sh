@@ -2,6 +2,7 @@
 # Builds bestpath, installs its peers, and races them. Linux only; needs gcc and g++.
 #   benches/run.sh contest              the three contest problems against C and C++
 #   benches/run.sh maps [RACE...]       `bestpath map` against GRASS, which must be installed
+#   benches/run.sh proofs               small NP-hard grids against HiGHS
 #   benches/run.sh chunks [SIDE CHUNK]  a Zarr raster on a Dask cluster, against the same in memory
 #   benches/run.sh peers [--ten-times] [WORD...]
 #                                       the Python package against Numba, scikit-image and others
@@ -9,8 +10,8 @@ set -eu
 cd "$(dirname "$0")/.."
 [ -d .venv-bench ] || python3 -m venv .venv-bench
 case "${1-}" in
-contest)
-    .venv-bench/bin/pip install --quiet numpy
+contest | proofs)
+    .venv-bench/bin/pip install --quiet numpy scipy
     cargo build --release --locked
     ;;
 maps)
@@ -24,7 +25,7 @@ peers)
     .venv-bench/bin/pip install --quiet dijkstra3d librosa numba scikit-image xarray-spatial .
     ;;
 *)
-    echo "usage: benches/run.sh contest | chunks [SIDE CHUNK] | maps [RACE...] | peers [--ten-times] [WORD...]" >&2
+    echo "usage: benches/run.sh contest | proofs | chunks [SIDE CHUNK] | maps [RACE...] | peers [--ten-times] [WORD...]" >&2
     exit 2
     ;;
 esac

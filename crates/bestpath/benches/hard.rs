@@ -80,6 +80,13 @@ fn main() {
     row("narrow, inner endpoints", (20, 12), &between((4, 5), (14, 7)), 10, signed);
     row("narrow, any endpoints", (20, 12), &anywhere, 10, signed);
     row("1..999, inner endpoints", (1000, 1000), &between((300, 200), (611, 871)), 10, positive);
+    for side in [16, 20] {
+        row("square, -100..100", (side, side), &corners, 10, signed);
+    }
+    for side in [2000, 4000] {
+        row("huge, -100..100", (side, side), &corners, 10, signed);
+    }
+    row("huge, 8 moves, -100..100", (2000, 2000), &eight, 10, signed);
     for (side, seconds) in [(100, 5), (1000, 90)] {
         row("wide, -100..100", (side, side), &corners, seconds, signed);
         row("wide, 1..999, 10% walls", (side, side), &corners, seconds, blocked(0.1));

@@ -76,9 +76,11 @@ impl Plan {
             {
                 return Ok(Self { engine: Engine::Parity { spread, start }, stray: None, narrow });
             }
-            Some((start, end)) if start != end => &[Method::Cover, Method::Frontier, Method::Windows],
-            _ if four => &[Method::Frontier, Method::Windows],
-            _ => &[Method::Search],
+            Some((start, end)) if start != end => {
+                &[Method::Cover, Method::Frontier, Method::Junctions, Method::Windows]
+            }
+            _ if four => &[Method::Frontier, Method::Walks, Method::Junctions, Method::Windows],
+            _ => &[Method::Walks, Method::Search],
         };
         // The promise ends at 2^62, and the slack is for the rounding of the magnitude.
         if task.is_exact() && spread.magnitude() * task.grid.len() as f64 > 2f64.powi(62) * 1.001 {
@@ -98,6 +100,7 @@ impl Plan {
             Engine::General(approach) => approach.method(),
             Engine::Parity { .. } => Method::Parity,
             Engine::Hard([Method::Frontier, ..], _) if !self.narrow => Method::Windows,
+            Engine::Hard([Method::Walks, next, ..], _) => *next,
             Engine::Hard(methods, _) => methods[0],
         }
     }
@@ -111,6 +114,8 @@ impl Plan {
             Method::Dijkstra => "no step gains, so a detour never pays",
             Method::Parity | Method::Cover => "every cell gains and there are no walls",
             Method::Frontier => "NP-hard, but the grid is narrow",
+            Method::Junctions => "NP-hard, but few corridors cross the grid",
+            Method::Walks => "NP-hard, but few cells gain",
             Method::Windows => "NP-hard: detours can pay, and the grid is wide",
             Method::Search => "NP-hard: detours can pay, and the moves go every way",
         }

@@ -128,3 +128,18 @@ fn a_stray_value_is_named() {
     assert_eq!(stray(&[-1, -2, 5, -1, -2, -4], Goal::Max), Some((0, 2)));
     assert_eq!(stray(&[-1, 1, 1, -1, 1, -1], Goal::Max), None);
 }
+
+#[test]
+fn mazes_of_corridors_are_proven() {
+    for (name, optimum) in [("small", 235), ("large", 1349)] {
+        let file = format!("{}/tests/hard_cases/maze_{name}.txt", env!("CARGO_MANIFEST_DIR"));
+        let text = std::fs::read_to_string(file).unwrap();
+        let values: Vec<i32> = text.lines().flat_map(str::chars).map(|cell| i32::from(cell != '#')).collect();
+        let (rows, walls) = (text.lines().count(), [0.into()]);
+        let grid = Grid::new(&values, rows, values.len() / rows).unwrap().with_wall_values(&walls);
+        let rules = Rules::new(Goal::Max).with_start(Place::Top).with_end(Place::Bottom);
+        let options = Options::new().with_time_limit(UNLIMITED);
+        let best = Problem::new(grid, &rules).unwrap().solve_with(&options).unwrap().unwrap();
+        assert_eq!((best.total(), best.is_optimal()), (optimum.into(), true));
+    }
+}

@@ -70,6 +70,10 @@ pub enum Method {
     Cover,
     /// Dynamic programming over any steps that cannot lead back to a cell.
     Acyclic,
+    /// Dynamic programming over the junctions of a maze or a small grid, pruned by a Lagrangian bound.
+    Junctions,
+    /// The best walk that never turns straight back, where few cells gain.
+    Walks,
 }
 
 impl fmt::Display for Method {
@@ -84,6 +88,8 @@ impl fmt::Display for Method {
             Self::Search => "search",
             Self::Cover => "cover",
             Self::Acyclic => "acyclic",
+            Self::Walks => "walks",
+            Self::Junctions => "junctions",
         })
     }
 }

@@ -24,7 +24,7 @@ const ABSENT: f32 = -1e9;
 const FIRM: f32 = 64.0;
 /// Stepping past the balance point carries news across the grid faster.
 const OVERSHOOT: f32 = 1.5;
-/// The rounds in which to tune, each with its sweeps and the share of the time by which it must stop.
+/// The rounds in which to tune, each with its sweeps and its share of the time that is left.
 const SCHEDULE: [(usize, usize, f64); 3] = [(0, 30, 0.3), (2, 300, 0.9), (5, 2000, 0.9)];
 /// Cells that are tuned together.
 const CHUNK: usize = 256;
@@ -72,7 +72,8 @@ impl<'a> Prices<'a> {
     pub fn tighten(&mut self, round: usize, record: &mut Record) -> Result<(), Error> {
         let Some(&(_, sweeps, share)) = SCHEDULE.iter().find(|entry| entry.0 == round) else { return Ok(()) };
         let (isa, inner) = (Isa::current(), self.terrain.inner());
-        let mut heat = 1.0;
+        let (mut heat, mut used) = (1.0, record.clock.used());
+        let (share, allowed) = (used + share * (1.0 - used), share * (1.0 - used));
         'sweeps: for sweep in 0..sweeps {
             if sweep % 4 == 0 {
                 self.price_terminals(heat);
@@ -86,7 +87,9 @@ impl<'a> Prices<'a> {
                     self.balance(first, len, direction, heat);
                 });
             }
-            heat *= 1.0 - 6.0 / sweeps as f32;
+            // Where the time will not do for all the sweeps, each cools more.
+            let before = std::mem::replace(&mut used, record.clock.used());
+            heat *= 1.0 - (6.0 / sweeps as f32).max((4.0 * (used - before) / allowed).min(0.5) as f32);
         }
         if !record.goes_on(1.0) {
             return Ok(());
@@ -103,7 +106,7 @@ impl<'a> Prices<'a> {
                 |index| losses[index],
                 1.0,
                 rules,
-                record.clock.options,
+                &record.clock.options.without_progress(),
             )?;
             // A sum of up to 2^31 losses is rounded by less than a millionth.
             let loss = crossing.map_or(0.0, |found| found.gain.to_f64() * 0.999_999);

@@ -3,6 +3,10 @@
 //! With only the losses left, Dijkstra finds the path that loses least, or proves that there is no
 //! path. No path can do better than to lose that little and still collect every gain.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::record::{Clock, Record};
+use super::restricted::{self, MANY_CELLS, indexes};
 use super::terrain::{OPEN, Terrain};
 use crate::engines::buckets;
 use crate::engines::job::{Approach, Job};
@@ -16,7 +20,35 @@ use crate::task::extent::Extent;
 use crate::task::options::Options;
 use crate::task::{Found, Task};
 
-pub(super) fn least_loss(task: &Task, terrain: &Terrain, options: &Options) -> Result<Option<Found>, Error> {
+/// A record with a first path, and a loss that every path has. `None` if there is no path. With `climbs`, the
+/// narrower rules are tried too, so that the clock can stop all else.
+pub(super) fn begin<'a>(
+    task: &Task,
+    terrain: &Terrain,
+    clock: Clock<'a>,
+    climbs: bool,
+) -> Result<Option<(Record<'a>, Number)>, Error> {
+    let narrow = if climbs { restricted::never_one_way(task, clock)? } else { None };
+    let late = AtomicBool::new(false);
+    let watch = |_| late.store(clock.expired(), Ordering::Relaxed);
+    let least = match &narrow {
+        None => least_loss(task, terrain, &clock.options.without_progress())?,
+        // Where the gains outweigh the losses by far, the least loss is not worth a search.
+        Some(found) if clock.expired() || task.grid.len() >= MANY_CELLS && found.gain.to_f64() > 0.0 => None,
+        Some(_) => least_loss(task, terrain, &clock.options.with_cancel(&late).with_progress(&watch))
+            .or_else(|error| super::carry_on(Err(error)).map(|()| None))?,
+    };
+    let loss = least.as_ref().map_or(if task.is_exact() { 0.into() } else { 0.0.into() }, |found| found.gain);
+    let mut paths = least.iter().chain(&narrow).map(|found| indexes(terrain, found.path.cells()));
+    let Some(first) = paths.next() else { return Ok(None) };
+    let mut record = Record::new(clock, terrain, first?, bound(terrain, loss), task.rules.minimises());
+    for path in paths {
+        record.offer(terrain, path?);
+    }
+    Ok(Some((record, loss)))
+}
+
+fn least_loss(task: &Task, terrain: &Terrain, options: &Options) -> Result<Option<Found>, Error> {
     // Where nothing loses, the cheap integer search does for floats too.
     if terrain.gains.iter().all(|&gain| gain >= 0.0) {
         let found = search(task, terrain, |_| 0i8, 1, task.rules.clone().with_cost(Cost::Cells), options)?;
@@ -43,12 +75,12 @@ pub(super) fn search<T: Element>(
     let walls = [wall.into()];
     let grid = Grid::strided(&losses, task.grid.shape(), terrain.index((0, 0)), (terrain.width as isize, 1))?;
     rules.goal = Goal::Max;
-    let (task, options) = (task.like(grid.with_wall_values(&walls), &rules), options.without_progress());
+    let task = task.like(grid.with_wall_values(&walls), &rules);
     let extent = Extent::of(task.grid, &rules)?;
     if buckets::suits(&task, extent.values) {
-        return buckets::solve(&task, extent.values, &options);
+        return buckets::solve(&task, extent.values, options);
     }
-    Ok(Job::forward(&task, Approach::Route(extent), &options)?.solve(false)?.0)
+    Ok(Job::forward(&task, Approach::Route(extent), options)?.solve(false)?.0)
 }
 
 /// The bound, given the gain of the path that loses least. Floats are rounded outward, since the

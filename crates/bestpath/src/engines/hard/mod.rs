@@ -11,25 +11,27 @@ mod cover;
 mod detours;
 mod first_path;
 mod frontier;
+mod junctions;
 mod links;
 mod prune;
 mod record;
+mod restricted;
 mod search;
 mod terrain;
+mod walks;
 mod windows;
 
 #[cfg(test)]
 mod tests;
 
 pub(crate) use frontier::WIDE;
-use record::{Clock, Record};
-use terrain::Terrain;
+use record::Clock;
+use terrain::{OPEN, Terrain};
 
 use crate::model::error::Error;
 use crate::model::number::Number;
 use crate::result::path::Path;
 use crate::result::solution::Method;
-use crate::sys::memory;
 use crate::task::options::Options;
 use crate::task::{Found, Task};
 
@@ -44,13 +46,21 @@ pub(crate) struct Outcome {
 pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Result<Option<Outcome>, Error> {
     let clock = Clock::start(options, task.grid.len());
     let mut terrain = Terrain::new(task)?;
-    let Some(first) = first_path::least_loss(task, &terrain, options)? else { return Ok(None) };
-    let path = memory::collect(first.path.cells().map(|cell| terrain.index(cell) as u32))?;
-    let mut record =
-        Record::new(clock, &terrain, path, first_path::bound(&terrain, first.gain), task.rules.minimises());
+    // The exact methods need no head start.
+    let climbs =
+        methods[0] != Method::Cover && matches!(methods.last(), Some(Method::Windows | Method::Search));
+    let Some((mut record, least_loss)) = first_path::begin(task, &terrain, clock, climbs)? else {
+        return Ok(None);
+    };
+    if climbs {
+        carry_on(restricted::four_moves(task, &terrain, &mut record))?;
+    }
 
     let symmetric = task.rules.moves.map(|(down, right)| (-down, -right)) == task.rules.moves;
-    let mut pruned = false;
+    // Open ground has no dead end.
+    let mut pruned = symmetric
+        && task.grid.len() >= restricted::MANY_CELLS
+        && terrain.with(OPEN).count() == task.grid.len();
     for &method in methods {
         if !record.goes_on(1.0) {
             break;
@@ -59,21 +69,19 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
         let mut run = || {
             if method != Method::Cover && !std::mem::replace(&mut pruned, true) {
                 prune::prune(&mut terrain, symmetric, clock)?;
-                record.limit(first_path::bound(&terrain, first.gain));
+                record.limit(first_path::bound(&terrain, least_loss));
             }
             match method {
                 _ if !record.goes_on(1.0) => Ok(()),
                 Method::Cover => colours::solve(&terrain, &mut record),
                 Method::Frontier => frontier::solve(&terrain, &mut record),
+                Method::Junctions => junctions::solve(&terrain, &mut record),
+                Method::Walks => walks::solve(&terrain, &mut record),
                 Method::Windows => windows::solve(task, &terrain, &mut record),
                 _ => search::solve(task, &terrain, symmetric, &mut record),
             }
         };
-        match run() {
-            // The record still holds a valid path and a true bound.
-            Ok(()) | Err(Error::OutOfMemory { .. } | Error::Cancelled) => {}
-            Err(error) => return Err(error),
-        }
+        carry_on(run())?;
     }
     if task.is_exact() && record.gain > record.bound {
         return Err(Error::Internal(format!(
@@ -85,4 +93,12 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
     let path = Path::from_cells(cell(&record.path[0]), record.path[1..].iter().map(cell))?;
     let bound = (!record.is_proven()).then_some(record.bound);
     Ok(Some(Outcome { found: Found { path, gain: record.gain }, method: record.method, bound }))
+}
+
+/// After these two errors the record still holds a valid path and a true bound.
+fn carry_on(result: Result<(), Error>) -> Result<(), Error> {
+    match result {
+        Err(Error::OutOfMemory { .. } | Error::Cancelled) => Ok(()),
+        other => other,
+    }
 }

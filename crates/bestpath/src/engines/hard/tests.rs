@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::model::grid::Grid;
+use crate::model::moves::Moves;
 use crate::model::place::Place;
 use crate::model::rules::{Cost, Goal, Rules};
 use crate::task::options::Progress;
@@ -30,7 +31,7 @@ fn no_bound_is_beaten_by_the_optimum() {
     let walls = [Number::Int(3), Number::Int(7)];
     for _ in 0..300 {
         let (rows, cols) = (rng.usize(2..8), rng.usize(2..20));
-        let (low, high) = rng.choice([(-9, 9), (0, 9), (-30, 10), (-100, 100)]).unwrap();
+        let (low, high) = rng.choice([(-9, 9), (0, 9), (-30, 10), (-30, 4), (-100, 100)]).unwrap();
         let values: Vec<i32> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
         let grid = Grid::new(&values, rows, cols).unwrap().with_wall_values(&walls[..rng.usize(..=2)]);
         let mut place = || match rng.u8(..6) {
@@ -43,7 +44,12 @@ fn no_bound_is_beaten_by_the_optimum() {
         let rules = rules.with_cost(if rng.u8(..4) == 0 { Cost::Distance } else { Cost::Cells });
         let Ok(task) = Task::new(grid, &rules) else { continue };
         let Some(best) = optimum(&task) else { continue };
-        for method in [Method::Windows, Method::Search] {
+        let (gain, bound) = run(&task, Method::Junctions, Duration::MAX).unwrap();
+        assert!(
+            (gain - best).abs() < 1e-9 && gain == bound,
+            "junctions: {gain}, {best}, {bound} on {task:?}"
+        );
+        for method in [Method::Windows, Method::Search, Method::Walks] {
             let (gain, bound) = run(&task, method, Duration::from_millis(5)).unwrap();
             assert!(
                 gain <= best + 1e-9 && best <= bound + 1e-9,
@@ -57,12 +63,13 @@ fn no_bound_is_beaten_by_the_optimum() {
 fn the_anytime_methods_climb_from_the_first_path_to_the_optimum() {
     let mut rng = fastrand::Rng::with_seed(3);
     for (method, (rows, cols)) in [(Method::Windows, (9, 24)), (Method::Search, (5, 7))] {
+        let mut climbed = 0.0;
         for _ in 0..4 {
             let values: Vec<i32> = (0..rows * cols).map(|_| rng.i32(-100..=100)).collect();
             let rules = Rules::new(Goal::Max);
             let task = Task::new(Grid::new(&values, rows, cols).unwrap(), &rules).unwrap();
             let best = optimum(&task).unwrap();
-            assert!(run(&task, method, Duration::ZERO).unwrap().0 < best - 50.0);
+            climbed += best - run(&task, method, Duration::ZERO).unwrap().0;
 
             // The limit only ends a run that fails.
             let reached = AtomicBool::new(false);
@@ -72,6 +79,7 @@ fn the_anytime_methods_climb_from_the_first_path_to_the_optimum() {
             let outcome = solve(&task, &[method], &options.with_cancel(&reached).with_progress(&watch));
             assert_eq!(outcome.unwrap().unwrap().found.gain.to_f64(), best, "{method}");
         }
+        assert!(climbed > 100.0, "{method} began at the top");
     }
 }
 
@@ -95,4 +103,51 @@ fn colours_bound_every_pair_of_endpoints_and_mostly_meet_it() {
         }
     }
     assert!(proven * 10 > tried * 9, "{proven} of {tried}");
+}
+
+#[test]
+fn narrower_rules_give_valid_paths_to_start_from() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let values: Vec<i32> = (0..330 * 310).map(|_| rng.i32(-100..=100)).collect();
+    let (grid, rules, options) =
+        (Grid::new(&values, 330, 310).unwrap(), Rules::new(Goal::Max), Options::new());
+    let (task, options) = (Task::new(grid, &rules).unwrap(), options.with_time_limit(Duration::MAX));
+    let terrain = Terrain::new(&task).unwrap();
+    let (mut record, _) =
+        first_path::begin(&task, &terrain, Clock::start(&options, 0), true).unwrap().unwrap();
+
+    let sweep = rules.clone().with_moves(Moves::SWEEP);
+    assert!(record.gain >= crate::Problem::new(grid, &sweep).unwrap().solve().unwrap().unwrap().total());
+    restricted::four_moves(&task, &terrain, &mut record).unwrap();
+    let mut cells = record.path.iter().map(|&index| terrain.cell(index as usize));
+    assert_eq!(crate::verify::verify_cells(&task, &mut cells), Ok(record.gain));
+    assert!(record.gain >= (18 * 330 * 310).into(), "{}", record.gain);
+
+    let rules = rules.clone().with_moves(Moves::EIGHT);
+    let task = Task::new(grid, &rules).unwrap();
+    let terrain = Terrain::new(&task).unwrap();
+    let path = restricted::with_diagonals(&terrain, &record.path).unwrap();
+    let mut cells = path.iter().map(|&index| terrain.cell(index as usize));
+    assert!(crate::verify::verify_cells(&task, &mut cells).unwrap() > record.gain);
+}
+
+#[test]
+fn walks_agree_with_branch_and_bound_under_any_moves() {
+    let (mut rng, mut proven) = (fastrand::Rng::with_seed(5), 0);
+    for _ in 0..400 {
+        let values: Vec<f64> =
+            (0..20).map(|_| f64::from(rng.i32(-9..0) + 20 * i32::from(rng.u8(..7) == 0)) / 10.0).collect();
+        let moves = Moves::EIGHT
+            .map(|step| if values[(7 + 3 * step.0 + step.1) as usize] < -0.75 { (0, 0) } else { step })
+            | Moves::D;
+        let rules =
+            Rules::new(Goal::Max).with_moves(moves).with_cost([Cost::Cells, Cost::Distance][rng.usize(..2)]);
+        let rules = if rng.bool() { rules.with_start(Place::Left).with_end(Place::Bottom) } else { rules };
+        let task = Task::new(Grid::new(&values, 4, 5).unwrap(), &rules).unwrap();
+        let Some((best, _)) = run(&task, Method::Search, Duration::MAX) else { continue };
+        let (gain, bound) = run(&task, Method::Walks, Duration::MAX).unwrap();
+        assert!(gain <= best + 1e-9 && best <= bound + 1e-9, "{gain}, {best}, {bound} on {task:?}");
+        proven += usize::from(gain == bound);
+    }
+    assert!(proven > 50, "{proven}");
 }
