@@ -16,13 +16,19 @@ export async function recall<T>(key: Key): Promise<T | undefined> {
 
 export function useKept(key: Key, value: object, delay = 0): void {
   useEffect(() => {
-    const timer = setTimeout(async () => {
+    const keep = async (): Promise<void> => {
       try {
         await set(key, value);
       } catch (error) {
         console.warn("the work is not kept", error);
       }
-    }, delay);
-    return () => clearTimeout(timer);
+    };
+    const timer = setTimeout(keep, delay);
+    // Tabs share the store, so the one that is in use writes its own work back.
+    addEventListener("focus", keep);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("focus", keep);
+    };
   }, [key, value, delay]);
 }

@@ -67,6 +67,9 @@ test("bad input gets the reader's message, as text, and keeps the lesson", () =>
     await page.getByRole("textbox").fill("4294967297\n1 2 3");
     await shows(page, ".fault", "too large");
     assert.equal((await page.locator("output").textContent()).trim(), "24 5");
+    await press(page, "한국어");
+    await shows(page, ".statement", "격자");
+    assert.equal(await page.getByRole("textbox").inputValue(), "4294967297\n1 2 3");
   }));
 
 test("a path is drawn by keys or by touch, and scored", () =>

@@ -130,6 +130,12 @@ test("painting, dragging and undo move the path, and a reload keeps it", () =>
     await press(page, "Undo");
     assert.equal(await total(page), "5");
 
+    await page.getByLabel("Turn cost").fill("2");
+    assert.equal(await total(page), "7");
+    await page.keyboard.press("Control+z");
+    assert.equal(await total(page), "5");
+    assert.equal(await page.getByLabel("Turn cost").inputValue(), "0");
+
     await page.getByLabel("Value", { exact: true }).fill("0.5");
     await page.locator("canvas").focus();
     for (const key of ["Shift+ArrowUp", "Shift+ArrowLeft", "ArrowDown", "Space"])
@@ -155,6 +161,8 @@ test("a stopped search keeps a valid path, and it saves", () =>
     await page.locator(".chart").waitFor();
     await press(page, "Stop");
     await shows(page, ".status", "Not proven: no path beats");
+    await press(page, "Learn");
+    await press(page, "Play");
     await saved(page, "Grid");
     await saved(page, "Path");
     const scored = shell("bestpath score grid.csv path.csv --max --time-limit 0.01 --format json || true", {

@@ -84,6 +84,8 @@ pub enum Kind {
     Walls,
     /// Walls right across the grid, where the problem has them
     Blocked,
+    /// The best values along a corridor that winds by rows or, for an odd seed, by columns
+    Winding,
 }
 
 impl Kind {
@@ -151,6 +153,8 @@ impl<'a> Recipe<'a> {
             Kind::Snake if self.on_snake(cell) => random.value((middle + highest) / 2..=highest),
             Kind::Snake => random.value(lowest..=(lowest + middle) / 2),
             Kind::Low => random.value(lowest..=lowest.max(middle - 1)),
+            Kind::Winding => [lowest, highest]
+                [usize::from(self.on_winding(cell) == (self.spec.rules[0].goal() == Goal::Max))],
             Kind::Zeros => 0,
             Kind::Units => self.spec.open_value(0) + random.value(-1..=1),
             Kind::SentinelFirst => self.toward_sentinel(cell),
@@ -203,8 +207,15 @@ impl<'a> Recipe<'a> {
             // It bounces between the sides.
             return col == last.abs_diff(row % (2 * last).max(1));
         }
-        // Every second row is a barrier, with its gate at alternate ends.
-        row.is_multiple_of(2) || col == if row % 4 == 1 { last } else { 0 }
+        winds(row, col, last)
+    }
+
+    fn on_winding(self, (row, col): Cell) -> bool {
+        if self.seed.is_multiple_of(2) {
+            winds(row, col, self.size.1 - 1)
+        } else {
+            winds(col, row, self.size.0 - 1)
+        }
     }
 
     fn is_wall(self, cell: Cell, random: &mut Random) -> bool {
@@ -212,6 +223,7 @@ impl<'a> Recipe<'a> {
         match self.kind {
             Equal | Lowest | Highest | Zeros | SentinelFirst | SentinelLast | OneBelow | OneAbove => false,
             Snake => !self.on_snake(cell),
+            Winding => !self.on_winding(cell),
             Blocked => cell.0 == self.size.0 / 2 || cell.1 == self.size.1 / 2,
             Walls => random.below(4) == 0,
             _ => random.below(16) == 0,
@@ -227,6 +239,11 @@ impl<'a> Recipe<'a> {
         let left = sentinel.abs().saturating_sub(most.saturating_mul(row as i64));
         if gains && col > 0 { 0 } else { sentinel.signum() * left.clamp(0, most) }
     }
+}
+
+/// Every second line is a barrier, with its gate at alternate ends.
+fn winds(line: usize, along: usize, last: usize) -> bool {
+    line.is_multiple_of(2) || along == if line % 4 == 1 { last } else { 0 }
 }
 
 fn sentinel(seed: u64) -> i64 {

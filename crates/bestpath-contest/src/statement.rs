@@ -131,14 +131,18 @@ impl Writer<'_> {
                 "Its total is the sum of the cells that it visits, without the first.",
                 "경로의 점수는 첫 칸을 뺀, 지나간 칸의 합입니다."
             ),
-            Cost::Bottleneck => {
-                let worst = self.goals(["lowest", "highest"], ["가장 작은", "가장 큰"]);
+            Cost::Bottleneck => self.by_goal([
                 say!(
                     language,
-                    "Its total is the {worst} value that it visits.",
-                    "경로의 점수는 지나간 칸 중 {worst} 값입니다."
-                )
-            }
+                    "A path's total is the lowest value that it visits.",
+                    "경로의 점수는 지나간 칸 중 가장 작은 값입니다."
+                ),
+                say!(
+                    language,
+                    "A path's total is the highest value that it visits.",
+                    "경로의 점수는 지나간 칸 중 가장 큰 값입니다."
+                ),
+            ]),
             Cost::Distance => say!(
                 language,
                 "A cell is {height} high and {width} wide, and a step is the straight line between two centres. The \
@@ -184,14 +188,23 @@ impl Writer<'_> {
             )
         }));
         if sentences.len() > unweighted {
-            let how = self.goals(["subtracted from", "added to"], ["뺍니다", "더합니다"]);
-            sentences.push(say!(language, "Costs are {how} the total.", "비용은 점수에 반영해 {how}."));
+            sentences.push(self.by_goal([
+                say!(language, "Costs are subtracted from the total.", "비용은 점수에서 뺍니다."),
+                say!(language, "Costs are added to the total.", "비용은 점수에 더합니다."),
+            ]));
         }
         sentences
     }
 
     fn question(&self) -> String {
-        let (language, best) = (self.language, self.goals(["largest", "smallest"], ["가장 큰", "가장 작은"]));
+        let (language, best) = (
+            self.language,
+            self.goals(
+                ["largest", "smallest"],
+                ["가장 큰", "가장 작은"],
+                if self.spec.output == Output::Total { " 점수와 " } else { " 경로와 " },
+            ),
+        );
         match self.spec.output {
             Output::Total => say!(language, "Find the {best} total.", "{best} 점수를 구하세요."),
             Output::Moves => {
@@ -262,10 +275,10 @@ impl Writer<'_> {
                 "이동을 U, D, L, R로 한 줄에 출력합니다. 답이 여러 개면 아무것이나 출력합니다."
             ),
             _ if spec.rules.len() > 1 => {
-                let order = self.goals(["maximum", "minimum"], ["최대", "최소"]);
+                let order = self.goals(["maximum", "minimum"], ["최대", "최소"], ", ");
                 say!(
                     language,
-                    "Print the two numbers on one line: {order}.",
+                    "Print the two numbers on one line: for the {order}.",
                     "두 수를 한 줄에 출력합니다({order} 순서)."
                 )
             }
@@ -299,10 +312,23 @@ impl Writer<'_> {
         text
     }
 
-    /// The words for max and for min, as far as those are goals.
-    fn goals(&self, english: [&str; 2], korean: [&str; 2]) -> String {
+    /// The sentence for max or for min. With both goals, each says which it is for.
+    fn by_goal(&self, [most, least]: [String; 2]) -> String {
+        match &self.spec.rules[..] {
+            [rules] if rules.goal() == Goal::Max => most,
+            [_] => least,
+            _ => say!(
+                self.language,
+                "For the largest total: {most} For the smallest: {least}",
+                "가장 큰 점수를 구할 때 {most} 가장 작은 점수를 구할 때 {least}"
+            ),
+        }
+    }
+
+    /// The words for max and for min, as far as those are goals. `and` joins the Korean ones.
+    fn goals(&self, english: [&str; 2], korean: [&str; 2], and: &str) -> String {
         let (words, and) =
-            if self.language == Language::En { (english, " and then ") } else { (korean, ", ") };
+            if self.language == Language::En { (english, " and then the ") } else { (korean, and) };
         let word = |rules: &bestpath::Rules| words[usize::from(rules.goal() == Goal::Min)];
         self.spec.rules.iter().map(word).collect::<Vec<_>>().join(and)
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use bestpath::Moves;
+use bestpath::{Moves, Offset, Offsets, Problem, Rules};
 
 use crate::random::Random;
 use crate::recipe::{Kind, PLATEAU, Recipe, SENTINELS, sentinel_rows};
@@ -20,11 +20,14 @@ pub fn suite(spec: &Spec, seed: u64) -> Vec<Recipe<'_>> {
     let seeded = |(kind, size)| Recipe { spec, kind, seed: seeds.next() >> 40, size };
     let mut recipes: Vec<_> = at_random(spec).into_iter().map(seeded).collect();
     recipes.extend(by_choice(spec));
+    let moves = spec.rules[0].offsets();
+    recipes.extend(moves.as_slice().iter().filter_map(|&step| needing(spec, step, &mut seeds)));
     recipes.sort_by_key(|recipe| recipe.size.0 * recipe.size.1);
 
     let (mut large, mut inputs) = (HashSet::new(), HashSet::new());
     recipes.retain(|recipe| {
-        let is_new_kind = recipe.size.0 * recipe.size.1 <= LARGE || large.insert((recipe.kind, recipe.size));
+        let is_new_kind = recipe.size.0 * recipe.size.1 <= LARGE
+            || large.insert((recipe.kind, recipe.size, recipe.kind == Kind::Winding && recipe.seed == 1));
         is_new_kind && inputs.insert(fingerprint(*recipe))
     });
     recipes
@@ -67,7 +70,7 @@ fn at_random(spec: &Spec) -> Vec<(Kind, Size)> {
     cases
 }
 
-/// The kinds whose seed is a choice: of the odd cell, or of the sentinel.
+/// The kinds whose seed is a choice: of the odd cell, of the corridor, or of the sentinel.
 fn by_choice(spec: &Spec) -> Vec<Recipe<'_>> {
     let mut recipes = Vec::new();
     for size in [(2, 2), (4, 4), (FULL, FULL)].map(|size| spec.limits.clamp(size)) {
@@ -77,6 +80,14 @@ fn by_choice(spec: &Spec) -> Vec<Recipe<'_>> {
             recipes.extend([Kind::OneBelow, Kind::OneAbove].map(|kind| Recipe { spec, kind, seed, size }));
         }
     }
+    // A corridor ends in the last cell where a side is one more than a multiple of four.
+    let whole_turns = |side: usize| side - (side - 1) % 4;
+    let (rows, cols) = spec.limits.largest;
+    for size in
+        [(3, 5), (5, 3), (13, 13), (whole_turns(rows), whole_turns(cols))].map(|size| spec.limits.clamp(size))
+    {
+        recipes.extend([0, 1].map(|seed| Recipe { spec, kind: Kind::Winding, seed, size }));
+    }
     for seed in 0..SENTINELS.len() as u64 {
         if sentinel_rows(spec, seed).is_some_and(|rows| rows <= spec.limits.largest.0) {
             recipes
@@ -84,6 +95,32 @@ fn by_choice(spec: &Spec) -> Vec<Recipe<'_>> {
         }
     }
     recipes
+}
+
+/// A small input whose best total cannot be had without this move, if one turns up.
+fn needing<'a>(spec: &'a Spec, step: Offset, seeds: &mut Random) -> Option<Recipe<'a>> {
+    const TRIES: usize = 600;
+    let rules = &spec.rules[0];
+    let others =
+        Offsets::new(rules.offsets().as_slice().iter().copied().filter(|&other| other != step)).ok()?;
+    // Other moves can have other default places.
+    let without = rules.starts().iter().cloned().fold(rules.clone().with_offsets(others), Rules::with_start);
+    let without = rules.ends().iter().cloned().fold(without, Rules::with_end);
+    let kinds = [Kind::Extremes, Kind::Walls].into_iter().cycle().take(TRIES);
+    let mut recipes = kinds.map(|kind| {
+        let size = spec.limits.clamp((4 + seeds.below(6), 4 + seeds.below(6)));
+        Recipe { spec, kind, seed: seeds.next() >> 40, size }
+    });
+    let needs_it = |recipe: &Recipe| {
+        let table = (recipe.size.0 * recipe.size.1 <= LARGE).then(|| recipe.table())?;
+        let problem = |rules| Problem::new(table.grid(spec).ok()?, rules).ok();
+        // Random grids of an NP-hard rule wind enough, and are slow to try.
+        let best = problem(rules).filter(|problem| !problem.plan().is_hard())?.solve().ok()??;
+        best.path().runs().find(|&(taken, _)| taken == step)?;
+        let less = problem(&without).filter(|problem| !problem.plan().is_hard())?.solve().ok()?;
+        Some(less.is_none_or(|less| less.total() != best.total()))
+    };
+    recipes.find(|recipe| needs_it(recipe) == Some(true))
 }
 
 fn fingerprint(recipe: Recipe) -> u64 {

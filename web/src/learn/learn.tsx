@@ -1,7 +1,7 @@
 /** The three contest problems: the statement, the input and the lesson on it. */
 
 import type { VNode } from "preact";
-import { useCallback, useContext, useEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Engine, messageOf, Stopped } from "../engine";
 import { Button, Copy, Fault, Korean, Segments, useSay } from "../parts";
 import type { Cell, Lesson, Source } from "../protocol";
@@ -35,6 +35,7 @@ export function Learn({ kept, shown }: { kept?: Work; shown: boolean }): VNode |
   const [loaded, setLoaded] = useState<{ problem: Name; lesson: Lesson } | null>(null);
   const [draft, setDraft] = useState<string | null>(null);
   const [fault, setFault] = useState("");
+  const [isSlow, setSlow] = useState(false);
   const busy = useRef(false);
   useKept("bestpath-learn-1", work);
   const { problem, mode } = work;
@@ -50,6 +51,7 @@ export function Learn({ kept, shown }: { kept?: Work; shown: boolean }): VNode |
       return setFault(say("The page takes up to 8 MB of input.", "입력은 8 MB까지 받습니다."));
     if (busy.current) engine.stop();
     busy.current = true;
+    const notice = setTimeout(() => setSlow(true), 200);
     try {
       const [lesson] = await engine.ask(
         "lesson",
@@ -57,20 +59,27 @@ export function Learn({ kept, shown }: { kept?: Work; shown: boolean }): VNode |
         new TextEncoder().encode(text),
       );
       setLoaded({ problem, lesson });
-      setFault("");
+      if (isNew) setFault("");
       if (isNew) note({ text: lesson.text, step: 0, drawn: [] });
-      if (source !== "given" || !isNew) setDraft(null);
+      if (source !== "given" && isNew) setDraft(null);
     } catch (error) {
       if (error instanceof Stopped) return;
       setFault(messageOf(error));
+    } finally {
+      clearTimeout(notice);
     }
     busy.current = false;
+    setSlow(false);
   };
   // A new text comes from `load` itself.
   useEffect(() => {
     const text = work[problem]?.text;
     load(text ? "given" : "sample", text, false);
   }, [problem, korean]);
+  useLayoutEffect(() => {
+    setDraft(null);
+    setFault("");
+  }, [problem]);
   if (!shown) return null;
 
   const lesson = loaded?.problem === problem ? loaded.lesson : null;
@@ -180,8 +189,8 @@ export function Learn({ kept, shown }: { kept?: Work; shown: boolean }): VNode |
             : say("Answer", "답")}
         </h2>
         <div class="row answer">
-          <output>{lesson?.answer.slice(0, 300)}</output>
-          <Copy label={say("Copy the answer", "답 복사")} text={() => lesson?.answer ?? ""} />
+          <output>{isSlow ? say("… Solving", "… 푸는 중") : lesson?.answer.slice(0, 300)}</output>
+          {!isSlow && <Copy label={say("Copy the answer", "답 복사")} text={() => lesson?.answer ?? ""} />}
         </div>
       </section>
     </main>

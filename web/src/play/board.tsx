@@ -29,6 +29,8 @@ interface Drag {
   does: Tool["name"];
   last: Cell;
   hasChanged: boolean;
+  /** It began near a mark, and may yet be a tap beside that. */
+  isGrip?: boolean;
 }
 
 const RIM = 18;
@@ -145,7 +147,12 @@ export function Board({ problem, path, field, tool, editor }: Props): VNode {
     const pans = event.button !== 0 || fingers.current.size > 1;
     // What the first of two fingers painted was not meant.
     if (pans && drag.current?.hasChanged) editor.undo();
-    drag.current = { does: pans ? "pan" : (gripped ?? tool.name), last: cellAt(point), hasChanged: false };
+    drag.current = {
+      does: pans ? "pan" : (gripped ?? tool.name),
+      last: cellAt(point),
+      hasChanged: false,
+      isGrip: !pans && Boolean(gripped),
+    };
     if (!gripped) apply(drag.current, cellAt(point));
   };
   const move = (event: PointerEvent): void => {
@@ -166,6 +173,10 @@ export function Board({ problem, path, field, tool, editor }: Props): VNode {
   };
   const up = (event: PointerEvent): void => {
     fingers.current.delete(event.pointerId);
+    const stroke = drag.current;
+    if (event.type === "pointerup" && stroke?.isGrip && !stroke.hasChanged) {
+      apply({ ...stroke, does: tool.name }, stroke.last);
+    }
     if (fingers.current.size === 0) drag.current = null;
   };
   const wheel = (event: WheelEvent): void => {

@@ -1,6 +1,7 @@
 /** The tools and the rules. */
 
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import { Button, Segments, Select, useSay } from "../parts";
 import type { Rules } from "../protocol";
 import type { Tool } from "./board";
@@ -16,11 +17,15 @@ interface NumberProps {
 
 /** It is read as it is typed, and put back if it is left with no valid number. */
 function NumberField({ label, value, least = -Infinity, onChange }: NumberProps): VNode {
+  const typed = useRef(value);
   const take = (input: HTMLInputElement): void => {
-    if (input.valueAsNumber >= least && input.valueAsNumber !== value) onChange(input.valueAsNumber);
+    if (!(input.valueAsNumber >= least) || input.valueAsNumber === value) return;
+    typed.current = input.valueAsNumber;
+    onChange(input.valueAsNumber);
   };
   const follow = (input: HTMLInputElement | null): void => {
-    if (input && input !== document.activeElement) input.value = String(value);
+    if (!input || (input === document.activeElement && typed.current === value)) return;
+    [input.value, typed.current] = [String(value), value];
   };
   return (
     <label class="field">

@@ -17,6 +17,7 @@ type Options = Record<string, string>;
 
 export interface Opener {
   fault: string;
+  isReading: boolean;
   notes: string[];
   file: File | null;
   options: Options;
@@ -48,17 +49,23 @@ async function read(file: File, chosen: Options, { rules }: Problem, say: Say): 
 /** A file or a link can come at any time, so this listens even while the other half is shown. */
 export function useOpener(editor: Editor, show: () => void): Opener {
   const say = useSay();
-  const empty = { fault: "", notes: [] as string[], file: null as File | null, options: {} as Options };
+  const empty = {
+    fault: "",
+    isReading: false,
+    notes: [] as string[],
+    file: null as File | null,
+    options: {} as Options,
+  };
   const [state, setState] = useState(empty);
   const open = async (file: File, options: Options = {}): Promise<void> => {
     show();
-    setState({ ...empty, file, options, notes: [say("Reading…", "읽는 중…")] });
+    setState({ ...empty, file, options, isReading: true, notes: [say("Reading…", "읽는 중…")] });
     try {
       const [problem, notes] = await read(file, options, editor.latest(), say);
       editor.change(problem);
-      setState({ fault: "", notes, file, options });
+      setState({ ...empty, notes, file, options });
     } catch (error) {
-      setState({ fault: `${file.name}: ${messageOf(error)}`, notes: [], file, options });
+      setState({ ...empty, fault: `${file.name}: ${messageOf(error)}`, file, options });
     }
   };
   const follow = async (): Promise<void> => {
@@ -97,6 +104,8 @@ export function Open({ opener, editor }: { opener: Opener; editor: Editor }): VN
   const say = useSay();
   const picker = useRef<HTMLInputElement>(null);
   const { file, options } = opener;
+  // After an undo, the grid can be another file's.
+  const isCurrent = opener.fault || opener.isReading || editor.latest().file?.name === file?.name;
   const presets: [keyof typeof PRESETS, string][] = [
     ["terrain", say("Terrain", "지형")],
     ["maze", say("Maze", "미로")],
@@ -134,7 +143,7 @@ export function Open({ opener, editor }: { opener: Opener; editor: Editor }): VN
         <input ref={picker} type="file" hidden onChange={(event) => picked(event.currentTarget)} />
       </div>
       <Fault>{opener.fault}</Fault>
-      {file && (
+      {file && isCurrent && (
         <details open={Boolean(opener.fault)}>
           <summary>{[file.name, ...opener.notes].join(" · ")}</summary>
           <div class="row">

@@ -13,7 +13,9 @@ interface Props {
 }
 
 function rounded(total: string): string {
-  return /^-?\d+$/.test(total) ? total : String(Number(Number(total).toPrecision(8)));
+  if (/^-?\d+$/.test(total)) return total;
+  const short = Number(Number(total).toPrecision(10));
+  return `${short === Number(total) ? "" : "≈"}${short}`;
 }
 
 function status({ found, fault, isRunning }: Result, say: Say): string {

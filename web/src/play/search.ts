@@ -29,6 +29,7 @@ class Search {
 
   /** Changes that come during a solve make one more solve, and not one each. */
   async want(problem: Problem): Promise<void> {
+    if (this.#wanted === problem) return;
     this.#wanted = problem;
     if (this.#isBusy) return;
     this.#isBusy = true;
@@ -78,7 +79,6 @@ export function useSearch(problem: Problem, isOn: boolean): [Result | null, () =
   const [search] = useState(() => new Search(setResult));
   useLayoutEffect(() => {
     if (isOn) search.want(problem);
-    else search.stop();
   }, [search, problem, isOn]);
   useEffect(() => () => search.stop(), [search]);
   return [result, () => search.stop()];

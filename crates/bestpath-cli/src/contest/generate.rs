@@ -73,20 +73,29 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 /// Returns the number of cases.
 pub fn write_suite(spec: &Spec, seed: u64, folder: &Path, extension: &str) -> Result<usize> {
     let recipes = suite(spec, seed);
+    let mut blocked = 0;
     let progress = progress::counter(recipes.len(), "writing")?;
     for (number, recipe) in (1..).zip(&recipes) {
         let name = format!("{number:03}-{}-{}x{}", recipe.kind, recipe.size.0, recipe.size.1);
-        write_case(spec, &recipe.table(), folder, &name, extension)?;
+        blocked += usize::from(!write_case(spec, &recipe.table(), folder, &name, extension)?);
         progress.inc(1);
+    }
+    drop(progress);
+    if 2 * blocked > recipes.len() {
+        output::tell(format_args!(
+            "note: {blocked} of the cases have no path; check that the moves suit the start and the end"
+        ));
     }
     Ok(recipes.len())
 }
 
-pub fn write_case(spec: &Spec, table: &Table, folder: &Path, name: &str, extension: &str) -> Result<()> {
+/// Says whether it has a path.
+pub fn write_case(spec: &Spec, table: &Table, folder: &Path, name: &str, extension: &str) -> Result<bool> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     let reference = Reference::new(spec, table.grid(spec)?)?;
     ensure!(reference.is_proven(), "the answer to {name} could not be proven in time; use smaller sizes");
     let file = |extension| OutputFile::create(&folder.join(name).with_extension(extension), &[]);
     file("in")?.commit(|out| table.write(spec, out))?;
-    Ok(file(extension)?.commit(|out| reference.answer.write(spec, out))?)
+    file(extension)?.commit(|out| reference.answer.write(spec, out))?;
+    Ok(!reference.best.is_empty())
 }

@@ -88,6 +88,11 @@ fn a_mistake_gets_its_line_and_key() {
         assert!(outcome.code == 2 && outcome.err.contains(&format!("p.toml: {message}")), "{}", outcome.err);
     }
     assert!(with_file("goal = 'min'", "gen p.toml", "").err.contains("the key rows is missing"));
+    let korean = [format!("goal = 'min'\n{SIZES}values = 1\nno_path = '").as_bytes(), b"\xbe\xf8'"].concat();
+    assert!(with_file(korean, "gen p.toml", "").err.contains("line 5, no_path: this text is not UTF-8"));
+    let upward =
+        with_file(format!("goal = 'min'\nmoves = 'R,U'\n{SIZES}values = [1, 9]"), "gen p.toml --suite s", "");
+    assert!(upward.err.contains("of the cases have no path"));
     assert!(run(&["answer", "robto"], "").err.contains("not coaster, robot or descent"));
 }
 
@@ -109,5 +114,32 @@ fn only_what_can_be_proven_is_taken() {
             "{keys}: {}",
             outcome.err
         );
+    }
+}
+
+#[test]
+fn a_program_that_forgets_a_move_fails() {
+    for (values, moves, fewer) in [
+        ("values = 1\nwall = 0", "4", "L,R,D"),
+        ("values = [1, 9]", "4", "L,R,D"),
+        ("values = [1, 9]", "4", "U,R,D"),
+        ("values = 1\nwall = 0", "8", "4,UR,DL,DR"),
+    ] {
+        let (folder, problem) = (tempfile::tempdir().unwrap(), |moves| {
+            format!("goal = 'min'\nmoves = '{moves}'\n{SIZES}{values}")
+        });
+        fs::write(folder.path().join("wrong.toml"), problem(fewer)).unwrap();
+        fs::write(folder.path().join("p.toml"), problem(moves)).unwrap();
+        let words = [
+            "judge",
+            "p.toml",
+            "--format=json",
+            "--",
+            env!("CARGO_BIN_EXE_bestpath"),
+            "answer",
+            "wrong.toml",
+        ];
+        let outcome = finish(bestpath(&words, "").current_dir(&folder));
+        assert!(outcome.out.contains("wrong answer"), "{values}, {fewer}: {}{}", outcome.out, outcome.err);
     }
 }

@@ -9,6 +9,7 @@ use toml::de::DeValue as Value;
 pub fn text<'a>(value: &'a Value) -> Result<&'a str> {
     let text = value.as_str().context("this should be text, in quotes")?;
     ensure!(!text.trim().is_empty() && !text.contains(char::is_control), "this should be one line of text");
+    ensure!(!text.contains(char::REPLACEMENT_CHARACTER), "this text is not UTF-8; save the file as UTF-8");
     Ok(text)
 }
 

@@ -14,3 +14,8 @@ public class Deep {
         System.out.println(down(1_000_000, in.nextInt()));
     }
 }
+
+// A learner's scratch class, which is not the one to run.
+class T {
+    public static void main(String[] words) {}
+}

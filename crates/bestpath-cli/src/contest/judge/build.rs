@@ -15,7 +15,7 @@ const BUILD_MEGABYTES: f64 = 4096.0;
 /// What Java's runtime takes beside its heap and its stack.
 const JAVA_MEGABYTES: f64 = 96.0;
 /// It prints the interpreter, since `python3` can be a version manager's script that is slow to start.
-const CHECK_PYTHON: &str = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
+const CHECK_PYTHON: &str = "import sys, tokenize; sys.tracebacklimit = 0; compile(tokenize.open(sys.argv[1]).read(), sys.argv[1], 'exec'); print(sys.executable)";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Language {
@@ -129,19 +129,24 @@ impl Source {
             )
         };
         // The file must be named after its public class, and the compiler knows that best.
-        let mut built = compile("Main.java")?;
+        let (mut built, mut public) = (compile("Main.java")?, PathBuf::from("Main.java"));
         let wanted =
             |message: &String| Some(message.split_once("in a file named ")?.1.lines().next()?.to_owned());
         if let Some(name) = built.as_ref().err().and_then(wanted).filter(|name| !name.contains(['/', '\\'])) {
-            built = compile(&name)?;
+            (built, public) = (compile(&name)?, name.into());
         }
-        let class = built.and_then(|_| main_class(folder, folder).ok_or("no class has a main method".into()));
+        let class = built.and_then(|_| {
+            main_class(folder, folder, &public.with_extension("class"))
+                .ok_or("no class has a main method".into())
+        });
         // The heap is what a program can spend, so that is what the problem's limit bounds.
         let heap = format!("-Xmx{}m", megabytes.ceil() + 2.0);
+        // The optimising compiler undoes its work once for each frame of a deep recursion, which takes seconds.
         let flags = [
             "java",
             &heap,
             "-Xss512m",
+            "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
             "-DONLINE_JUDGE=1",
@@ -176,16 +181,19 @@ impl Source {
     }
 }
 
-/// The class below `folder` that has a main method, `Main` before any other.
-fn main_class(root: &Path, folder: &Path) -> Option<String> {
+/// The class below `folder` that has a main method, the `public` one before any other.
+fn main_class(root: &Path, folder: &Path, public: &Path) -> Option<String> {
     let mut files: Vec<_> = fs::read_dir(folder).ok()?.flatten().map(|file| file.path()).collect();
-    files.sort_by_key(|file| (!file.ends_with("Main.class"), file.as_os_str().len()));
+    files.sort_by_key(|file| (!file.ends_with(public), file.as_os_str().len()));
     files.iter().find_map(|file| {
         if file.is_dir() {
-            return main_class(root, file);
+            return main_class(root, file, public);
         }
-        // A class file lists its methods' names, each after its length.
-        fs::read(file).ok()?.windows(7).find(|&bytes| bytes == b"\x01\x00\x04main")?;
+        // A class file spells out its methods' names, each after its length, and their types.
+        let code = fs::read(file).ok()?;
+        for part in [&b"\x01\x00\x04main"[..], b"([Ljava/lang/String;)V"] {
+            code.windows(part.len()).find(|&bytes| bytes == part)?;
+        }
         let name = file.strip_prefix(root).ok()?.to_str()?.strip_suffix(".class")?;
         Some(name.replace(std::path::MAIN_SEPARATOR, "."))
     })
