@@ -18,3 +18,4 @@ pub mod spec;
 pub mod statement;
 pub mod suite;
 pub mod table;
+mod trail;

@@ -11,6 +11,7 @@ use clap::ValueEnum;
 use crate::random::Random;
 use crate::spec::{Size, Spec};
 use crate::table::Table;
+use crate::trail::trail;
 
 /// Totals that programs take to mean "not yet known". A seed picks one.
 pub const SENTINELS: [i64; 16] =
@@ -84,7 +85,7 @@ pub enum Kind {
     Walls,
     /// Walls right across the grid, where the problem has them
     Blocked,
-    /// The best values along a corridor that winds by rows or, for an odd seed, by columns
+    /// The best values along a corridor that wanders from a start to an end
     Winding,
 }
 
@@ -144,7 +145,10 @@ impl<'a> Recipe<'a> {
         let (rows, cols) = self.size;
         let odd = (self.seed % (rows as u64 * cols as u64), cols as u64);
         let odd = ((odd.0 / odd.1) as usize, (odd.0 % odd.1) as usize);
-        let mut value = move |cell| match self.kind {
+        let trail =
+            if self.kind == Kind::Winding { trail(self.spec, self.size, self.seed) } else { Vec::new() };
+        let maximises = self.spec.rules[0].goal() == Goal::Max;
+        let mut value = move |cell, on_trail| match self.kind {
             Kind::Equal => common,
             Kind::Lowest => lowest,
             Kind::Highest => highest,
@@ -153,8 +157,8 @@ impl<'a> Recipe<'a> {
             Kind::Snake if self.on_snake(cell) => random.value((middle + highest) / 2..=highest),
             Kind::Snake => random.value(lowest..=(lowest + middle) / 2),
             Kind::Low => random.value(lowest..=lowest.max(middle - 1)),
-            Kind::Winding => [lowest, highest]
-                [usize::from(self.on_winding(cell) == (self.spec.rules[0].goal() == Goal::Max))],
+            Kind::Winding if on_trail == maximises => highest,
+            Kind::Winding => lowest,
             Kind::Zeros => 0,
             Kind::Units => self.spec.open_value(0) + random.value(-1..=1),
             Kind::SentinelFirst => self.toward_sentinel(cell),
@@ -170,9 +174,13 @@ impl<'a> Recipe<'a> {
         let (mut walls, named) =
             (Random::new(self.seed.rotate_left(32) ^ 1), self.spec.named_cells(self.size));
         let cells = (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)));
-        cells.map(move |cell| match (value(cell), self.spec.wall()) {
-            (_, Some(wall)) if self.is_wall(cell, &mut walls) && !named.contains(&cell) => wall,
-            (value, _) => self.spec.open_value(value),
+        cells.zip(trail.into_iter().chain(std::iter::repeat(false))).map(move |(cell, on_trail)| {
+            match (value(cell, on_trail), self.spec.wall()) {
+                (_, Some(wall)) if !on_trail && self.is_wall(cell, &mut walls) && !named.contains(&cell) => {
+                    wall
+                }
+                (value, _) => self.spec.open_value(value),
+            }
         })
     }
 
@@ -207,15 +215,8 @@ impl<'a> Recipe<'a> {
             // It bounces between the sides.
             return col == last.abs_diff(row % (2 * last).max(1));
         }
-        winds(row, col, last)
-    }
-
-    fn on_winding(self, (row, col): Cell) -> bool {
-        if self.seed.is_multiple_of(2) {
-            winds(row, col, self.size.1 - 1)
-        } else {
-            winds(col, row, self.size.0 - 1)
-        }
+        // Every second row is a barrier, with its gate at alternate ends.
+        row.is_multiple_of(2) || col == if row % 4 == 1 { last } else { 0 }
     }
 
     fn is_wall(self, cell: Cell, random: &mut Random) -> bool {
@@ -223,7 +224,7 @@ impl<'a> Recipe<'a> {
         match self.kind {
             Equal | Lowest | Highest | Zeros | SentinelFirst | SentinelLast | OneBelow | OneAbove => false,
             Snake => !self.on_snake(cell),
-            Winding => !self.on_winding(cell),
+            Winding => true,
             Blocked => cell.0 == self.size.0 / 2 || cell.1 == self.size.1 / 2,
             Walls => random.below(4) == 0,
             _ => random.below(16) == 0,
@@ -239,11 +240,6 @@ impl<'a> Recipe<'a> {
         let left = sentinel.abs().saturating_sub(most.saturating_mul(row as i64));
         if gains && col > 0 { 0 } else { sentinel.signum() * left.clamp(0, most) }
     }
-}
-
-/// Every second line is a barrier, with its gate at alternate ends.
-fn winds(line: usize, along: usize, last: usize) -> bool {
-    line.is_multiple_of(2) || along == if line % 4 == 1 { last } else { 0 }
 }
 
 fn sentinel(seed: u64) -> i64 {

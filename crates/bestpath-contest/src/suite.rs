@@ -26,8 +26,7 @@ pub fn suite(spec: &Spec, seed: u64) -> Vec<Recipe<'_>> {
 
     let (mut large, mut inputs) = (HashSet::new(), HashSet::new());
     recipes.retain(|recipe| {
-        let is_new_kind = recipe.size.0 * recipe.size.1 <= LARGE
-            || large.insert((recipe.kind, recipe.size, recipe.kind == Kind::Winding && recipe.seed == 1));
+        let is_new_kind = recipe.size.0 * recipe.size.1 <= LARGE || large.insert((recipe.kind, recipe.size));
         is_new_kind && inputs.insert(fingerprint(*recipe))
     });
     recipes
@@ -51,6 +50,7 @@ fn at_random(spec: &Spec) -> Vec<(Kind, Size)> {
     add(&edges, &[(1, 1), (2, 2), (4, 4)]);
     add(&[Random, Extremes, Snake], &[(5, 5), (5, 6), (6, 5), (6, 6), (9, 8), (12, 12)]);
     add(&[Random, Ties, Units], &[(30, 31), (100, 100)]);
+    add(&[Winding], &[(7, 7), (12, 12), (30, 31), (FULL, FULL)]);
     add(&[Zeros, NearHighest, NearLowest], &[(PLATEAU, PLATEAU)]);
     add(&[Random, Lowest, Highest], &[(1, FULL), (1000, 1), (FULL, 1)]);
     add(&[Random], &[(rows - 1, cols), (rows, cols - 1), (rows - 1, cols - 1)]);
@@ -70,7 +70,7 @@ fn at_random(spec: &Spec) -> Vec<(Kind, Size)> {
     cases
 }
 
-/// The kinds whose seed is a choice: of the odd cell, of the corridor, or of the sentinel.
+/// The kinds whose seed is a choice: of the odd cell, or of the sentinel.
 fn by_choice(spec: &Spec) -> Vec<Recipe<'_>> {
     let mut recipes = Vec::new();
     for size in [(2, 2), (4, 4), (FULL, FULL)].map(|size| spec.limits.clamp(size)) {
@@ -79,14 +79,6 @@ fn by_choice(spec: &Spec) -> Vec<Recipe<'_>> {
         for seed in if cells <= 6 { 0..cells } else { cells - 2..cells - 1 } {
             recipes.extend([Kind::OneBelow, Kind::OneAbove].map(|kind| Recipe { spec, kind, seed, size }));
         }
-    }
-    // A corridor ends in the last cell where a side is one more than a multiple of four.
-    let whole_turns = |side: usize| side - (side - 1) % 4;
-    let (rows, cols) = spec.limits.largest;
-    for size in
-        [(3, 5), (5, 3), (13, 13), (whole_turns(rows), whole_turns(cols))].map(|size| spec.limits.clamp(size))
-    {
-        recipes.extend([0, 1].map(|seed| Recipe { spec, kind: Kind::Winding, seed, size }));
     }
     for seed in 0..SENTINELS.len() as u64 {
         if sentinel_rows(spec, seed).is_some_and(|rows| rows <= spec.limits.largest.0) {
@@ -106,7 +98,7 @@ fn needing<'a>(spec: &'a Spec, step: Offset, seeds: &mut Random) -> Option<Recip
     // Other moves can have other default places.
     let without = rules.starts().iter().cloned().fold(rules.clone().with_offsets(others), Rules::with_start);
     let without = rules.ends().iter().cloned().fold(without, Rules::with_end);
-    let kinds = [Kind::Extremes, Kind::Walls].into_iter().cycle().take(TRIES);
+    let kinds = [Kind::Winding, Kind::Extremes].into_iter().cycle().take(TRIES);
     let mut recipes = kinds.map(|kind| {
         let size = spec.limits.clamp((4 + seeds.below(6), 4 + seeds.below(6)));
         Recipe { spec, kind, seed: seeds.next() >> 40, size }

@@ -75,7 +75,7 @@ fn the_bytes_never_change() {
     let walls = |kind| generate("../../examples/problems/streets.toml", kind, &["--size", "3x8"]);
     assert_eq!(walls("random"), "3 8\n0 0 0 0 0 0 0 0\n0 0 0 0 0 0 0 0\n0 0 0 0 0 0 0 0\n");
     assert_eq!(walls("walls"), "3 8\n0 0 0 0 0 0 0 0\n0 0 0 0 0 0 0 1\n0 0 0 0 1 1 0 0\n");
-    assert_eq!(walls("winding"), "3 8\n0 0 0 0 0 0 0 0\n1 1 1 1 1 1 1 0\n0 0 0 0 0 0 0 0\n");
+    assert_eq!(walls("winding"), "3 8\n0 0 1 1 1 1 1 1\n1 0 1 1 1 1 1 1\n1 0 0 0 0 0 0 0\n");
     assert_eq!(walls("blocked"), "3 8\n0 0 0 0 1 0 0 0\n1 1 1 1 1 1 1 1\n0 0 0 0 1 0 0 0\n");
 }
 

@@ -110,7 +110,7 @@ impl Spec {
     }
 }
 
-fn cell_of(place: &Place, (rows, cols): Size) -> Option<Cell> {
+pub(crate) fn cell_of(place: &Place, (rows, cols): Size) -> Option<Cell> {
     match *place {
         Place::Cell(row, col) => Some((row as usize, col as usize)),
         Place::TopLeft => Some((0, 0)),
