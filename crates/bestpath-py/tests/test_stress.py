@@ -50,6 +50,8 @@ SWEEP = """
         ((2, 500_000), 1, "bestpath.solve(grid, 'max')"),
         ((500, 500), 1, "bestpath.solve(grid, 'max', start=(5, 5))"),
         ((12, 60), -99, "bestpath.solve(grid, 'max', time_limit=0.1)"),
+        ((18, 18), -99, "bestpath.solve(grid, 'max', time_limit=0.3)"),
+        ((300, 300), -999, "bestpath.solve(grid, 'max', time_limit=0.2)"),
         ((500, 500), -99, "bestpath.solve(grid, 'max', time_limit=0.2)"),
         ((500, 500), -99, "bestpath.solve(grid, 'max', '8', time_limit=0.2)"),
         ((3000, 3, 3), 0, "bestpath.solve_many(grid, 'min')"),

@@ -8,6 +8,8 @@
 use std::collections::HashSet;
 
 use super::graph::{Junction, SIDES, WAYS};
+use crate::model::error::Error;
+use crate::sys::memory;
 
 const ABSENT: f64 = -1e9;
 /// In typical gains: the strongest preference that tuning tells apart.
@@ -85,17 +87,18 @@ impl<'a> Tuner<'a> {
     }
 
     /// Cools over so many sweeps, or until `goes_on` says no.
-    pub fn tune(&mut self, sweeps: usize, mut goes_on: impl FnMut() -> bool) {
+    pub fn tune(&mut self, sweeps: usize, mut goes_on: impl FnMut() -> bool) -> Result<(), Error> {
         let mut heat = FIRST_HEAT;
         for sweep in (0..sweeps).take_while(|_| goes_on()) {
             (0..2).for_each(|role| self.price_terminal(role, heat));
             self.balance(heat);
             if sweep % SEARCH_EVERY == SEARCH_EVERY - 1 {
-                self.find_loops();
+                self.find_loops()?;
             }
             (0..self.cuts.len()).for_each(|index| self.adjust(index, heat));
             heat *= 1.0 - COOLING / sweeps as f64;
         }
+        Ok(())
     }
 
     /// How much more a junction makes with a side than without.
@@ -156,9 +159,11 @@ impl<'a> Tuner<'a> {
         self.cuts[index].toll += change;
     }
 
-    fn find_loops(&mut self) {
+    fn find_loops(&mut self) -> Result<(), Error> {
         self.cuts.retain(|cut| cut.toll > 0.0);
-        let mut known: HashSet<_> = self.cuts.iter().map(|cut| (cut.anchor, cut.sides.clone())).collect();
+        let mark =
+            |cut: &Cut| (cut.anchor, cut.sides.len(), cut.sides.first().copied(), cut.sides.last().copied());
+        let mut known: HashSet<_> = self.cuts.iter().map(mark).collect();
         for threshold in THRESHOLDS {
             let mut roots = vec![usize::MAX; self.junctions.len()];
             for root in 0..self.junctions.len() {
@@ -166,11 +171,13 @@ impl<'a> Tuner<'a> {
                     continue;
                 }
                 let cut = self.cut_round(root, threshold, &mut roots);
-                if self.lack(&cut) > LEAST_LACK && known.insert((cut.anchor, cut.sides.clone())) {
-                    self.cuts.push(cut);
+                if self.lack(&cut) > LEAST_LACK && known.insert(mark(&cut)) {
+                    memory::taken(size_of_val(&cut.sides[..]))?;
+                    memory::push(&mut self.cuts, cut)?;
                 }
             }
         }
+        Ok(())
     }
 
     /// The cut round all that well-used corridors join to `root`, which it marks in `roots`.

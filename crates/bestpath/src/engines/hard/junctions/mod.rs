@@ -32,20 +32,21 @@ const TIME_SHARES: (f64, f64) = (0.3, 0.8);
 const MOST_BEAM: usize = 1 << 20;
 
 pub(super) fn solve(terrain: &Terrain, record: &mut Record) -> Result<(), Error> {
+    // For the tables with an entry for each junction.
+    memory::check(2048 * terrain.len().min(MOST_JUNCTIONS) as u128)?;
     let Some(junctions) = graph::contract(terrain, MOST_JUNCTIONS) else { return Ok(()) };
-    memory::check(2048 * junctions.len() as u128)?;
     let (mut tuner, began) = (Tuner::new(&junctions), record.clock.used());
     let share = |share: f64| began + share * (1.0 - began);
     tuner.tune((TUNING.0 / junctions.len()).clamp(TUNING.1, TUNING.2), || {
         record.goes_on(share(TIME_SHARES.0))
-    });
+    })?;
     let regrets = tuner.regrets();
     record.limit(regrets.bound.into());
     let Some(order) = order::find(&junctions, SLOTS).filter(|_| regrets.bound.is_finite()) else {
         return Ok(());
     };
 
-    let (sweep, until) = (Sweep::new(&junctions, &order, &regrets), share(TIME_SHARES.1));
+    let (sweep, until) = (Sweep::new(&junctions, &order, &regrets)?, share(TIME_SHARES.1));
     let (mut beam, mut took) = (256, 0.0);
     // A round takes about four times as long as the one before, and one that is cut short gives nothing.
     while beam <= MOST_BEAM && record.goes_on(until - 3.0 * took) {

@@ -67,7 +67,7 @@ pub(super) struct Outcome {
 
 impl<'a> Sweep<'a> {
     /// `order` must leave at most [`SLOTS`] corridors open.
-    pub fn new(junctions: &'a [Junction], order: &[usize], regrets: &'a Regrets) -> Self {
+    pub fn new(junctions: &'a [Junction], order: &[usize], regrets: &'a Regrets) -> Result<Self, Error> {
         let (mut slots, mut free) = (vec![[None; WAYS]; junctions.len()], u32::MAX);
         let last = [0, 1].map(|role| order.iter().rposition(|&at| junctions[at].terminal[role]));
         let stage = |(position, &at): (usize, &usize)| {
@@ -86,9 +86,14 @@ impl<'a> Sweep<'a> {
             }
             let due =
                 (0..2).filter(|&role| last[role] <= Some(position)).map(|role| 1 << (PLACED + role)).sum();
-            Stage { at, slots: slots[at].map(Option::unwrap_or_default), entering, due, ahead }
+            memory::taken(size_of_val(&ahead[..]))?;
+            Ok(Stage { at, slots: slots[at].map(Option::unwrap_or_default), entering, due, ahead })
         };
-        Self { junctions, regrets, stages: order.iter().enumerate().map(stage).collect() }
+        Ok(Self {
+            junctions,
+            regrets,
+            stages: order.iter().enumerate().map(stage).collect::<Result<_, Error>>()?,
+        })
     }
 
     /// Finds the best path with a regret up to `most`, and keeps at most `beam` states. `None` if time or room ran out.
@@ -112,8 +117,11 @@ impl<'a> Sweep<'a> {
             let choices = self.choices::<T>(stage);
             let room = entries.len() * choices.iter().map(Vec::len).max().unwrap_or(0);
             memory::reserve(&mut next, room)?;
-            memory::attempt(|| table.try_reserve(room, |_| 0))
-                .map_err(|_| Error::OutOfMemory { bytes: 5 * room as u128 })?;
+            if table.capacity() < room {
+                let refused = |_| Error::OutOfMemory { bytes: 5 * room as u128 };
+                memory::attempt(|| table.try_reserve(room, |_| 0)).map_err(refused)?;
+                memory::taken(table.allocation_size())?;
+            }
             for (index, entry) in entries.iter().enumerate() {
                 let in_use =
                     |&way: &usize| stage.entering >> way & 1 == 1 && get(entry.state, stage.slots[way]) != 0;
