@@ -23,9 +23,10 @@ SECTIONS {
     *(.text.*bestpath_io*ints* .text.*8bestpath6stream6Stream* .text.*5model4grid*)
     *(.text.*5model6checks* .text.*5model5rules* .text.*bestpath..model..rules* .text.*bestpath..model..number*Display*)
     *(.text.*8bestpath3sys4simd* .text.*8bestpath3sys6memory* .text.*4task9endpoints* .text.*4task6extent*)
-    *(.text.*4load6Loader* .text.*i32*rows..kernels* .text.*4rows4pass* .text.*4rows5trail* .text.*4rows5lanes*)
+    *(.text.*4load6Loader* .text.*i32*rows..kernels* .text.*4rows4pass* .text.*4rows5lanes*)
     *(.text.*drop_in_place*engines..rows* .text.*drop_in_place*contest..spec* .text.*drop_in_place*bestpath..model*)
-    /* The libraries'. */
+    /* The libraries'. The first is the project's too, but some builds inline all of it. */
+    *(.text.*4rows5trail*)
     *(.text.*detect_x86_level* .text.*memchr*count_raw* .text.*5slice6memchr*)
     *(.text._R*3std2rt* .text._R*3std2io* .text._R*3std3env* .text.*3std2rt10lang_start*)
     *(.text.*3std4sync*once* .text.*3std3sys*stack_overflow* .text.*3std3sys*short_backtrace*)
