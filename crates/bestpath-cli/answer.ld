@@ -17,16 +17,18 @@ SECTIONS {
   .text.answer : {
     /* Start-up. */
     *crt*.o(.text .text.startup) *(.text.main .text.__floatti* .text.*___rustc* .text.*std_detect* .text.*9core_arch*)
-    /* The project's own. Most name a module, since a single function can be inlined away. */
-    *(.text.*8bestpath4main* .text.*12bestpath_cli3run* .text.*bestpath*input*Source* .text.*12bestpath_cli5input*)
-    *(.text.*contest6answer* .text.*7contest9footprint* .text.*contest6preset* .text.*contest5input*)
-    *(.text.*bestpath_io*ints* .text.*8bestpath6stream6Stream* .text.*5model4grid*)
+    /* The project's own. */
+    *(.text.*8bestpath4main* .text.*12bestpath_cli3run* .text.*bestpath*input*Source* .text.*cli5input4name*)
+    *(.text.*contest6answer* .text.*7contest9footprint* .text.*contest6preset* .text.*contest5input6reader*)
+    *(.text.*bestpath_io*ints* .text.*8bestpath6stream6Stream* .text.*5model4grid4Grid7strided*)
     *(.text.*5model6checks* .text.*5model5rules* .text.*bestpath..model..rules* .text.*bestpath..model..number*Display*)
-    *(.text.*8bestpath3sys4simd* .text.*8bestpath3sys6memory* .text.*4task9endpoints* .text.*4task6extent*)
-    *(.text.*4load6Loader* .text.*i32*rows..kernels* .text.*4rows4pass* .text.*4rows5lanes*)
+    *(.text.*8bestpath3sys4simd* .text.*3sys6memory10check_free* .text.*3sys6memory5taken* .text.*3sys6memory4grow*)
+    *(.text.*3sys6memory6filled* .text.*3sys6memory6zeroed* .text.*4task9endpoints* .text.*6extent5Scale3new*)
+    *(.text.*6Loader4load* .text.*6Loader8upcoming* .text.*i32*rows..kernels*)
+    *(.text.*4rows4pass* .text.*4rows5lanes*5enter*)
     *(.text.*drop_in_place*engines..rows* .text.*drop_in_place*contest..spec* .text.*drop_in_place*bestpath..model*)
-    /* The libraries'. The first is the project's too, but some builds inline all of it. */
-    *(.text.*4rows5trail*)
+    /* The libraries', and the project's that some builds inline. */
+    *(.text.*4rows5trail5Trail3new* .text.*cli6output5print*)
     *(.text.*detect_x86_level* .text.*memchr*count_raw* .text.*5slice6memchr*)
     *(.text._R*3std2rt* .text._R*3std2io* .text._R*3std3env* .text.*3std2rt10lang_start*)
     *(.text.*3std4sync*once* .text.*3std3sys*stack_overflow* .text.*3std3sys*short_backtrace*)
@@ -38,6 +40,7 @@ SECTIONS {
     *(.text.*vectorize_avx2*)
     /* Every crate has its own copies of these, and only those of the crates that run are wanted. */
     *.bestpath.*(.text.*8grow_one* .text.*alloc..vec..Vec*clone* .text.*SpecFromIterNested* .text.*core..iter*fold* .text.*8call_mut*)
+    *.bestpath.*(.text.*8Iterator8find_map* .text.*8Iterator8for_each* .text.*4core5array*)
     *.bestpath_contest.*(.text.*8grow_one* .text.*SpecFromIterNested* .text.*core..iter*fold*)
   }
   /* Large tables that it never reads. */
