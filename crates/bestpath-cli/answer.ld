@@ -27,7 +27,7 @@ SECTIONS {
     *(.text.*6Loader4load* .text.*6Loader8upcoming* .text.*i32*rows..kernels*)
     *(.text.*4rows4pass* .text.*4rows5lanes*5enter*)
     *(.text.*drop_in_place*engines..rows* .text.*drop_in_place*contest..spec* .text.*drop_in_place*bestpath..model*)
-    /* The libraries', and the project's that some builds inline. */
+    /* The libraries'. The first two are the project's, but some builds inline them. */
     *(.text.*4rows5trail5Trail3new* .text.*cli6output5print*)
     *(.text.*detect_x86_level* .text.*memchr*count_raw* .text.*5slice6memchr*)
     *(.text._R*3std2rt* .text._R*3std2io* .text._R*3std3env* .text.*3std2rt10lang_start*)
