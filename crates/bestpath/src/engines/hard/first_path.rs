@@ -42,6 +42,7 @@ pub(super) fn begin<'a>(
     let mut paths = least.iter().chain(&narrow).map(|found| indexes(terrain, found.path.cells()));
     let Some(first) = paths.next() else { return Ok(None) };
     let mut record = Record::new(clock, terrain, first?, bound(terrain, loss), task.rules.minimises());
+    record.sparse = (task.grid.len() < MANY_CELLS).then(|| memory::copied(&record.path)).transpose()?;
     for path in paths {
         record.offer(terrain, path?);
     }

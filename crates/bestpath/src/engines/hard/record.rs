@@ -47,6 +47,8 @@ pub(super) struct Record<'a> {
     pub clock: Clock<'a>,
     /// Indexes into the terrain.
     pub path: Vec<u32>,
+    /// A path with more room to grow than the best, for annealing to start from.
+    pub sparse: Option<Vec<u32>>,
     pub gain: Number,
     pub bound: Number,
     /// The method at work.
@@ -62,6 +64,7 @@ impl<'a> Record<'a> {
         Self {
             clock,
             path,
+            sparse: None,
             gain,
             bound,
             method: Method::Dijkstra,

@@ -31,7 +31,8 @@ pub(super) fn solve(
         Mutex::new(Annealer::new(terrain, symmetric, 0)?),
         Mutex::new(Annealer::new(terrain, symmetric, 1)?),
     ];
-    let mut paths = vec![memory::copied(&record.path)?, memory::copied(&record.path)?];
+    let first = record.sparse.as_ref().unwrap_or(&record.path);
+    let mut paths = vec![memory::copied(first)?, memory::copied(first)?];
     for round in 0.. {
         prices.tighten(round, record)?;
         detours.grow(&mut paths[1], record)?;
