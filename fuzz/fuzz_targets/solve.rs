@@ -1,48 +1,185 @@
-//! Small problems with wild values under any rules. The library checks each path with its verifier,
-//! so an engine's fault shows as an internal error.
+//! Problems with wild values under every option. Each instruction set must agree with the plain twins, and the
+//! library checks each path with its verifier, so that an engine's fault shows as an internal error.
 #![no_main]
 
 use std::time::Duration;
 
-use bestpath::{Cost, Error, Goal, Grid, JumpPower, Moves, Options, Place, Problem, Rules};
+use bestpath::internal::simd::{CHOSEN, Isa};
+use bestpath::{
+    Cost, Error, Goal, Grid, JumpPower, Number, Offsets, Options, Place, Problem, Rules, Search, Wrap,
+};
+use libfuzzer_sys::arbitrary::{self, Arbitrary};
 
 const WILD: [f64; 8] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -1e30, 1e300, 5e-324, -0.0, 1e-300];
+const SETS: [&str; 10] = ["4", "8", "16", "32", "knight", "dtw", "seam", "ridge", "sweep", "monotone"];
+const SIDES: [Place; 5] = [Place::Any, Place::Top, Place::Bottom, Place::Left, Place::Right];
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some((&[cols, directions, flags, start, end, reach, jump], cells)) = data.split_first_chunk() else {
-        return;
-    };
-    let (cols, flag) = (usize::from(cols % 24) + 1, |bit: u8| flags >> bit & 1 == 1);
-    let rows = cells.len().min(96) / cols;
-    let cells = cells[..rows * cols].iter().map(|&byte| byte as i8);
-    let floats: Vec<f64> =
-        cells.clone().map(|n| WILD.get(n.wrapping_sub(120) as usize).map_or(n.into(), |&x| x)).collect();
-    let integers: Vec<i64> = cells.map(|n| i64::from(n) << if n % 5 == 0 { jump % 57 } else { 0 }).collect();
-    let grid = if flag(0) { Grid::new(&floats, rows, cols) } else { Grid::new(&integers, rows, cols) };
-    let (Ok(grid), walls) = (grid, [7.into()]) else { return };
+#[derive(Arbitrary, Debug)]
+struct Case {
+    sides: [u8; 2],
+    kind: u8,
+    column_major: bool,
+    max: bool,
+    /// Whether no cell gains, which keeps a problem from being NP-hard.
+    only_loses: bool,
+    moves: Result<u8, [(i8, i8); 4]>,
+    cost: u8,
+    cut_corners: bool,
+    starts: (Option<u16>, Option<u16>),
+    ends: (Option<u16>, Option<u16>),
+    steps: Option<Steps>,
+    jump: Option<(u8, u8, bool)>,
+    limit: Option<i16>,
+    shift: u8,
+    seed: u8,
+    /// The grid starts with these, and is filled up by drawing from them.
+    cells: Vec<i8>,
+}
 
-    let chosen = Moves::EIGHT.offsets().enumerate().filter(|(bit, _)| directions >> bit & 1 == 1);
-    let moves =
-        chosen.filter_map(|(_, offset)| Moves::toward(offset)).reduce(|a, b| a | b).unwrap_or(Moves::FOUR);
-    let place = |byte: u8| match usize::from(byte) {
-        i @ 0..5 => [Place::Any, Place::Top, Place::Bottom, Place::Left, Place::Right][i].clone(),
-        i => (i / cols % rows, i % cols).into(),
-    };
-    let mut rules = Rules::new(if flag(1) { Goal::Max } else { Goal::Min })
-        .with_moves(moves)
-        .with_start(place(start))
-        .with_end(place(end))
-        .with_cost(if flag(2) { Cost::Distance } else { Cost::Cells })
-        .with_corner_cutting(!flag(3));
-    if moves.is_fan() {
-        let power = if flag(4) { JumpPower::Squared } else { JumpPower::Linear };
-        let cost = if flag(5) { WILD[usize::from(jump % 8)] } else { 2f64.powi(i32::from(jump / 2) - 2) };
-        rules = rules.with_reach(reach.into()).with_jump_cost(cost, power);
+#[derive(Arbitrary, Debug)]
+struct Steps {
+    weight: Option<(u8, u8)>,
+    price: Option<(u8, u8)>,
+    grid_of_prices: Option<u8>,
+    turn_cost: Option<u8>,
+    spacing: Option<(u8, u8)>,
+    wrap: Option<u8>,
+}
+
+fn pick<T: Clone>(among: &[T], byte: u8) -> T {
+    among[usize::from(byte) % among.len()].clone()
+}
+
+fn amount(byte: u8) -> f64 {
+    match byte {
+        0..200 => f64::from(byte % 16) / if byte < 128 { 1.0 } else { 3.0 },
+        200..248 => 2f64.powi(i32::from(byte) - 190),
+        _ => pick(&WILD, byte),
     }
-    let Ok(problem) = Problem::new(grid.with_wall_values(&walls), &rules) else { return };
-    match problem.solve_with(&Options::new().with_time_limit(Duration::from_millis(5)).with_threads(1)) {
-        Ok(Some(solution)) if flag(1) => assert!(solution.total() <= solution.bound()),
-        Ok(Some(solution)) => assert!(solution.total() >= solution.bound()),
-        result => assert!(!matches!(result, Err(Error::Internal(_))), "{result:?}"),
+}
+
+fn one_move(rules: &Rules, byte: u8) -> Offsets {
+    Offsets::new([pick(rules.offsets().as_slice(), byte)]).unwrap()
+}
+
+impl Case {
+    fn rules(&self, (rows, cols): (usize, usize)) -> Option<Rules> {
+        let offsets = match self.moves {
+            Ok(set) => pick(&SETS, set).parse().unwrap(),
+            Err(steps) => {
+                let steps = steps.map(|(down, right)| (isize::from(down % 4), isize::from(right % 4)));
+                Offsets::new(steps.into_iter().filter(|&step| step != (0, 0))).ok()?
+            }
+        };
+        let mut rules = Rules::new(if self.max { Goal::Max } else { Goal::Min })
+            .with_offsets(offsets)
+            .with_cost(pick(&[Cost::Cells, Cost::Entered, Cost::Distance, Cost::Bottleneck], self.cost))
+            .with_corner_cutting(self.cut_corners);
+        let places = |(one, other): (Option<u16>, Option<u16>)| {
+            let place = |i: usize| SIDES.get(i % 16).cloned().unwrap_or((i / cols % rows, i % cols).into());
+            one.into_iter().chain(other).map(usize::from).map(place)
+        };
+        rules = places(self.starts).fold(rules, Rules::with_start);
+        rules = places(self.ends).fold(rules, Rules::with_end);
+        if let Some((reach, cost, squared)) = self.jump.filter(|_| rules.moves().is_fan()) {
+            let power = if squared { JumpPower::Squared } else { JumpPower::Linear };
+            rules = rules.with_reach(reach.into()).with_jump_cost(amount(cost), power);
+        }
+        let Some(steps) = &self.steps else { return Some(rules) };
+        if let Some((step, weight)) = steps.weight {
+            rules = rules.clone().with_weight(one_move(&rules, step), amount(weight));
+        }
+        if let Some((step, price)) = steps.price {
+            rules = rules.clone().with_price(one_move(&rules, step), amount(price));
+        }
+        if let Some((height, width)) = steps.spacing.filter(|_| rules.cost() == Cost::Distance) {
+            rules = rules.with_spacing(amount(height), amount(width));
+        }
+        let wrap = steps.wrap.map_or(Wrap::None, |wrap| pick(&[Wrap::Rows, Wrap::Cols, Wrap::Both], wrap));
+        Some(rules.with_wrap(wrap).with_turn_cost(steps.turn_cost.map_or(0.0, amount)))
+    }
+}
+
+/// The best total, every cell's total, and the number of best paths.
+type Results = (Result<Option<Number>, Error>, Result<Vec<f64>, Error>, Result<String, Error>);
+
+fn results(problem: &Problem, limit: Option<i16>) -> Results {
+    let options = Options::new().with_time_limit(Duration::from_millis(2)).with_threads(1);
+    let solved = problem.solve_with(&options);
+    if let Ok(Some(found)) = &solved {
+        let (total, bound) = (found.total(), found.bound());
+        assert!(if problem.rules().goal() == Goal::Max { total <= bound } else { total >= bound });
+    }
+    let search = Search::from_starts(problem.grid(), problem.rules());
+    let field = limit.map_or(search, |limit| search.with_limit(f64::from(limit) + 0.123)).run(&options);
+    let walked = field.as_ref().ok().map(|field| field.path_among(problem.rules().ends()));
+    let count = problem.count(&options);
+    let walked = walked.as_ref().and_then(|walked| walked.as_ref().err());
+    for error in [solved.as_ref().err(), field.as_ref().err(), count.as_ref().err(), walked] {
+        assert!(!matches!(error, Some(Error::Internal(_))), "{error:?}");
+    }
+    (
+        solved.map(|found| found.map(|found| found.total())),
+        field.map(|field| field.totals().to_vec()),
+        count.map(|count| count.to_string()),
+    )
+}
+
+fn compare(case: &Case, problem: &Problem, largest: f64) {
+    let mut each = Isa::all().into_iter().map(|isa| {
+        CHOSEN.set(Some(isa));
+        results(problem, case.limit)
+    });
+    let plain = each.next().unwrap();
+    // Floats that are added in another order round otherwise, by the size of the terms and not of their sum.
+    let near =
+        |a: f64, b: f64| a == b || (a.is_nan() && b.is_nan()) || (a - b).abs() <= 1e-9 * a.abs().max(largest);
+    for fast in each.filter(|_| !problem.plan().is_hard()) {
+        match (&plain.0, &fast.0) {
+            (Ok(Some(Number::Float(a))), Ok(Some(Number::Float(b)))) => assert!(near(*a, *b), "{a}, {b}"),
+            (a, b) => assert_eq!(a, b),
+        }
+        match (&plain.1, &fast.1) {
+            (Ok(a), Ok(b)) => assert_eq!(a.iter().zip(b).find(|(a, b)| !near(**a, **b)), None),
+            (a, b) => assert_eq!(a, b),
+        }
+        assert_eq!(plain.2, fast.2);
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|case: Case| {
+    // Mostly small, for speed, but at times across several tiles.
+    let [rows, cols] =
+        case.sides.map(|side| usize::from(if side < 224 { side % 20 + 1 } else { side - 100 }));
+    let Some(rules) = case.rules((rows, cols)).filter(|_| !case.cells.is_empty()) else { return };
+    let mut random = fastrand::Rng::with_seed(case.seed.into());
+    let drawn = std::iter::repeat_with(|| case.cells[random.usize(..case.cells.len())]);
+    let bytes: Vec<i8> = case.cells.iter().copied().chain(drawn).take(rows * cols).collect();
+    let signed = |x: f64| if case.only_loses { x.abs() * if case.max { -1.0 } else { 1.0 } } else { x };
+    let float = |n: i8| WILD.get(n.wrapping_sub(120) as usize).map_or(f64::from(n) / 7.0, |&x| x);
+    let whole = |n: i8| (signed(n.into()) as i64) << if n % 5 == 0 { case.shift % 57 } else { 0 };
+    let doubles: Vec<f64> = bytes.iter().map(|&n| signed(float(n))).collect();
+    let singles: Vec<f32> = doubles.iter().map(|&x| x as f32).collect();
+    let longs: Vec<i64> = bytes.iter().map(|&n| whole(n)).collect();
+    let shorts: Vec<i16> = longs.iter().map(|&n| n as i16).collect();
+    let prices: Vec<u8> = bytes.iter().rev().map(|&n| n as u8 % 16).collect();
+
+    let (walls, strides) =
+        ([7.into()], if case.column_major { (1, rows as isize) } else { (cols as isize, 1) });
+    let grid = match case.kind % 4 {
+        0 => Grid::strided(&doubles, (rows, cols), 0, strides),
+        1 => Grid::strided(&singles, (rows, cols), 0, strides),
+        2 => Grid::strided(&longs, (rows, cols), 0, strides),
+        _ => Grid::strided(&shorts, (rows, cols), 0, strides),
+    };
+    let priced = case.steps.as_ref().and_then(|steps| steps.grid_of_prices);
+    let prices = Grid::new(&prices, rows, cols).unwrap().with_wall_values(&walls);
+    let prices = Vec::from_iter(priced.map(|step| (one_move(&rules, step), prices)));
+    let grid = grid.unwrap().with_wall_values(&walls).with_prices(&prices);
+    let sizes = (0..rows * cols).map(|i| grid.get((i / cols, i % cols)).unwrap().to_f64().abs());
+    let largest = sizes.filter(|size| size.is_finite() && !case.only_loses).fold(0.0, f64::max);
+    match Problem::new(grid, &rules) {
+        Ok(problem) => compare(&case, &problem, largest),
+        Err(error) => assert!(!matches!(error, Error::Internal(_)), "{error}"),
     }
 });

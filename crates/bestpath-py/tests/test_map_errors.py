@@ -33,6 +33,9 @@ def files(tmp_path: Path) -> None:
     (tmp_path / "sites.csv").write_text(f"name,x,y\nMill,{START}\nFerry,400000,5199930\n")
     (tmp_path / "gap.csv").write_text(f"name,x,y\nMill,{START}\nFerry,,5199930\n")
     (tmp_path / "cut.geojson").write_text('{"type": "Point", "coordinates": [15')
+    (tmp_path / "short.geojson").write_text(
+        '{"type": "Polygon", "coordinates": [[[15, 47], [15], [15, 47]]]}'
+    )
 
 
 @pytest.mark.parametrize(
@@ -52,6 +55,7 @@ def files(tmp_path: Path) -> None:
         (f"cost.tif --from {START} --to sites.csv", ["sites.csv", "Ferry", "off the map"]),
         (f"cost.tif --from {START} --to gap.csv", ["gap.csv", "3", "missing"]),
         (f"cost.tif --from {START} --to cut.geojson", ["cut.geojson", "not valid GeoJSON"]),
+        (f"cost.tif --from {START} --to short.geojson", ["short.geojson", "fewer than two coordinates"]),
         (f"cost.tif --from {START} --to absent.shp", ["absent.shp", "nor a file"]),
         (f"cost.tif --from {START} --to shifted.tif", ["shifted.tif", "does not line up"]),
         (f"cover.tif {ENDS} --classes costs.csv", ["class 2", "has no cost"]),

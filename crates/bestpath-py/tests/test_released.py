@@ -1,4 +1,4 @@
-"""What release 0.1.0 promised of the package and the command.
+"""What is promised of the package and the command.
 
 A failure here is a broken promise: mend the product, and only ever add to this file.
 """
@@ -27,11 +27,42 @@ SIGNATURES = {
     "route_through_array": "array, start, end, fully_connected=True, geometric=True",
     "Solution.draw": "self, file, grid=None",
 }
+STEPS = "spacing=1, weights=None, prices=None, turn_cost=0, wrap=None"
+DRAW = "self, file, *, format=None"
+CHUNKED = "moves='8', *, cost='distance', spacing=1, limit=None"
+SIGNATURES["solve"] += f", {STEPS}, count=False"
+SIGNATURES["solve_many"] += f", {STEPS}, count=False"
+SIGNATURES["stream_total"] += f", {STEPS}"
+SIGNATURES["read"] += ", sheet=None, legend=None"
+SIGNATURES["Solution.draw"] += ", *, format=None"
+SIGNATURES |= {
+    "field": f"grid, {RULES}, {STEPS}, limit=None, initial=None, threads=None",
+    "Field.path": "self, place",
+    "Field.draw": "self, file, place=None, *, format=None",
+    "read_maze": "file, *, header='auto', legend=None",
+    "MCP": "costs, offsets=None, fully_connected=True, sampling=None",
+    "MCP_Geometric": "costs, offsets=None, fully_connected=True, sampling=None",
+    "MCP.find_costs": "self, starts, ends=None, find_all_ends=True, max_coverage=1.0, "
+    "max_cumulative_cost=None, max_cost=None, *, max_step_cost=None",
+    "MCP.traceback": "self, end",
+    "Map": "source=None, transform=None, crs=None, *, moves='8', elevation=None, walk=None, classes=None, "
+    "wall=(), walls=None, cut_corners=True, turn_cost=0, lonlat=False, snap=None, band=None, threads=None",
+    "Map.route": "self, start, end, via=()",
+    "Map.routes": "self, start, ends, via=()",
+    "Map.surface": "self, start=None, *, end=None, limit=None",
+    "Map.corridor": "self, start, end, *, within=None",
+    "Map.matrix": "self, sites",
+    "Map.save": "self, values, file",
+    "distributed.surface": f"costs, start, {CHUNKED}",
+    "distributed.route": f"costs, start, end, {CHUNKED}",
+}
+for result in ["Route", "Routes", "Surface", "Corridor", "Matrix"]:
+    SIGNATURES |= {f"{result}.draw": DRAW, f"{result}.save": "self, file"}
 
 
 @pytest.mark.parametrize("name", SIGNATURES)
 def test_a_function_takes_what_it_took(name: str) -> None:
-    assert name.split(".")[0] in bestpath.__all__
+    assert name.split(".")[0] in [*bestpath.__all__, "distributed"]
     old = inspect.signature(eval(f"lambda {SIGNATURES[name]}: None")).parameters
     new = inspect.signature(eval(f"bestpath.{name}")).parameters
     assert [(new[key].kind, new[key].default) for key in old] == [(p.kind, p.default) for p in old.values()]
@@ -58,7 +89,25 @@ def test_a_solution_keeps_its_members_and_an_old_pickle_opens() -> None:
     assert isinstance(bestpath.__version__, str)
 
 
+def test_the_other_results_keep_their_members() -> None:
+    grid, ends = np.ones((2, 2)), [(0, 0), (1, 1)]
+    ground = bestpath.Map(grid)
+    for result, members in [
+        (bestpath.solve(grid, "min"), "count"),
+        (bestpath.field(grid, "min"), "totals sources nearest"),
+        (bestpath.Maze, "grid start end"),
+        (ground, "shape transform crs"),
+        (ground.route(*ends), "total length start end cells coordinates __geo_interface__"),
+        (ground.surface(ends[0]), "totals nearest direction"),
+        (ground.corridor(*ends), "totals best"),
+        (ground.matrix(ends), "totals names routes"),
+    ]:
+        assert [member for member in members.split() if not hasattr(result, member)] == []
+
+
 FILES = {
+    "sites.csv": "name,x,y\na,0,0\nb,2,0\n",
+    "classes.csv": "value,cost\n1,1\n2,1\n3,1\n4,1\n5,1\n6,1\n9,wall\n",
     "g": "3 1 4\n1 5 9\n2 6 5\n",
     "walled": "1 # 1\n",
     "signed": "\n".join(" ".join(map(str, row)) for row in np.arange(1600).reshape(40, 40) ** 2 % 199 - 99),
@@ -72,6 +121,9 @@ SEAM = {"status": "optimal", "total": 4, "bound": 4, "shape": [3, 3], "path": [[
 SCORE = {"valid": True, "optimal": False, "total": 22, "best": 36, "bound": 36, "fault": None, "step": None}
 INFO = {"format": "asc", "shape": [1, 2], "walls": 1, "infinite": 0, "min": 1, "max": 1, "sum": 1}
 PLACE = {"no_data": 9, "cell_size": [2, 2], "corner": [5, 6], "notes": [], "warnings": []}
+ROUTE = {"status": "optimal", "total": 4.5, "length": 2, "from": "0,0", "to": "2,0", "coordinates": list}
+MATRIX = "from,a,b\na,0,2\nb,2,0\n"
+JUDGED = {"problem": "robot", "seed": 0, "cases": int, "results": list}
 PLACES = "0,1 top bottom left right top-left top-right bottom-left bottom-right any"
 KINDS = (
     "random smallest largest one-row one-column odd-odd odd-even even-odd even-even equal lowest highest low "
@@ -146,6 +198,21 @@ COMMANDS = [
     ("bestpath judge robot -- ./missing", 2, None),
     ("bestpath explain robot in --draw p.svg && test -s p.svg", 0, None),
     ("for s in bash zsh fish powershell elvish; do bestpath completions $s || exit; done", 0, None),
+    ("bestpath solve g --min --moves dtw --weight DR=2 --price D=1 --count --format json", 0, {"count": str}),
+    ("bestpath solve g --min --moves R,1:1 --cost entered --turn-cost 2 --wrap cols --price R=g", 0, None),
+    ("bestpath solve g --min --moves 16 --cost distance --spacing 2,3 --surface s.tif", 0, None),
+    ("bestpath solve g --min --cost bottleneck --format total", 0, "6\n"),
+    ("echo 'S~E' | bestpath solve --min --read chars --legend '~=5' --format total", 0, "7\n"),
+    ("bestpath map route g --from 0,0 --via 1,0 --to 2,0 --moves 4 -o r.geojson --format json", 0, ROUTE),
+    ("bestpath map route g --from 0,0 --to sites.csv --each --snap 1 --format json", 0, {"routes": list}),
+    ("bestpath map surface g --to 0,0 --limit 9 -o s.tif --nearest n.asc --direction d.npy", 0, None),
+    ("bestpath map surface --elevation g --walk tobler --from 0,0 --turn-cost 1 -o s.npy", 0, None),
+    ("bestpath map corridor g --from 0,0 --to 2,2 --within 5 --no-corner-cutting -o c.tif", 0, None),
+    ("bestpath map matrix g --classes classes.csv --sites sites.csv --routes r.geojson", 0, MATRIX),
+    ("bestpath map route g.asc --crs EPSG:4326 --lonlat --from 6,7 --to 6,7 --draw p.svg", 0, None),
+    ("mkdir c && cp in c/1.in && bestpath judge robot --cases c --format json -- true", 1, JUDGED),
+    ("bestpath explain robot in --lang ko", 0, None),
+    ("bestpath package descent p --seed 1 && test -s p/problem.yaml", 0, None),
 ]
 
 

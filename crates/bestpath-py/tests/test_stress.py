@@ -1,4 +1,4 @@
-"""Too little memory, signals and redirections: a result or a clean error, and no litter."""
+"""Too little memory or disk, signals and redirections: a result or a clean error, and no litter."""
 
 import json
 import os
@@ -54,6 +54,9 @@ SWEEP = """
         ((300, 300), -999, "bestpath.solve(grid, 'max', time_limit=0.2)"),
         ((500, 500), -99, "bestpath.solve(grid, 'max', time_limit=0.2)"),
         ((500, 500), -99, "bestpath.solve(grid, 'max', '8', time_limit=0.2)"),
+        ((700, 700), 1, "bestpath.Map(grid).surface(start=grid > 97).direction"),
+        ((700, 700), 1, "bestpath.Map(grid).matrix([(1, 1), (600, 5), (9, 650)]).routes"),
+        ((60, 60, 60), 1, "bestpath.field(grid, 'min', '26', start=(0, 0, 0)).nearest"),
         ((3000, 3, 3), 0, "bestpath.solve_many(grid, 'min')"),
         ((2, 1_000_000), 0, "bestpath.stream_total([grid, grid * 0.5], 'max', 'sweep')"),
         ((1000, 1000), 0, "bestpath.solve(grid, 'min', 'seam').draw('p.png')"),
@@ -78,6 +81,8 @@ def test_python_raises_memory_error_under_any_cap(
         ((1000, 1000), 0, "solve g.npy --min --draw p.png --surface s.npy --show"),
         ((1000, 1000), 1, "score g.npy path.json --max"),
         ((12, 60), -99, "solve g.npy --max --time-limit 0.1"),
+        ((1000, 1000), 1, "map surface g.npy --from 5,5 -o s.tif --nearest n.tif --direction d.npy"),
+        ((1000, 1000), 1, "map corridor g.npy --from 5,5 --to 900,900 --within 5 -o c.asc"),
     ],
 )
 def test_the_command_exits_with_2_under_any_cap(
@@ -100,6 +105,42 @@ def test_the_command_exits_with_2_under_any_cap(
         cap += 1 + (cap - least) // 12
     assert codes[0] == 2
     assert not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "solve ../g.npy --min --surface s.tif",
+        "map route ../g.npy --from 0,0 --to 299,299 -o r.geojson",
+        "map surface ../g.npy --from 0,0 -o s.asc",
+        "map corridor ../g.npy --from 0,0 --to 299,299 -o c.tif",
+        "package descent p",
+        "judge descent ../right.c",
+    ],
+)
+def test_a_disk_that_takes_no_more_is_an_error_and_leaves_nothing(
+    command: str, tmp_path: Path, words: str
+) -> None:
+    np.save(tmp_path / "g.npy", np.random.default_rng(0).random((300, 300)))
+    (tmp_path / "right.c").write_text("int main(void) {}")
+    (folder := tmp_path / "out").mkdir()
+    line = f'trap "" XFSZ; ulimit -f 4; TMPDIR=$PWD exec "$0" {words}'
+    done = subprocess.run(["sh", "-c", line, command], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 2 and "error: " in done.stderr, done
+    assert not list(folder.iterdir())
+
+
+def test_the_judge_does_not_blame_a_program_for_the_machine(command: str, tmp_path: Path) -> None:
+    def judge(limit: str, words: str) -> subprocess.CompletedProcess[str]:
+        line = f'trap "" XFSZ; ulimit {limit}; exec "$0" judge descent {words}'
+        return subprocess.run(["sh", "-c", line, command], cwd=tmp_path, capture_output=True, text=True)
+
+    cut_short = judge("-f 4", "-- true")
+    assert cut_short.returncode == 2 and "no room" in cut_short.stderr, cut_short
+    assert "ulimit -v of 500 MB" in judge("-v 512000", "-- false").stdout
+    (tmp_path / "right.c").write_text("int main(void) {}")
+    unbuilt = judge("-f 100", "right.c")
+    assert unbuilt.returncode == 2 and "even an empty program" in unbuilt.stderr, unbuilt
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])

@@ -1,4 +1,4 @@
-//! A program written against release 0.1.0 that uses every public item. If it stops compiling or
+//! A program that uses every public item. If it stops compiling or
 //! passing, the library has broken a promise: mend the library, and only ever add to this file.
 
 use std::fmt::{Debug, Display};
@@ -217,4 +217,92 @@ fn a_solve_keeps_its_result() -> Result<(), Box<dyn std::error::Error>> {
     stream.push(grid)?;
     assert_eq!(stream.finish()?, Some(seam.total()));
     Ok(())
+}
+
+#[test]
+#[allow(clippy::type_complexity, reason = "the signatures are spelled out in order to pin them")]
+fn steps_fields_and_volumes_keep_their_types() {
+    use bestpath::{
+        Count, Field, Neighbours, Offsets, Origin, Search, Volume, VolumeField, VolumePath, VolumeRules,
+        Voxel, Wrap,
+    };
+    type Done<T> = Result<T, Error>;
+    type Step = [isize; 3];
+
+    have!([Clone + Debug + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe]
+        Count, Field, Neighbours, Offsets, Origin<'_>, Search<'_>, Volume<'_>, VolumeField, VolumePath, VolumeRules, Wrap);
+    have!([Copy] Neighbours, Origin<'_>, Search<'_>, Volume<'_>, Wrap);
+    have!([Eq + Hash] Count, Neighbours, Offsets, Wrap);
+    have!([Ord + Default + Display] Count);
+    have!([Display + From<Moves> + FromStr<Err = Error>] Offsets);
+    have!([Default + FromStr<Err = Error>] Wrap);
+    have!([IntoIterator<Item = Step>] Neighbours);
+    have!([PartialEq] VolumePath);
+
+    fn borrowing<'a>(_: &'a ()) {
+        let _: fn(Grid<'a>, &'a [(Offsets, Grid<'a>)]) -> Grid<'a> = Grid::with_prices;
+        let _: fn(&Problem<'a>, &Options) -> Done<Count> = Problem::count;
+        let _: fn(&Problem<'a>, &Options) -> Done<(Option<Solution>, Vec<f64>)> = Problem::solve_with_surface;
+
+        let _: [fn(Grid<'a>, &'a Rules) -> Search<'a>; 2] = [Search::from_starts, Search::to_ends];
+        let _: fn(Grid<'a>, &'a Rules, &'a [f64]) -> Search<'a> = Search::from_totals;
+        let _: fn(Search<'a>, f64) -> Search<'a> = Search::with_limit;
+        let _: fn(&Search<'a>, &Options) -> Done<Field> = Search::run;
+        let _: fn(&Search<'a>, &Options) -> Done<Vec<f64>> = Search::totals;
+
+        let _: fn(&'a [u8], [usize; 3]) -> Done<Volume<'a>> = Volume::new::<u8>;
+        let _: fn(Volume<'a>, &'a [bool]) -> Done<Volume<'a>> = Volume::with_wall_mask;
+        let _: fn(Volume<'a>, &'a [Number]) -> Volume<'a> = Volume::with_wall_values;
+        let _: fn(Volume<'a>, &'a [(Step, Volume<'a>)]) -> Volume<'a> = Volume::with_prices;
+        let _: fn(&Volume<'a>, &VolumeRules, &Options) -> Done<Option<VolumePath>> = Volume::solve;
+        let _: fn(&Volume<'a>, &VolumeRules, Origin, Option<f64>, &Options) -> Done<VolumeField> =
+            Volume::field;
+    }
+    borrowing(&());
+
+    let _: fn(Vec<bestpath::Offset>) -> Done<Offsets> = Offsets::new;
+    let _: fn(&Offsets) -> &[Offset] = Offsets::as_slice;
+    let _: fn(Rules, Offsets) -> Rules = Rules::with_offsets;
+    let _: [fn(Rules, Moves, f64) -> Rules; 2] = [Rules::with_weight, Rules::with_price];
+    let _: fn(Rules, i32) -> Rules = Rules::with_turn_cost;
+    let _: fn(Rules, f64, f64) -> Rules = Rules::with_spacing;
+    let _: fn(Rules, Wrap) -> Rules = Rules::with_wrap;
+    let _: fn(&Rules) -> Offsets = Rules::offsets;
+    let _: fn(&Rules) -> (f64, f64) = Rules::spacing;
+    let _: fn(&Rules) -> Wrap = Rules::wrap;
+    let _: fn(&Solution) -> f64 = Solution::rounding;
+    let _: fn(Stream) -> Done<Option<(Number, f64)>> = Stream::finish_with_rounding;
+    let _: fn(&Count) -> Option<u128> = Count::to_u128;
+    let _: fn(&Count) -> Vec<u8> = Count::to_le_bytes;
+
+    let _: fn(&Field) -> Shape = Field::shape;
+    let _: fn(&Field) -> &[f64] = Field::totals;
+    let _: fn(&Field) -> &[Cell] = Field::sources;
+    let _: fn(&Field) -> Done<Vec<isize>> = Field::nearest;
+    let _: fn(&Field, Cell) -> Solved = Field::path;
+    let _: fn(&Field, &[Place]) -> Solved = Field::path_among;
+
+    let _: fn(Goal, Neighbours) -> VolumeRules = VolumeRules::new;
+    let _: [fn(VolumeRules, Voxel) -> VolumeRules; 2] = [VolumeRules::with_start, VolumeRules::with_end];
+    let _: fn(VolumeRules, Cost) -> VolumeRules = VolumeRules::with_cost;
+    let _: fn(VolumeRules, [f64; 3]) -> VolumeRules = VolumeRules::with_spacing;
+    let _: fn(VolumeRules, bool) -> VolumeRules = VolumeRules::with_corner_cutting;
+    let _: [fn(VolumeRules, Step, f64) -> VolumeRules; 2] =
+        [VolumeRules::with_weight, VolumeRules::with_price];
+    let _: fn(&VolumePath) -> &[[usize; 3]] = VolumePath::voxels;
+    let _: fn(&VolumePath) -> Number = VolumePath::total;
+    let _: fn(&VolumeField) -> &[f64] = VolumeField::totals;
+    let _: fn(&VolumeField) -> Vec<Voxel> = |field| field.sources().collect();
+    let _: fn(&VolumeField) -> Done<Vec<isize>> = VolumeField::nearest;
+    let _: fn(&VolumeField, Voxel) -> Done<Option<VolumePath>> = VolumeField::path;
+
+    let _ = |neighbours| match neighbours {
+        Neighbours::Six | Neighbours::Eighteen | Neighbours::TwentySix => {}
+    };
+    let _ = ([Origin::Starts, Origin::Ends, Origin::Totals(&[])], Moves::DTW);
+    let methods = [Method::Cover, Method::Acyclic, Method::Junctions, Method::Walks];
+    assert_eq!(methods.map(|method| method as u8), [7, 8, 9, 10]);
+    assert_eq!([ViolationKind::CrossWall as u8, ViolationKind::Barred as u8], [8, 9]);
+    assert_eq!([Cost::Entered as u8, Cost::Bottleneck as u8], [2, 3]);
+    assert_eq!([Wrap::None, Wrap::Rows, Wrap::Cols, Wrap::Both].map(|wrap| wrap as u8), [0, 1, 2, 3]);
 }

@@ -9,14 +9,21 @@ pub struct Entry {
     pub wkt: String,
 }
 
-fn lines() -> impl Iterator<Item = String> {
-    let packed = &include_bytes!(concat!(env!("OUT_DIR"), "/epsg"))[..];
-    BufReader::with_capacity(1 << 16, DeflateDecoder::new(packed)).lines().map_while(Result::ok)
+/// The lines of one of the blocks that `build.rs` describes.
+fn lines(block: usize) -> impl Iterator<Item = String> {
+    let mut rest = &include_bytes!(concat!(env!("OUT_DIR"), "/epsg"))[..];
+    let mut blocks = std::iter::from_fn(|| {
+        let (length, after) = rest.split_first_chunk()?;
+        let packed;
+        (packed, rest) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        Some(packed)
+    });
+    BufReader::new(DeflateDecoder::new(blocks.nth(block).unwrap_or_default())).lines().map_while(Result::ok)
 }
 
 pub fn find(code: u32) -> Option<Entry> {
     let start = format!("{code}|");
-    let line = lines().find(|line| line.starts_with(&start))?;
+    let line = lines(1 + (code >> 8) as usize).find(|line| line.starts_with(&start))?;
     let (proj, wkt) = line[start.len()..].split_once('|')?;
     Some(Entry { proj: proj.into(), wkt: wkt.into() })
 }
@@ -31,11 +38,11 @@ pub fn on_datum_of(wkt: &str) -> Option<String> {
             name.trim_start_matches("d_").trim_start_matches("gcs_").replace("datum", "").replace("19", "");
         Some(name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '+', ""))
     };
-    let (datum, system) = ("DATUM[\"", "GEOGCS[\"");
-    let is_named = |line: &str, node| name(wkt, node).is_some_and(|wanted| name(line, node) == Some(wanted));
-    let mut globes = lines().filter(|line| line.contains("|GEOGCS["));
+    let [datum, system] = ["DATUM[\"", "GEOGCS[\""].map(|node| (node, name(wkt, node)));
+    let is_named =
+        |line: &str, (node, wanted): &(_, Option<_>)| wanted.is_some() && name(line, *node) == *wanted;
     let line =
-        globes.find(|line| is_named(line, datum) || (is_named(line, system) && same_axis(line, wkt)))?;
+        lines(0).find(|line| is_named(line, &datum) || (is_named(line, &system) && same_axis(line, wkt)))?;
     Some(line.split('|').nth(1)?.into())
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use bestpath_io::Error;
 use geo_types::{Geometry, LineString, Polygon};
-use geojson::GeoJson;
+use geojson::{GeoJson, GeometryValue, Position};
 use serde_json::Value;
 
 use crate::Point;
@@ -110,10 +110,29 @@ pub fn geojson(text: &str) -> Result<Vectors, Error> {
         let name = name_among(
             feature.properties_iter().filter_map(|(key, value)| Some((key.clone(), plain(value)?))),
         );
+        if feature.geometry.as_ref().is_some_and(lacks_a_coordinate) {
+            return Err(damaged(&"a position has fewer than two coordinates"));
+        }
         let geometry = feature.geometry.map(Geometry::try_from).transpose();
         Ok(Feature::new(name, geometry.map_err(|cause| damaged(&cause))?))
     };
     Ok(Vectors { features: features.into_iter().map(feature).collect::<Result<_, Error>>()?, stated })
+}
+
+/// The library would panic on converting it.
+fn lacks_a_coordinate(geometry: &geojson::Geometry) -> bool {
+    let short = |position: &Position| position.len() < 2;
+    match &geometry.value {
+        GeometryValue::Point { coordinates } => short(coordinates),
+        GeometryValue::MultiPoint { coordinates } | GeometryValue::LineString { coordinates } => {
+            coordinates.iter().any(short)
+        }
+        GeometryValue::MultiLineString { coordinates } | GeometryValue::Polygon { coordinates } => {
+            coordinates.iter().flatten().any(short)
+        }
+        GeometryValue::MultiPolygon { coordinates } => coordinates.iter().flatten().flatten().any(short),
+        GeometryValue::GeometryCollection { geometries } => geometries.iter().any(lacks_a_coordinate),
+    }
 }
 
 /// `None` if it has no header of coordinates. Of both kinds, it takes longitude and latitude if it `can_convert`.

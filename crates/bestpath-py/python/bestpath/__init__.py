@@ -6,7 +6,7 @@
 (4, [[0, 1], [1, 0], [2, 0]])
 """
 
-import importlib
+from importlib import import_module as _import_module
 
 from ._field import Field, field
 from ._map import Map
@@ -44,5 +44,5 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # It needs Dask, which is optional.
     if name == "distributed":
-        return importlib.import_module(".distributed", __name__)
+        return _import_module(".distributed", __name__)
     raise AttributeError(f"module 'bestpath' has no attribute {name!r}")

@@ -63,6 +63,7 @@ impl Offsets {
     }
 
     /// Whether any move goes past a neighbour.
+    #[doc(hidden)]
     pub fn is_long(&self) -> bool {
         self.0.iter().any(|&(down, right)| down.abs().max(right.abs()) > 1)
     }

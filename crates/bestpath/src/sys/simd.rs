@@ -24,6 +24,12 @@ pub enum Isa {
     Avx512(fearless_simd::x86::Avx2, fearless_simd::x86::Avx512),
 }
 
+#[cfg(fuzzing)]
+thread_local! {
+    /// Lets a fuzz target solve one problem in several ways.
+    pub static CHOSEN: std::cell::Cell<Option<Isa>> = const { std::cell::Cell::new(None) };
+}
+
 impl Isa {
     /// Every choice that this CPU has, slowest first.
     pub fn all() -> Vec<Self> {
@@ -38,6 +44,10 @@ impl Isa {
     /// The fastest choice, unless `BESTPATH_SIMD` is `plain`, `baseline` or `avx2`.
     pub fn current() -> Self {
         static CURRENT: OnceLock<Isa> = OnceLock::new();
+        #[cfg(fuzzing)]
+        if let Some(chosen) = CHOSEN.get() {
+            return chosen;
+        }
         *CURRENT.get_or_init(|| match std::env::var("BESTPATH_SIMD").as_deref() {
             Ok("plain") => Self::Plain,
             Ok("baseline") => Self::Baseline,

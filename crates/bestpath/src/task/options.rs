@@ -8,6 +8,7 @@ use std::time::Duration;
 use crate::model::error::Error;
 use crate::model::grid::Cell;
 use crate::model::number::Number;
+use crate::sys::clock::Stopwatch;
 use crate::sys::threads;
 
 /// How far a solve has come.
@@ -41,6 +42,8 @@ pub struct Options<'a> {
     pub(crate) time_limit: Duration,
     threads: Option<NonZero<usize>>,
     cancel: Option<&'a AtomicBool>,
+    /// Cancels too, so many seconds after the watch was started.
+    deadline: Option<(Stopwatch, f64)>,
     progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     pub(crate) watcher: Option<Watcher<'a>>,
 }
@@ -59,6 +62,7 @@ impl<'a> Options<'a> {
             time_limit: Duration::from_secs(10),
             threads: None,
             cancel: None,
+            deadline: None,
             progress: None,
             watcher: None,
         }
@@ -96,6 +100,11 @@ impl<'a> Options<'a> {
 
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed))
+            || self.deadline.is_some_and(|(started, seconds)| started.seconds() >= seconds)
+    }
+
+    pub(crate) fn with_deadline(self, started: Stopwatch, seconds: f64) -> Self {
+        Self { deadline: Some((started, seconds)), ..self }
     }
 
     pub(crate) fn report(&self, progress: Progress) {

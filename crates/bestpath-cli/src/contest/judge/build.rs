@@ -26,6 +26,18 @@ enum Language {
     Java,
 }
 
+impl Language {
+    fn empty_program(self) -> &'static str {
+        match self {
+            Self::C => "int main(void) {}",
+            Self::Cpp => "#include <iostream>\nint main() { std::cout << 0; }",
+            Self::Rust => "fn main() {}",
+            Self::Python => "",
+            Self::Java => "class Main { public static void main(String[] words) {} }",
+        }
+    }
+}
+
 pub struct Source {
     file: PathBuf,
     language: Language,
@@ -78,11 +90,19 @@ impl Source {
             Language::Java => (2.0 * time + 1.0, 2.0 * memory + JAVA_MEGABYTES),
             _ => (time, memory),
         };
-        let command = match self.language {
-            Language::Python => self.python(folder)?,
-            Language::Java => self.java(folder, megabytes.unwrap_or(memory))?,
-            _ => self.native(folder)?,
-        };
+        let heap = megabytes.unwrap_or(memory);
+        let command = self.command(folder, heap)?;
+        // A full disk, a cap on memory or a broken compiler is no fault of the source.
+        if command.is_err() {
+            let control = Self { file: "empty".into(), code: self.language.empty_program().into(), ..*self };
+            if let Err(message) = control.command(folder, heap)? {
+                bail!(
+                    "{} cannot be judged, as even an empty program fails to build here:\n{}",
+                    self.name(),
+                    message.trim()
+                );
+            }
+        }
         Ok(command.map(|command| Program {
             command,
             folder: Some(folder.into()),
@@ -91,6 +111,14 @@ impl Source {
             megabytes: Some(megabytes.unwrap_or(allowed)),
             most_output: spec.most_output(),
         }))
+    }
+
+    fn command(&self, folder: &Path, megabytes: f64) -> Result<Built<Vec<OsString>>> {
+        match self.language {
+            Language::Python => self.python(folder),
+            Language::Java => self.java(folder, megabytes),
+            _ => self.native(folder),
+        }
     }
 
     fn native(&self, folder: &Path) -> Result<Built<Vec<OsString>>> {

@@ -8,7 +8,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -25,6 +25,8 @@ const LAUNCHER: &str = "BESTPATH_LAUNCHER";
 /// How much of the end of standard error is kept, and how long it may grow.
 const ERROR_TAIL: u64 = 1 << 16;
 const MOST_ERRORS: u64 = 8 << 20;
+/// More than a file system keeps free when it refuses a write.
+const ROOM: usize = 1 << 14;
 const TICK: Duration = Duration::from_millis(1);
 
 /// A command, and what it is allowed.
@@ -102,7 +104,8 @@ impl Program {
         ]);
         launcher.env(LAUNCHER, limits.to_string()).stdin(file).stdout(writer).arg("--").args(&self.command);
         if let Some(folder) = &self.folder {
-            launcher.current_dir(folder);
+            // A compiler that is killed leaves its temporary files behind.
+            launcher.current_dir(folder).env("TMPDIR", folder);
         }
         let report = system::while_launched(launcher, reader, |mut launcher, mut reader| {
             let mut child = launcher.spawn()?;
@@ -161,6 +164,10 @@ impl Program {
         if self.clock == Clock::Processor && !stopped {
             time = time.min(used.unwrap_or(time));
         }
+        // On a full disk the output is cut short, which would pass for a wrong answer.
+        scratch_file()?
+            .write_all(&[0; ROOM])
+            .context("there is no room for the program's output; set TMPDIR")?;
         let errors = read_part(&errors, length(&errors).saturating_sub(ERROR_TAIL), ERROR_TAIL)?;
         Ok(Run {
             time,

@@ -10,6 +10,7 @@
 
 use super::first_path;
 use super::record::Record;
+use super::soft::soft_max;
 use super::terrain::{END, FORCED, OPEN, RIGHT, START, TERMINALS, Terrain};
 use crate::model::error::Error;
 use crate::model::number::Number;
@@ -231,15 +232,6 @@ impl<'a> Prices<'a> {
         // Prices that overflowed prove nothing.
         if size.is_finite() && !bound.is_nan() { bound.max(alone) } else { f64::INFINITY }
     }
-}
-
-/// A smooth maximum: like a log of a sum of exponentials, but with plain arithmetic, which is fast
-/// and the same on every machine.
-#[inline(always)]
-fn soft_max(a: f32, b: f32, heat: f32) -> f32 {
-    let larger = |a: f32, b: f32| if a > b { a } else { b };
-    let overlap = larger(heat - (a - b).abs(), 0.0);
-    larger(a, b) + overlap * overlap * (0.25 / heat)
 }
 
 fn best_two(values: impl Iterator<Item = f64>) -> [f64; 2] {

@@ -3,8 +3,6 @@
 //! With only the losses left, Dijkstra finds the path that loses least, or proves that there is no
 //! path. No path can do better than to lose that little and still collect every gain.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::record::{Clock, Record};
 use super::restricted::{self, MANY_CELLS, indexes};
 use super::terrain::{OPEN, Terrain};
@@ -20,33 +18,38 @@ use crate::task::extent::Extent;
 use crate::task::options::Options;
 use crate::task::{Found, Task};
 
-/// A record with a first path, and a loss that every path has. `None` if there is no path. With `climbs`, the
-/// narrower rules are tried too, so that the clock can stop all else.
+pub(super) struct Beginning<'a> {
+    pub record: Record<'a>,
+    /// A loss that every path has.
+    pub least_loss: Number,
+    /// On a small grid, a path with more room to grow than the record's.
+    pub sparse: Option<Vec<u32>>,
+}
+
+/// `None` if there is no path. With `climbs`, the narrower rules are tried too, so that the clock can stop all else.
 pub(super) fn begin<'a>(
     task: &Task,
     terrain: &Terrain,
     clock: Clock<'a>,
     climbs: bool,
-) -> Result<Option<(Record<'a>, Number)>, Error> {
+) -> Result<Option<Beginning<'a>>, Error> {
     let narrow = if climbs { restricted::never_one_way(task, clock)? } else { None };
-    let late = AtomicBool::new(false);
-    let watch = |_| late.store(clock.expired(), Ordering::Relaxed);
     let least = match &narrow {
         None => least_loss(task, terrain, &clock.options.without_progress())?,
         // Where the gains outweigh the losses by far, the least loss is not worth a search.
         Some(found) if clock.expired() || task.grid.len() >= MANY_CELLS && found.gain.to_f64() > 0.0 => None,
-        Some(_) => least_loss(task, terrain, &clock.options.with_cancel(&late).with_progress(&watch))
+        Some(_) => least_loss(task, terrain, &clock.until(1.0))
             .or_else(|error| super::carry_on(Err(error)).map(|()| None))?,
     };
     let loss = least.as_ref().map_or(if task.is_exact() { 0.into() } else { 0.0.into() }, |found| found.gain);
     let mut paths = least.iter().chain(&narrow).map(|found| indexes(terrain, found.path.cells()));
     let Some(first) = paths.next() else { return Ok(None) };
     let mut record = Record::new(clock, terrain, first?, bound(terrain, loss), task.rules.minimises());
-    record.sparse = (task.grid.len() < MANY_CELLS).then(|| memory::copied(&record.path)).transpose()?;
+    let sparse = (task.grid.len() < MANY_CELLS).then(|| memory::copied(&record.path)).transpose()?;
     for path in paths {
         record.offer(terrain, path?);
     }
-    Ok(Some((record, loss)))
+    Ok(Some(Beginning { record, least_loss: loss, sparse }))
 }
 
 fn least_loss(task: &Task, terrain: &Terrain, options: &Options) -> Result<Option<Found>, Error> {

@@ -17,6 +17,7 @@ mod prune;
 mod record;
 mod restricted;
 mod search;
+mod soft;
 mod terrain;
 mod walks;
 mod windows;
@@ -24,9 +25,10 @@ mod windows;
 #[cfg(test)]
 mod tests;
 
+use first_path::Beginning;
 pub(crate) use frontier::WIDE;
 use record::Clock;
-use terrain::{OPEN, Terrain};
+use terrain::Terrain;
 
 use crate::model::error::Error;
 use crate::model::number::Number;
@@ -49,7 +51,9 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
     // The exact methods need no head start.
     let climbs =
         methods[0] != Method::Cover && matches!(methods.last(), Some(Method::Windows | Method::Search));
-    let Some((mut record, least_loss)) = first_path::begin(task, &terrain, clock, climbs)? else {
+    let Some(Beginning { mut record, least_loss, sparse }) =
+        first_path::begin(task, &terrain, clock, climbs)?
+    else {
         return Ok(None);
     };
     if climbs {
@@ -58,9 +62,8 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
 
     let symmetric = task.rules.moves.map(|(down, right)| (-down, -right)) == task.rules.moves;
     // Open ground has no dead end.
-    let mut pruned = symmetric
-        && task.grid.len() >= restricted::MANY_CELLS
-        && terrain.with(OPEN).count() == task.grid.len();
+    let mut pruned =
+        symmetric && task.grid.len() >= restricted::MANY_CELLS && terrain.open == task.grid.len();
     for &method in methods {
         if !record.goes_on(1.0) {
             break;
@@ -78,7 +81,7 @@ pub(crate) fn solve(task: &Task, methods: &[Method], options: &Options) -> Resul
                 Method::Junctions => junctions::solve(&terrain, &mut record),
                 Method::Walks => walks::solve(&terrain, &mut record),
                 Method::Windows => windows::solve(task, &terrain, &mut record),
-                _ => search::solve(task, &terrain, symmetric, &mut record),
+                _ => search::solve(task, &terrain, symmetric, sparse.as_deref(), &mut record),
             }
         };
         carry_on(run())?;

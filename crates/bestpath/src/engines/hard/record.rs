@@ -41,14 +41,17 @@ impl<'a> Clock<'a> {
     pub fn expired(&self) -> bool {
         self.used() >= 1.0
     }
+
+    /// For an exact engine whose result can be done without: it is cancelled once `share` of the time is used.
+    pub fn until(&self, share: f64) -> Options<'a> {
+        self.options.without_progress().with_deadline(self.started, self.limit * share)
+    }
 }
 
 pub(super) struct Record<'a> {
     pub clock: Clock<'a>,
     /// Indexes into the terrain.
     pub path: Vec<u32>,
-    /// A path with more room to grow than the best, for annealing to start from.
-    pub sparse: Option<Vec<u32>>,
     pub gain: Number,
     pub bound: Number,
     /// The method at work.
@@ -64,7 +67,6 @@ impl<'a> Record<'a> {
         Self {
             clock,
             path,
-            sparse: None,
             gain,
             bound,
             method: Method::Dijkstra,

@@ -3,14 +3,13 @@
 use std::time::Duration;
 
 use super::record::{Clock, Record};
-use super::terrain::{END, OPEN, START, Terrain};
+use super::terrain::{END, START, Terrain};
 use crate::engines::rows::RowEngine;
 use crate::model::error::Error;
 use crate::model::grid::{Cell, Grid};
 use crate::model::moves::Moves;
 use crate::model::place::Place;
 use crate::model::rules::{Goal, Rules};
-use crate::result::path::Path;
 use crate::result::solution::Method;
 use crate::sys::{memory, threads};
 use crate::task::frame::Frame;
@@ -21,6 +20,8 @@ use crate::task::{Found, Task};
 pub(super) const MANY_CELLS: usize = 100_000;
 /// The rows of a band, and the most cells that get so many: each row more takes about twice the time.
 const BANDS: [(usize, usize); 3] = [(6, 1_500_000), (5, 6_000_000), (4, usize::MAX)];
+/// The share of the time after which no further way is tried.
+const OTHER_WAYS_SHARE: f64 = 0.5;
 /// The share of the time that four moves get where there are more.
 const FOUR_MOVES_SHARE: f64 = 0.7;
 /// By then they have little more to give.
@@ -32,18 +33,22 @@ pub(super) fn never_one_way(task: &Task, clock: Clock) -> Result<Option<Found>, 
     for way in [(-1, 0), (0, -1), (1, 0), (0, 1)] {
         let moves =
             task.rules.moves.map(|step| if step.0 * way.0 + step.1 * way.1 > 0 { (0, 0) } else { step });
-        let is_wanted = moves.offsets().next().is_some() && (best.is_none() || clock.used() < 0.5);
-        let Some(frame) = Frame::of(moves).filter(|_| is_wanted) else { continue };
-        match RowEngine::new(task, moves, frame)
-            .and_then(|engine| engine.solve(&clock.options.without_progress()))
-        {
-            Ok(Some((found, _))) if best.as_ref().is_none_or(|best| found.gain > best.gain) => {
-                best = Some(found)
-            }
+        if moves.offsets().next().is_none() || best.is_some() && clock.used() >= OTHER_WAYS_SHARE {
+            continue;
+        }
+        let options = if best.is_none() { clock.options.without_progress() } else { clock.until(1.0) };
+        match scan(task, moves, &options) {
+            Ok(Some(found)) if best.as_ref().is_none_or(|best| found.gain > best.gain) => best = Some(found),
             other => super::carry_on(other.map(drop))?,
         }
     }
     Ok(best)
+}
+
+/// The best path under some of a task's moves, if they never go one of the four ways.
+fn scan(task: &Task, moves: Moves, options: &Options) -> Result<Option<Found>, Error> {
+    let Some(frame) = Frame::of(moves) else { return Ok(None) };
+    Ok(RowEngine::new(task, moves, frame)?.solve(options)?.map(|(found, _)| found))
 }
 
 /// On a large grid, offers what four moves find: in bands, or by their own methods if there are more moves.
@@ -100,7 +105,7 @@ fn bands(task: &Task, terrain: &Terrain, record: &mut Record) -> Result<(), Erro
     let has_corners = corners.iter().all(|&(cell, flag)| terrain.has(terrain.index(cell), flag));
     // Where no cell loses, the detours fill the grid sooner.
     let some_lose = terrain.gains.iter().any(|&gain| gain < 0.0);
-    if !has_corners || !some_lose || rows.min(cols) < 8 * height || terrain.with(OPEN).count() < rows * cols {
+    if !has_corners || !some_lose || rows.min(cols) < 8 * height || terrain.open < rows * cols {
         return Ok(());
     }
     // An odd number of bands ends on the right.
@@ -113,20 +118,14 @@ fn bands(task: &Task, terrain: &Terrain, record: &mut Record) -> Result<(), Erro
             [[Place::TopLeft, Place::BottomRight], [Place::TopRight, Place::BottomLeft]][number % 2].clone();
         let rules = Rules::new(Goal::Max).with_start(start).with_end(end);
         let task = Task::new(grid, &rules)?;
-        // Once time is short, a band gets the scans of `never_one_way`, which are nearly free.
-        let path: Option<Path> = if clock.used() < 0.8 {
-            let options = Options::new().with_threads(1);
-            super::solve(&task, &[Method::Frontier], &options)?.map(|outcome| outcome.found.path)
+        let options = Options::new().with_threads(1);
+        // Once time is short, a band gets a scan, which is nearly free.
+        let found = if clock.used() < 0.8 {
+            super::solve(&task, &[Method::Frontier], &options)?.map(|outcome| outcome.found)
         } else {
-            let moves = Moves::U | Moves::D | [Moves::R, Moves::L][number % 2];
-            let engine = Frame::of(moves).map(|frame| RowEngine::new(&task, moves, frame)).transpose()?;
-            engine
-                .map(|engine| engine.solve(&Options::new().with_threads(1)))
-                .transpose()?
-                .flatten()
-                .map(|(found, _)| found.path)
+            scan(&task, Moves::U | Moves::D | [Moves::R, Moves::L][number % 2], &options)?
         };
-        indexes(terrain, path.ok_or(Error::Cancelled)?.cells().map(|(row, col)| (top + row, col)))
+        indexes(terrain, found.ok_or(Error::Cancelled)?.path.cells().map(|(row, col)| (top + row, col)))
     };
     let bands = threads::try_map(clock.options.threads(), count, band)?;
     record.offer(terrain, memory::collect(bands.into_iter().flatten())?);

@@ -7,7 +7,7 @@ use super::bound::Prices;
 use super::branch;
 use super::detours::Detours;
 use super::record::Record;
-use super::terrain::{OPEN, Terrain};
+use super::terrain::Terrain;
 use crate::model::error::Error;
 use crate::sys::{memory, threads};
 use crate::task::Task;
@@ -21,9 +21,9 @@ pub(super) fn solve(
     task: &Task,
     terrain: &Terrain,
     symmetric: bool,
+    sparse: Option<&[u32]>,
     record: &mut Record,
 ) -> Result<(), Error> {
-    let cells = terrain.with(OPEN).count();
     let (mut prices, mut detours) = (Prices::new(task, terrain)?, Detours::new(terrain)?);
     // Long detours get round walls, but a path that grows without them is better on open ground.
     // So there is a chain of each kind, whatever the number of threads.
@@ -31,7 +31,7 @@ pub(super) fn solve(
         Mutex::new(Annealer::new(terrain, symmetric, 0)?),
         Mutex::new(Annealer::new(terrain, symmetric, 1)?),
     ];
-    let first = record.sparse.as_ref().unwrap_or(&record.path);
+    let first = sparse.unwrap_or(&record.path);
     let mut paths = vec![memory::copied(first)?, memory::copied(first)?];
     for round in 0.. {
         prices.tighten(round, record)?;
@@ -39,7 +39,7 @@ pub(super) fn solve(
         if !record.goes_on(1.0) {
             break;
         }
-        let steps = cells.saturating_mul(4 << round.min(16));
+        let steps = terrain.open.saturating_mul(4 << round.min(16));
         let threads = if steps < 4096 { 1 } else { record.clock.options.threads() };
         let shared = Mutex::new(&mut *record);
         paths = threads::try_map(threads, 2, |chain| {

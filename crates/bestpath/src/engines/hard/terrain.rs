@@ -29,6 +29,8 @@ pub(super) const RIGHT: usize = 3;
 pub(super) struct Terrain {
     padding: Padding,
     pub flags: Vec<u8>,
+    /// How many cells are open.
+    pub open: usize,
     /// One bit for each direction in which a path may leave the cell.
     pub arcs: Vec<u8>,
     /// 0 at walls. Huge integers are rounded here, so proofs use [`gain`](Self::gain) or allow for that.
@@ -57,6 +59,7 @@ impl Terrain {
         let mut terrain = Self {
             padding,
             flags: memory::zeroed(len)?,
+            open: 0,
             arcs: memory::zeroed(len)?,
             gains: memory::zeroed(len)?,
             exact: memory::zeroed(if task.is_exact() { len } else { 0 })?,
@@ -88,6 +91,7 @@ impl Terrain {
             for (row, gains) in (first..).zip(gains.chunks_exact(self.cols)) {
                 for (index, &gain) in (self.index((row, 0))..).zip(gains).filter(|(_, gain)| gain.is_real()) {
                     (self.flags[index], self.gains[index]) = (OPEN, gain.to_f64());
+                    self.open += 1;
                     if let Number::Int(exact) = gain.into() {
                         self.exact[index] = exact as i64;
                     }
@@ -108,6 +112,7 @@ impl Terrain {
 
     /// Turns a cell into a wall.
     pub fn close(&mut self, index: usize) {
+        self.open -= usize::from(self.has(index, OPEN));
         (self.flags[index], self.arcs[index], self.gains[index]) = (0, 0, 0.0);
         if let Some(exact) = self.exact.get_mut(index) {
             *exact = 0;

@@ -113,8 +113,8 @@ fn narrower_rules_give_valid_paths_to_start_from() {
         (Grid::new(&values, 330, 310).unwrap(), Rules::new(Goal::Max), Options::new());
     let (task, options) = (Task::new(grid, &rules).unwrap(), options.with_time_limit(Duration::MAX));
     let terrain = Terrain::new(&task).unwrap();
-    let (mut record, _) =
-        first_path::begin(&task, &terrain, Clock::start(&options, 0), true).unwrap().unwrap();
+    let mut record =
+        first_path::begin(&task, &terrain, Clock::start(&options, 0), true).unwrap().unwrap().record;
 
     let sweep = rules.clone().with_moves(Moves::SWEEP);
     assert!(record.gain >= crate::Problem::new(grid, &sweep).unwrap().solve().unwrap().unwrap().total());

@@ -9,9 +9,10 @@
 use std::collections::BinaryHeap;
 
 use super::record::Record;
-use super::terrain::{END, OPEN, START, Terrain};
+use super::terrain::{END, START, Terrain};
 use crate::model::error::Error;
 use crate::sys::memory;
+use crate::task::totals::Total;
 
 /// With more than one gaining cell in so many, loops pay all over the grid.
 const RARITY: usize = 5;
@@ -29,13 +30,13 @@ struct Walks<'a> {
     tolls: Vec<f64>,
     totals: Vec<f64>,
     parents: Vec<u32>,
-    heap: BinaryHeap<(i64, u32)>,
+    heap: BinaryHeap<(u64, u32)>,
 }
 
 pub(super) fn solve(terrain: &Terrain, record: &mut Record) -> Result<(), Error> {
     let (states, gaining) =
         (terrain.len() * terrain.directions, terrain.gains.iter().filter(|&&gain| gain > 0.0).count());
-    if states > MOST_STATES || RARITY * gaining > terrain.with(OPEN).count() {
+    if states > MOST_STATES || RARITY * gaining > terrain.open {
         return Ok(());
     }
     for index in terrain.with(START).filter(|&index| terrain.has(index, END)) {
@@ -185,7 +186,6 @@ impl Walks<'_> {
 }
 
 /// An integer that sorts as the total does.
-fn order(total: f64) -> i64 {
-    let bits = total.to_bits().cast_signed();
-    bits ^ ((bits >> 63).cast_unsigned() >> 1).cast_signed()
+fn order(total: f64) -> u64 {
+    !total.rank(0.0)
 }

@@ -66,14 +66,22 @@ fn on_termination(handler: extern "C" fn(c_int)) {
 
 /// How a program failed, in words.
 pub fn describe(status: ExitStatus) -> String {
+    let mut cap = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: it only fills in `cap`.
+    let is_capped =
+        unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut cap) } == 0 && cap.rlim_cur != libc::RLIM_INFINITY;
+    let doubt = match is_capped {
+        true => format!(" (this shell's ulimit -v of {} MB may be the cause)", cap.rlim_cur >> 20),
+        false => String::new(),
+    };
     let hint = match status.signal() {
-        None => return format!("it exited with code {}", status.code().unwrap_or_default()),
+        None => return format!("it exited with code {}{doubt}", status.code().unwrap_or_default()),
         Some(libc::SIGSEGV | libc::SIGBUS) => ", most often from an index out of range or endless recursion",
         Some(libc::SIGFPE) => ", most often from a division by zero",
         Some(libc::SIGABRT) => ", most often from a failed assertion or an uncaught exception",
         Some(_) => "",
     };
-    format!("it was ended by {status}{hint}")
+    format!("it was ended by {status}{hint}{doubt}")
 }
 
 /// The program under test. It must be this process's only child.

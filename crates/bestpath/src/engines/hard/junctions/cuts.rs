@@ -8,6 +8,7 @@
 use std::collections::HashSet;
 
 use super::graph::{Junction, SIDES, WAYS};
+use crate::engines::hard::soft::{share, soft_max};
 use crate::model::error::Error;
 use crate::sys::memory;
 
@@ -251,15 +252,4 @@ impl<'a> Tuner<'a> {
         let margin = size * (16 * best.len() + self.cuts.len()) as f64 * f64::EPSILON;
         Regrets { bound: best.iter().sum::<f64>() - prices[0] - prices[1] + margin, visit, sides, best }
     }
-}
-
-/// As in `bound`.
-fn soft_max(a: f64, b: f64, heat: f64) -> f64 {
-    let overlap = heat - (a - b).abs();
-    (if a > b { a } else { b }) + if overlap > 0.0 { overlap * overlap * (0.25 / heat) } else { 0.0 }
-}
-
-/// The slope of `soft_max`: how much is used of what is preferred by so much.
-fn share(preference: f64, heat: f64) -> f64 {
-    (0.5 + preference / (2.0 * heat)).clamp(0.0, 1.0)
 }

@@ -1,0 +1,40 @@
+//! Places as GeoJSON, CSV or a Shapefile with its side files, and tables of classes. Two bytes pick the options.
+#![no_main]
+
+mod maps;
+
+use bestpath_io::read::{ReadOptions, read_bytes};
+use bestpath_map::{Classes, Given, system_named};
+use maps::{expect_no_fault, file, parts, travel};
+
+/// The corner, the size of a cell, and the system: around examples/valley, and the whole earth.
+const MAPS: [(&str, &str, &str, &str); 3] = [
+    ("495000", "5190000", "2500", "EPSG:32633"),
+    ("14.95", "46.9", "0.03", "EPSG:4326"),
+    ("-180", "-90", "60", "EPSG:4326"),
+];
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some((&[kind, flags], data)) = data.split_first_chunk() else { return };
+    let (x, y, size, system) = MAPS[usize::from(flags >> 4) % MAPS.len()];
+    let head = format!("ncols 6\nnrows 3\nxllcorner {x}\nyllcorner {y}\ncellsize {size}\nNODATA_value 0\n");
+    let text = head + "1 2 3 0 1 1\n1 0 2 2 0 1\n3 1 1 2 1 1\n";
+    let mut raster = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap();
+    raster.about.system = Some(system_named(system).unwrap());
+    let (place, classes) = match kind % 4 {
+        0 => (Given::File(file("places.geojson", data)), None),
+        1 => (Given::File(file("places.csv", data)), None),
+        2 => {
+            let names = ["a.shp", "a.shx", "a.dbf", "a.cpg", "a.prj"];
+            let files = Vec::from_iter(names.iter().zip(parts::<5>(data)).map(|(name, own)| file(name, own)));
+            (Given::File(files[0].clone()), None)
+        }
+        _ => {
+            let [point, table] = parts(data).map(String::from_utf8_lossy);
+            // Any other text would name a file.
+            let Ok(point @ Given::Point(_)) = Given::parse(&point) else { return };
+            (point, Classes::parse(&table).ok())
+        }
+    };
+    expect_no_fault(travel(raster, flags, classes, place));
+});
