@@ -159,7 +159,7 @@ fn text_header(above: &[Line], first: &Line) -> Option<usize> {
         let lacks_corner = line.filled + 1 == first.count && line.number + 1 == first.number;
         let fits = line.count == first.count || line.filled == first.filled || lacks_corner;
         // pandas indents the name of a single column.
-        let several = line.filled > 1 || (lacks_corner && line.text.starts_with(' '));
+        let several = line.filled > 1 || (line.filled == 1 && lacks_corner && line.text.starts_with(' '));
         several && fits && !line.is_comment() && line.separator != Separator::Nothing
     })
 }
