@@ -9,7 +9,7 @@
 //! each of those takes its loss from the bound, so the least such loss comes off too.
 
 use super::first_path;
-use super::record::Record;
+use super::record::{Clock, Record};
 use super::soft::soft_max;
 use super::terrain::{END, FORCED, OPEN, RIGHT, START, TERMINALS, Terrain};
 use crate::model::error::Error;
@@ -44,9 +44,10 @@ pub(super) struct Prices<'a> {
 }
 
 impl<'a> Prices<'a> {
-    pub fn new(task: &'a Task<'a>, terrain: &'a Terrain) -> Result<Self, Error> {
+    pub fn new(task: &'a Task<'a>, terrain: &'a Terrain, clock: Clock) -> Result<Self, Error> {
         let scale = terrain.scale();
         let table = |value: &dyn Fn(usize) -> Option<f64>| {
+            clock.check()?;
             let mut table = memory::filled(terrain.len(), ABSENT)?;
             for index in terrain.with(OPEN) {
                 table[index] = value(index).map_or(ABSENT, |value| (value / scale).clamp(-1e4, 1e4) as f32);
@@ -107,7 +108,7 @@ impl<'a> Prices<'a> {
                 |index| losses[index],
                 1.0,
                 rules,
-                &record.clock.options.without_progress(),
+                &record.clock.until(1.0),
             )?;
             // A sum of up to 2^31 losses is rounded by less than a millionth.
             let loss = crossing.map_or(0.0, |found| found.gain.to_f64() * 0.999_999);

@@ -1,6 +1,7 @@
 //! The best path and the best bound so far, and the clock that they race against.
 
 use super::terrain::Terrain;
+use crate::model::error::Error;
 use crate::model::number::Number;
 use crate::result::solution::Method;
 use crate::sys::clock::Stopwatch;
@@ -40,6 +41,11 @@ impl<'a> Clock<'a> {
 
     pub fn expired(&self) -> bool {
         self.used() >= 1.0
+    }
+
+    /// Ends a method that is out of time before it has anything to offer.
+    pub fn check(&self) -> Result<(), Error> {
+        if self.expired() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// For an exact engine whose result can be done without: it is cancelled once `share` of the time is used.

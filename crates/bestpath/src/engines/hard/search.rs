@@ -24,7 +24,7 @@ pub(super) fn solve(
     sparse: Option<&[u32]>,
     record: &mut Record,
 ) -> Result<(), Error> {
-    let (mut prices, mut detours) = (Prices::new(task, terrain)?, Detours::new(terrain)?);
+    let (mut prices, mut detours) = (Prices::new(task, terrain, record.clock)?, Detours::new(terrain)?);
     // Long detours get round walls, but a path that grows without them is better on open ground.
     // So there is a chain of each kind, whatever the number of threads.
     let annealers = [

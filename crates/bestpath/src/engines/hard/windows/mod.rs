@@ -36,7 +36,7 @@ const NOISE: f32 = 0.4;
 const EFFORTS: [((usize, usize), usize); 3] = [((7, 16), 8), ((8, 18), 24), ((10, 20), 64)];
 
 pub(super) fn solve(task: &Task, terrain: &Terrain, record: &mut Record) -> Result<(), Error> {
-    let (mut prices, mut detours) = (Prices::new(task, terrain)?, Detours::new(terrain)?);
+    let (mut prices, mut detours) = (Prices::new(task, terrain, record.clock)?, Detours::new(terrain)?);
     let (short, long) = EFFORTS[EFFORTS.len() - 1].0;
     let beams = (0..record.clock.options.threads().min(BATCH))
         .map(|_| Beam::new(short, long))
