@@ -3,8 +3,12 @@
 set -eu
 cd "$(dirname "$0")"
 group=test
-. .ci/venv.sh
+# pip works while the compiler does.
+(. .ci/venv.sh) &
+# With the whole workspace, dependencies get the features that maturin asks for, and are built once.
+cargo test --locked --workspace
+wait $!
 
-cargo test --locked
+. .ci/venv.sh
 maturin develop --locked
-pytest
+pytest --numprocesses auto --maxprocesses 4

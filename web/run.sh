@@ -22,7 +22,7 @@ esac
     cargo build --locked -p bestpath-web --target $targets --profile web
 )
 case "$1" in
-test) cargo build --locked --bin bestpath ;;
+test) cargo build --locked --workspace --bin bestpath ;;
 bench) cargo build --locked --bin bestpath --release ;;
 esac
 cd web
