@@ -11,10 +11,15 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 COMMAND = Path(__file__).parents[1] / "target/release/bestpath"
+SECONDS = 30
 
 
-def highs(grid: NDArray[np.int64]) -> int:
-    """A variable for each cell and each edge. Loops apart from the path are cut off until none is left."""
+def highs(grid: NDArray[np.int64]) -> int | None:
+    """The best total, or None if time runs out.
+
+    There is a variable for each cell and each edge. Loops apart from the path are cut off until none is left.
+    """
+    deadline = time.perf_counter() + SECONDS
     cells, index = grid.size, np.arange(grid.size).reshape(grid.shape)
     first = np.concatenate([index[:, :-1].ravel(), index[:-1].ravel()])
     second = np.concatenate([index[:, 1:].ravel(), index[1:].ravel()])
@@ -30,22 +35,28 @@ def highs(grid: NDArray[np.int64]) -> int:
         part[edges - cells, edges], part[edges - cells, ends] = 1, -1
     rows = [LinearConstraint(degrees, 0, 0), LinearConstraint(np.concatenate(needs), ub=0)]
     costs = np.concatenate([-grid.ravel(), np.zeros(len(edges))])
-    while True:
-        found = milp(
-            costs, constraints=rows, integrality=1, bounds=Bounds(lowest, 1), options={"mip_rel_gap": 0}
-        )
+
+    def cut_off(inside: NDArray[np.bool_]) -> LinearConstraint:
+        """A path that visits one of these cells comes in and goes out."""
+        crossings = np.tile(inside[first] != inside[second], (inside.sum(), 1))
+        return LinearConstraint(np.concatenate([-2 * np.eye(cells)[inside], crossings], axis=1), lb=0)
+
+    # Most loops go round one square, so those are cut off from the start, except at the path's ends.
+    squares = np.lib.stride_tricks.sliding_window_view(index, (2, 2)).reshape(-1, 4)[1:-1]
+    rows += [cut_off(np.isin(index.ravel(), square)) for square in squares]
+    while (left := deadline - time.perf_counter()) > 0:
+        options = {"mip_rel_gap": 0, "time_limit": left}
+        found = milp(costs, constraints=rows, integrality=1, bounds=Bounds(lowest, 1), options=options)
+        if not found.success:
+            break
         visited, used = found.x[:cells] > 0.5, found.x[cells:] > 0.5
         links = coo_array((np.ones(used.sum()), (first[used], second[used])), (cells, cells))
         labels = connected_components(links, directed=False)[1]
         loops = set(labels[visited]) - {labels[0]}
         if not loops:
             return round(-found.fun)
-        for inside in (labels == loop for loop in loops):
-            cuts = np.concatenate(
-                [-2 * np.eye(cells)[inside], np.tile(inside[first] != inside[second], (inside.sum(), 1))],
-                axis=1,
-            )
-            rows.append(LinearConstraint(cuts, lb=0))
+        rows += [cut_off(labels == loop) for loop in loops]
+    return None
 
 
 def main() -> None:
@@ -59,10 +70,12 @@ def main() -> None:
             subprocess.check_output([COMMAND, "solve", "--max", "--format=total"], input=text, text=True)
         )
         ours = time.perf_counter() - began
-        if highs(grid) != total:
-            raise SystemExit(f"the totals differ on {side}², seed {seed}")
+        best = highs(grid)
         theirs = time.perf_counter() - began - ours
-        print(f"| {side}², seed {seed} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.1f}x |", flush=True)
+        if best not in (total, None):
+            raise SystemExit(f"the totals differ on {side}², seed {seed}")
+        rival = f"no proof in {SECONDS} s | " if best is None else f"{theirs:.2f} s | {theirs / ours:.1f}x"
+        print(f"| {side}², seed {seed} | {ours:.2f} s | {rival} |", flush=True)
 
 
 if __name__ == "__main__":
