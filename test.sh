@@ -11,4 +11,4 @@ wait $!
 
 . .ci/venv.sh
 maturin develop --locked
-pytest --numprocesses auto --maxprocesses 4
+pytest --numprocesses auto --maxprocesses 4 --dist worksteal
