@@ -3,7 +3,9 @@
 
 mod maps;
 
-use bestpath_io::read::{ReadOptions, read_bytes};
+use std::sync::LazyLock;
+
+use bestpath_io::read::{ReadOptions, System, read_bytes};
 use bestpath_map::{Classes, Given, system_named};
 use maps::{expect_no_fault, file, parts, travel};
 
@@ -13,14 +15,18 @@ const MAPS: [(&str, &str, &str, &str); 3] = [
     ("14.95", "46.9", "0.03", "EPSG:4326"),
     ("-180", "-90", "60", "EPSG:4326"),
 ];
+/// As WKT alone, since to look a code up takes far longer than the rest of a run.
+static SYSTEMS: LazyLock<[System; 3]> =
+    LazyLock::new(|| MAPS.map(|(.., name)| System { epsg: None, ..system_named(name).unwrap() }));
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&[kind, flags], data)) = data.split_first_chunk() else { return };
-    let (x, y, size, system) = MAPS[usize::from(flags >> 4) % MAPS.len()];
+    let pick = usize::from(flags >> 4) % MAPS.len();
+    let (x, y, size, _) = MAPS[pick];
     let head = format!("ncols 6\nnrows 3\nxllcorner {x}\nyllcorner {y}\ncellsize {size}\nNODATA_value 0\n");
     let text = head + "1 2 3 0 1 1\n1 0 2 2 0 1\n3 1 1 2 1 1\n";
     let mut raster = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap();
-    raster.about.system = Some(system_named(system).unwrap());
+    raster.about.system = Some(SYSTEMS[pick].clone());
     let (place, classes) = match kind % 4 {
         0 => (Given::File(file("places.geojson", data)), None),
         1 => (Given::File(file("places.csv", data)), None),
