@@ -86,7 +86,10 @@ fn main() {
     for side in [2000, 4000] {
         row("huge, -100..100", (side, side), &corners, 10, signed);
     }
+    row("huge, in 3 s, -100..100", (4000, 4000), &corners, 3, signed);
     row("huge, 8 moves, -100..100", (2000, 2000), &eight, 10, signed);
+    row("huge, inner endpoints, -100..100", (2000, 2000), &between((300, 200), (1611, 871)), 10, signed);
+    row("huge, 1..999, 10% walls", (2000, 2000), &corners, 10, blocked(0.1));
     for (side, seconds) in [(100, 5), (1000, 90)] {
         row("wide, -100..100", (side, side), &corners, seconds, signed);
         row("wide, 1..999, 10% walls", (side, side), &corners, seconds, blocked(0.1));

@@ -29,7 +29,7 @@ impl<'a> Clock<'a> {
         Self {
             options,
             started: Stopwatch::start(),
-            limit: limit - (cells as f64 * CLOSING).min(limit / 4.0),
+            limit: limit - (cells as f64 * CLOSING).min(limit / 2.0),
         }
     }
 
