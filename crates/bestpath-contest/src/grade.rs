@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use bestpath::{Cell, Goal, Grid, Number, Problem, Solution};
+use bestpath_io::quote;
 use bestpath_io::read::parse_moves;
 use bestpath_io::write::is_spaced;
 
@@ -204,11 +205,6 @@ fn short(number: &str) -> String {
         .get(..40)
         .filter(|start| start.len() < number.len())
         .map_or(number.into(), |start| format!("{start}..."))
-}
-
-fn quote(word: &str) -> String {
-    let short: String = word.chars().take(30).collect();
-    format!("{short:?}{}", if short.len() < word.len() { "..." } else { "" })
 }
 
 #[cfg(test)]

@@ -3,8 +3,8 @@
 import type { Grid } from "../protocol";
 import type { Problem } from "./problem";
 
-export const RISING = ["#fbf6e6", "#cfe3b4", "#7cbfa9", "#3f8aa3", "#2d5286"];
-export const SIGNED = ["#c9802f", "#ecc893", "#f7f4ec", "#a3cbdc", "#3b86b0"];
+const RISING = ["#fbf6e6", "#cfe3b4", "#7cbfa9", "#3f8aa3", "#2d5286"];
+const SIGNED = ["#c9802f", "#ecc893", "#f7f4ec", "#a3cbdc", "#3b86b0"];
 export const WALL = "#22252d";
 export const PATH = "#d61f55";
 const LEVELS = 256;

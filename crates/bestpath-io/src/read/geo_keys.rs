@@ -17,10 +17,11 @@ const RASTER_TYPE: u16 = 1025;
 const PIXEL_IS_AREA: u16 = 1;
 const PIXEL_IS_POINT: u16 = 2;
 pub const GEOGRAPHIC: u16 = 2048;
-const ANGULAR_UNIT: u16 = 2054;
+pub const ANGULAR_UNIT: u16 = 2054;
 const DEGREES: [u16; 2] = [9102, 9122];
 const PROJECTED: u16 = 3072;
 const CITATION: u16 = 3073;
+pub const VERTICAL: u16 = 4096;
 const USER_DEFINED: u16 = 32767;
 /// What ArcGIS and GDAL put before a whole WKT in a citation.
 const WKT_MARK: &str = "ESRI PE String = ";

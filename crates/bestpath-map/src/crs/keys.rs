@@ -1,13 +1,12 @@
 //! The WKT of a system that a GeoTIFF spells out key by key.
 
 use bestpath_io::read::GeoKeys;
-use bestpath_io::read::geo_keys::GEOGRAPHIC;
+use bestpath_io::read::geo_keys::{ANGULAR_UNIT, GEOGRAPHIC, VERTICAL};
 
 use super::epsg;
 
 const DATUM: u16 = 2050;
 const MERIDIAN: u16 = 2051;
-const ANGULAR_UNIT: u16 = 2054;
 const MAJOR_AXIS: u16 = 2057;
 const MINOR_AXIS: u16 = 2058;
 const INVERSE_FLATTENING: u16 = 2059;
@@ -17,7 +16,6 @@ const PROJECTION: u16 = 3074;
 const METHOD: u16 = 3075;
 const LINEAR_UNIT: u16 = 3076;
 const UNIT_SIZE: u16 = 3077;
-const VERTICAL: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 pub const FOOT: f64 = 0.3048;
 pub const SURVEY_FOOT: f64 = 1200.0 / 3937.0;

@@ -4,13 +4,13 @@ use serde::Deserialize;
 use tiff_reader::Ifd;
 
 use crate::Error;
-use crate::read::geo_keys::{GDAL_NO_DATA, KEY_ASCII, KEY_DOUBLES, KEYS, MATRIX, PIXEL_SCALE, TIE_POINTS};
+use crate::read::geo_keys::{
+    GDAL_NO_DATA, KEY_ASCII, KEY_DOUBLES, KEYS, MATRIX, PIXEL_SCALE, TIE_POINTS, VERTICAL,
+};
 use crate::read::sidecar::{JOINT_NO_DATA, parse_xml};
 use crate::read::{About, GeoKeys, Georeference, ReadOptions, no_data};
 
 const GDAL_METADATA: u16 = 42112;
-/// The key of a vertical system.
-const VERTICAL: u16 = 4096;
 
 #[derive(Deserialize)]
 struct Metadata {
