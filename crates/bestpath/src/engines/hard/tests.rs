@@ -59,6 +59,20 @@ fn no_bound_is_beaten_by_the_optimum() {
     }
 }
 
+/// On long grids the beam overflows for several rounds, so a floor that is too high would cut the best path off.
+#[test]
+fn sweeps_to_and_fro_keep_the_optimum() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    for _ in 0..60 {
+        let (rows, cols, high) = (rng.usize(5..9), rng.usize(10..30), rng.i32(50..=100));
+        let values: Vec<i32> = (0..rows * cols).map(|_| rng.i32(-100..=high)).collect();
+        let rules = Rules::new(Goal::Max);
+        let task = Task::new(Grid::new(&values, rows, cols).unwrap(), &rules).unwrap();
+        let best = optimum(&task).unwrap();
+        assert_eq!(run(&task, Method::Junctions, Duration::MAX), Some((best, best)), "{task:?}");
+    }
+}
+
 #[test]
 fn the_anytime_methods_climb_from_the_first_path_to_the_optimum() {
     let mut rng = fastrand::Rng::with_seed(3);

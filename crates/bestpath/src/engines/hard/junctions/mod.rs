@@ -2,7 +2,8 @@
 //!
 //! Corridors shrink to single edges. A bound then gives each choice at each junction a *regret*, and no path
 //! with more regret than the gap to that bound can win. So a sweep over the junctions drops most states. It
-//! keeps only a beam of the rest, and the beam widens until nothing that could win was dropped.
+//! keeps only a beam of the rest, and the beam widens until nothing that could win was dropped. The
+//! sweeps go to and fro, and each tells the next how much regret lies ahead of it.
 //!
 //! Applies to: any values, walls and endpoints. Time: exponential in the corridors that cross the grid; past
 //! 25 of those it gives only the bound. Memory: 4 bytes for each state that is kept, up to about 1 GB.
@@ -42,14 +43,16 @@ pub(super) fn solve(terrain: &Terrain, record: &mut Record) -> Result<(), Error>
     })?;
     let regrets = tuner.regrets();
     record.limit(regrets.bound.into());
-    let Some(order) = order::find(&junctions, SLOTS).filter(|_| regrets.bound.is_finite()) else {
+    let Some(mut order) = order::find(&junctions, SLOTS).filter(|_| regrets.bound.is_finite()) else {
         return Ok(());
     };
 
-    let (sweep, until) = (Sweep::new(&junctions, &order, &regrets)?, share(TIME_SHARES.1));
-    let (mut beam, mut took) = (256, 0.0);
-    // A round takes about four times as long as the one before, and one that is cut short gives nothing.
-    while beam <= MOST_BEAM && record.goes_on(until - 3.0 * took) {
+    let mut sweep = Sweep::new(&junctions, &order, &regrets)?;
+    order.reverse();
+    let mut back = Sweep::new(&junctions, &order, &regrets)?;
+    let (mut beam, mut took, until) = (1, 0.0, share(TIME_SHARES.1));
+    // A round takes up to twice as long as the one before, and one that is cut short gives nothing.
+    while beam <= MOST_BEAM && record.goes_on(until - took) {
         let (started, to_win) = (record.clock.used(), if terrain.exact.is_empty() { 0.0 } else { 1.0 });
         let most = regrets.bound - record.gain.to_f64() - to_win;
         let outcome = match record.gain {
@@ -65,7 +68,9 @@ pub(super) fn solve(terrain: &Terrain, record: &mut Record) -> Result<(), Error>
             best_lost if best_lost < record.gain.to_f64() + to_win => record.prove(),
             best_lost => record.limit(best_lost.into()),
         }
-        (beam, took) = (4 * beam, record.clock.used() - started);
+        back.learn(&sweep, &outcome.least);
+        std::mem::swap(&mut sweep, &mut back);
+        (beam, took) = (2 * beam, record.clock.used() - started);
     }
     Ok(())
 }

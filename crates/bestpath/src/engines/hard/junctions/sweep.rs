@@ -41,6 +41,8 @@ struct Stage {
     /// The terminals that must be placed by now.
     due: State,
     ahead: Vec<Ahead>,
+    /// The least regret still to come on a path that can win, beyond what is counted by now.
+    floor: f64,
 }
 
 /// What deciding one corridor does to the least regret of the later junction at its end.
@@ -61,8 +63,10 @@ pub(super) struct Sweep<'a> {
 pub(super) struct Outcome {
     /// The sides that the best path uses at each junction, if a path was found.
     pub sides: Option<Vec<u8>>,
-    /// Every path that the beam lost has at least this regret.
+    /// Every path that the beam lost, and that can win, has at least this regret.
     pub lost: f64,
+    /// By stage, the least regret so far of the states that were kept or lost.
+    pub least: Vec<f64>,
 }
 
 impl<'a> Sweep<'a> {
@@ -87,13 +91,35 @@ impl<'a> Sweep<'a> {
             let due =
                 (0..2).filter(|&role| last[role] <= Some(position)).map(|role| 1 << (PLACED + role)).sum();
             memory::taken(size_of_val(&ahead[..]))?;
-            Ok(Stage { at, slots: slots[at].map(Option::unwrap_or_default), entering, due, ahead })
+            Ok(Stage {
+                at,
+                slots: slots[at].map(Option::unwrap_or_default),
+                entering,
+                due,
+                ahead,
+                floor: 0.0,
+            })
         };
         Ok(Self {
             junctions,
             regrets,
             stages: order.iter().enumerate().map(stage).collect::<Result<_, Error>>()?,
         })
+    }
+
+    /// Raises the floors by the `least` of a run of `other`, over junctions that this sweep has yet to count.
+    ///
+    /// A state there may stand for paths with less regret, but none that gains more, so the bound holds for them too.
+    pub fn learn(&mut self, other: &Self, least: &[f64]) {
+        let mut counted_at = vec![0; self.junctions.len()];
+        for (position, stage) in other.stages.iter().enumerate().rev() {
+            stage.counts(self.junctions).for_each(|at| counted_at[at] = position);
+        }
+        let mut apart = other.stages.len();
+        for stage in &mut self.stages {
+            apart = stage.counts(self.junctions).map(|at| counted_at[at]).fold(apart, usize::min);
+            stage.floor = stage.floor.max(apart.checked_sub(1).map_or(0.0, |position| least[position]));
+        }
     }
 
     /// Finds the best path with a regret up to `most`, and keeps at most `beam` states. `None` if time or room ran out.
@@ -107,6 +133,7 @@ impl<'a> Sweep<'a> {
         let (mut links, mut best, mut lost) =
             (Vec::<Vec<u32>>::new(), None::<(T, usize, u32)>, f64::INFINITY);
         let (mut next, mut table, mut kept) = (Vec::new(), HashTable::new(), 0);
+        let (mut least, mut least_lost) = (Vec::new(), f64::INFINITY);
         for (position, stage) in self.stages.iter().enumerate() {
             kept += entries.len();
             if kept > MOST_STATES || !goes_on() {
@@ -114,7 +141,7 @@ impl<'a> Sweep<'a> {
             }
             next.clear();
             table.clear();
-            let choices = self.choices::<T>(stage);
+            let (choices, most) = (self.choices::<T>(stage), most - stage.floor);
             let room = entries.len() * choices.iter().map(Vec::len).max().unwrap_or(0);
             memory::reserve(&mut next, room)?;
             if table.capacity() < room {
@@ -145,10 +172,11 @@ impl<'a> Sweep<'a> {
                 }
             }
             if next.len() > beam {
-                lost = lost
-                    .min(next.select_nth_unstable_by(beam, |a, b| a.regret.total_cmp(&b.regret)).1.regret);
+                let regret = next.select_nth_unstable_by(beam, |a, b| a.regret.total_cmp(&b.regret)).1.regret;
+                (lost, least_lost) = (lost.min(regret + stage.floor), least_lost.min(regret));
                 next.truncate(beam);
             }
+            least.push(next.iter().map(|entry| entry.regret).fold(least_lost, f64::min));
             links.push(memory::collect(next.iter().map(|entry| entry.link))?);
             std::mem::swap(&mut entries, &mut next);
         }
@@ -160,7 +188,7 @@ impl<'a> Sweep<'a> {
             }
             sides
         };
-        Ok(Some(Outcome { sides: best.map(trace), lost }))
+        Ok(Some(Outcome { sides: best.map(trace), lost, least }))
     }
 
     /// By the entering corridors that are in use: each choice of sides, with what it adds to the gain and the regret.
@@ -187,6 +215,11 @@ impl<'a> Sweep<'a> {
 }
 
 impl Stage {
+    /// The junctions whose regret is counted by now, in whole or in part: its own, and those beside it.
+    fn counts<'a>(&self, junctions: &'a [Junction]) -> impl Iterator<Item = usize> + 'a {
+        junctions[self.at].ways().map(|(_, corridor)| corridor.to).chain([self.at])
+    }
+
     /// The state after a choice of sides, and whether that completes the path. `None` if no path can follow.
     fn follow(&self, before: State, used: u8) -> Option<(State, bool)> {
         if used == 0 {
