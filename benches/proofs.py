@@ -1,5 +1,7 @@
 """Race the command against HiGHS, through SciPy, in proving the best path across small signed grids."""
 
+import itertools
+import json
 import subprocess
 import time
 from pathlib import Path
@@ -7,11 +9,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import Bounds, LinearConstraint, milp
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 COMMAND = Path(__file__).parents[1] / "target/release/bestpath"
 SECONDS = 30
+SIDES = (16, 20)
+# How many grids of each side are raced, and how many the command gets alone.
+RACES, ALONE = 4, 100
 
 
 def highs(grid: NDArray[np.int64]) -> int | None:
@@ -33,49 +38,73 @@ def highs(grid: NDArray[np.int64]) -> int | None:
     needs = np.zeros((2, len(edges), len(lowest)))
     for part, ends in zip(needs, [first, second], strict=True):
         part[edges - cells, edges], part[edges - cells, ends] = 1, -1
-    rows = [LinearConstraint(degrees, 0, 0), LinearConstraint(np.concatenate(needs), ub=0)]
+    rows = [
+        LinearConstraint(csr_array(degrees), 0, 0),
+        LinearConstraint(csr_array(np.concatenate(needs)), ub=0),
+    ]
     costs = np.concatenate([-grid.ravel(), np.zeros(len(edges))])
 
-    def cut_off(inside: NDArray[np.bool_]) -> LinearConstraint:
-        """A path that visits one of these cells comes in and goes out."""
-        crossings = np.tile(inside[first] != inside[second], (inside.sum(), 1))
-        return LinearConstraint(np.concatenate([-2 * np.eye(cells)[inside], crossings], axis=1), lb=0)
+    def cut_off(inside: NDArray[np.bool_], visits: NDArray[np.float64]) -> NDArray[np.float64]:
+        """A path that visits the likeliest of these cells comes in and goes out, so this row is not below 0."""
+        row = np.concatenate([np.zeros(cells), inside[first] != inside[second]])
+        row[np.lexsort((grid.ravel(), visits.round(3), inside))[-1]] = -2
+        return row
 
-    # Most loops go round one square, so those are cut off from the start, except at the path's ends.
-    squares = np.lib.stride_tricks.sliding_window_view(index, (2, 2)).reshape(-1, 4)[1:-1]
-    rows += [cut_off(np.isin(index.ravel(), square)) for square in squares]
+    # Cuts are cheap to find while the variables may be fractions, so that comes first.
+    whole = False
     while (left := deadline - time.perf_counter()) > 0:
         options = {"mip_rel_gap": 0, "time_limit": left}
-        found = milp(costs, constraints=rows, integrality=1, bounds=Bounds(lowest, 1), options=options)
+        found = milp(costs, constraints=rows, integrality=whole, bounds=Bounds(lowest, 1), options=options)
         if not found.success:
             break
-        visited, used = found.x[:cells] > 0.5, found.x[cells:] > 0.5
-        links = coo_array((np.ones(used.sum()), (first[used], second[used])), (cells, cells))
-        labels = connected_components(links, directed=False)[1]
-        loops = set(labels[visited]) - {labels[0]}
-        if not loops:
+        visits, cuts = found.x[:cells], []
+        for used in found.x[cells:] > np.array([[0.01], [0.3], [0.6], [0.99]]):
+            links = coo_array((np.ones(used.sum()), (first[used], second[used])), (cells, cells))
+            labels = connected_components(links, directed=False)[1]
+            cuts += [cut_off(labels == loop, visits) for loop in set(labels) - {labels[0], labels[-1]}]
+        if broken := [cut for cut in cuts if cut @ found.x < -0.01]:
+            rows.append(LinearConstraint(csr_array(np.unique(broken, axis=0)), lb=0))
+        elif whole:
             return round(-found.fun)
-        rows += [cut_off(labels == loop) for loop in loops]
+        else:
+            whole = True
     return None
+
+
+def told(seconds: float, proven: bool) -> str:
+    return f"{seconds:.2f} s" if proven else f"no proof in {seconds:.0f} s"
+
+
+def signed(side: int, seed: int) -> NDArray[np.int64]:
+    return np.random.default_rng(seed).integers(-100, 101, (side, side))
+
+
+def command(grid: NDArray[np.int64]) -> tuple[float, int, int]:
+    """The seconds that the whole command takes, its total and its bound."""
+    text, began = "\n".join(" ".join(map(str, row)) for row in grid), time.perf_counter()
+    done = subprocess.run(
+        [COMMAND, "solve", "--max", "--format=json"], input=text, text=True, capture_output=True
+    )
+    found = json.loads(done.stdout)
+    return time.perf_counter() - began, found["total"], found["bound"]
 
 
 def main() -> None:
     print("| Grid | bestpath | HiGHS | Ratio |\n|---|---|---|---|")
-    for side, seed in [(side, seed) for side in [16, 20] for seed in range(4)]:
-        grid = np.random.default_rng(seed).integers(-100, 101, (side, side))
-        text = "\n".join(" ".join(map(str, row)) for row in grid)
+    for side, seed in itertools.product(SIDES, range(RACES)):
+        ours, total, bound = command(signed(side, seed))
         began = time.perf_counter()
-        # The exit code is 0 only with a proof.
-        total = int(
-            subprocess.check_output([COMMAND, "solve", "--max", "--format=total"], input=text, text=True)
-        )
-        ours = time.perf_counter() - began
-        best = highs(grid)
-        theirs = time.perf_counter() - began - ours
-        if best not in (total, None):
+        best = highs(signed(side, seed))
+        theirs = time.perf_counter() - began
+        if best is not None and not total <= best <= bound:
             raise SystemExit(f"the totals differ on {side}², seed {seed}")
-        rival = f"no proof in {SECONDS} s | " if best is None else f"{theirs:.2f} s | {theirs / ours:.1f}x"
-        print(f"| {side}², seed {seed} | {ours:.2f} s | {rival} |", flush=True)
+        ratio = f"{theirs / ours:.1f}x" if total == bound and best is not None else ""
+        times = [told(ours, total == bound), told(theirs, best is not None)]
+        print(f"| {side}², seed {seed} | {' | '.join(times)} | {ratio} |", flush=True)
+    for side in SIDES:
+        runs = [command(signed(side, seed)) for seed in range(ALONE)]
+        proven = [seconds for seconds, total, bound in runs if total == bound]
+        print(f"{side}²: {len(proven)} of {ALONE} proven, in {np.median(proven):.2f} s at the median")
 
 
 if __name__ == "__main__":
