@@ -45,7 +45,7 @@ def highs(grid: NDArray[np.int64]) -> int | None:
     costs = np.concatenate([-grid.ravel(), np.zeros(len(edges))])
 
     def cut_off(inside: NDArray[np.bool_], visits: NDArray[np.float64]) -> NDArray[np.float64]:
-        """A path that visits the likeliest of these cells comes in and goes out, so this row is not below 0."""
+        """A path that visits the likeliest of these cells comes in and goes out, so this is not below 0."""
         row = np.concatenate([np.zeros(cells), inside[first] != inside[second]])
         row[np.lexsort((grid.ravel(), visits.round(3), inside))[-1]] = -2
         return row

@@ -43,18 +43,48 @@ pub(super) struct Tuner<'a> {
     cuts: Vec<Cut>,
 }
 
-/// No path gains more than `bound` less the regrets of its choices.
+/// No path gains more than `bound` less the regrets of its choices and of its crossings.
 pub(super) struct Regrets {
     pub bound: f64,
     visit: Vec<f64>,
     sides: Vec<[f64; SIDES]>,
     best: Vec<f64>,
+    /// The tolls of the dearest cuts, and for each side those of them that it crosses, as bits.
+    tolls: Vec<f64>,
+    crosses: Vec<[u32; SIDES]>,
+}
+
+/// Which of the dearest cuts a path has crossed so far.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Crossed {
+    once: u32,
+    twice: u32,
 }
 
 impl Regrets {
     pub fn of(&self, at: usize, used: u8) -> f64 {
         self.best[at] - made(self.visit[at], &self.sides[at], used)
     }
+
+    /// The regret of going on by some `sides`. An anchor is charged for two crossings, so the bound is too high
+    /// by the toll of each further one.
+    #[inline]
+    pub fn of_crossing(&self, at: usize, sides: u8, crossed: &mut Crossed) -> f64 {
+        let mut regret = 0.0;
+        for cuts in bits(sides.into()).map(|side| self.crosses[at][side]) {
+            regret += bits(cuts & crossed.twice).map(|cut| self.tolls[cut]).sum::<f64>();
+            *crossed = Crossed { once: crossed.once | cuts, twice: crossed.twice | crossed.once & cuts };
+        }
+        regret
+    }
+}
+
+fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(lowest)
+    })
 }
 
 fn made(visit: f64, sides: &[f64; SIDES], used: u8) -> f64 {
@@ -250,6 +280,24 @@ impl<'a> Tuner<'a> {
             + prices[1].abs();
         // Enough for the rounding of these sums, and of a path's regrets as a search adds them up.
         let margin = size * (16 * best.len() + self.cuts.len()) as f64 * f64::EPSILON;
-        Regrets { bound: best.iter().sum::<f64>() - prices[0] - prices[1] + margin, visit, sides, best }
+        let bound = best.iter().sum::<f64>() - prices[0] - prices[1] + margin;
+        let (tolls, crosses) = self.dearest();
+        Regrets { bound, visit, sides, best, tolls, crosses }
+    }
+
+    fn dearest(&self) -> (Vec<f64>, Vec<[u32; SIDES]>) {
+        let mut cuts: Vec<_> = self.cuts.iter().filter(|cut| cut.toll > 0.0).collect();
+        cuts.sort_by(|a, b| b.toll.total_cmp(&a.toll));
+        cuts.truncate(u32::BITS as usize);
+        let mut crosses = vec![[0; SIDES]; self.junctions.len()];
+        for (bit, cut) in cuts.iter().enumerate() {
+            for &(at, side) in &cut.sides {
+                crosses[at][side] |= 1 << bit;
+                if let Some(Some(corridor)) = self.junctions[at].corridors.get(side) {
+                    crosses[corridor.to][corridor.back] |= 1 << bit;
+                }
+            }
+        }
+        (cuts.iter().map(|cut| cut.toll * self.scale).collect(), crosses)
     }
 }

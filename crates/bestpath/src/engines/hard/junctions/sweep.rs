@@ -5,7 +5,7 @@
 
 use hashbrown::HashTable;
 
-use super::cuts::Regrets;
+use super::cuts::{Crossed, Regrets};
 use super::graph::{Junction, SIDES, WAYS};
 use crate::model::error::Error;
 use crate::model::number::Number;
@@ -28,6 +28,7 @@ struct Entry<T> {
     state: State,
     gain: T,
     regret: f64,
+    crossed: Crossed,
     /// The number of the state before, and below it the choice of sides that led here.
     link: u32,
 }
@@ -129,7 +130,8 @@ impl<'a> Sweep<'a> {
         most: f64,
         mut goes_on: impl FnMut() -> bool,
     ) -> Result<Option<Outcome>, Error> {
-        let mut entries = vec![Entry { state: 0, gain: T::zeroed(), regret: 0.0, link: 0 }];
+        let mut entries =
+            vec![Entry { state: 0, gain: T::zeroed(), regret: 0.0, crossed: Crossed::default(), link: 0 }];
         let (mut links, mut best, mut lost) =
             (Vec::<Vec<u32>>::new(), None::<(T, usize, u32)>, f64::INFINITY);
         let (mut next, mut table, mut kept) = (Vec::new(), HashTable::new(), 0);
@@ -165,9 +167,12 @@ impl<'a> Sweep<'a> {
                         best = best.filter(|&(best, ..)| best >= gain).or(Some((gain, position, link)));
                         continue;
                     }
-                    let regret = regret + stage.ahead.iter().map(|ahead| ahead.regret(state)).sum::<f64>();
+                    let mut crossed = entry.crossed;
+                    let regret = regret
+                        + stage.ahead.iter().map(|ahead| ahead.regret(state)).sum::<f64>()
+                        + self.regrets.of_crossing(stage.at, used & !stage.entering, &mut crossed);
                     if regret <= most && state & stage.due == stage.due {
-                        keep(&mut table, &mut next, Entry { state, gain, regret, link });
+                        keep(&mut table, &mut next, Entry { state, gain, regret, crossed, link });
                     }
                 }
             }
