@@ -34,7 +34,6 @@ pub(super) struct Leader {
 pub(super) fn enter<T: Lane>(isa: Isa, Jump { recurrence, above, gains, out, sources, stack }: Jump<T>) {
     let out = &mut out[..above.len()];
     out.copy_from_slice(above);
-    sources.iter_mut().zip(0..).for_each(|(source, col)| *source = col);
     if recurrence.reach <= SHORT_REACH {
         vectorized!(isa, _ => try_every_jump(recurrence, above, out, sources));
     } else {
@@ -54,16 +53,25 @@ fn cost<T: Lane>(recurrence: &Recurrence, unit: T, width: i64) -> T {
 #[inline(always)]
 fn try_every_jump<T: Lane>(recurrence: &Recurrence, above: &[T], best: &mut [T], sources: &mut [u32]) {
     let unit = T::from_number(recurrence.jump_cost);
-    for width in 1..=recurrence.reach {
+    // Each column counts the jumps tried since its winner. Storing the winner only when it changes
+    // would compile to a masked store, which is slow with AVX2 on AMD.
+    let jumps = 2 * recurrence.reach as u32;
+    sources.fill(0);
+    for jump in 1..=jumps {
+        let width = jump.div_ceil(2) as usize;
         let cost = cost(recurrence, unit, width as i64);
-        for (from, to) in [(0, width), (width, 0)] {
-            let targets = best[to..].iter_mut().zip(&mut sources[to..]);
-            for (i, ((best, source), &total)) in targets.zip(&above[from..]).enumerate() {
-                // Arithmetic, since a conditional store would become a slow masked one.
-                *source ^= (*source ^ (from + i) as u32) * u32::from(total - cost > *best);
-                *best = best.larger(total - cost);
-            }
+        let (from, to) = if jump % 2 == 1 { (0, width) } else { (width, 0) };
+        for ((best, since), &total) in best[to..].iter_mut().zip(&mut sources[to..]).zip(&above[from..]) {
+            *since = if total - cost > *best { 0 } else { *since + 1 };
+            *best = best.larger(total - cost);
         }
+        let off_the_row = if to == 0 { above.len() - width..above.len() } else { 0..width };
+        sources[off_the_row].iter_mut().for_each(|since| *since += 1);
+    }
+    for (col, source) in sources.iter_mut().enumerate() {
+        let (col, jump) = (col as u32, jumps - *source);
+        let width = (jump + 1) >> 1;
+        *source = if jump % 2 == 1 { col - width } else { col + width };
     }
 }
 
@@ -76,6 +84,7 @@ fn follow_envelope<T: Lane>(
 ) {
     let (unit, reach, cols) =
         (T::from_number(recurrence.jump_cost), recurrence.reach as i64, above.len() as i64);
+    sources.iter_mut().zip(0..).for_each(|(source, col)| *source = col);
     stack.clear();
     for (source, &total) in (0..).zip(above).filter(|(_, total)| total.is_real()) {
         let mut from = source - reach;
