@@ -40,7 +40,7 @@ pub fn on_datum_of(wkt: &str) -> Option<String> {
     };
     let [datum, system] = ["DATUM[\"", "GEOGCS[\""].map(|node| (node, name(wkt, node)));
     let is_named =
-        |line: &str, (node, wanted): &(_, Option<_>)| wanted.is_some() && name(line, *node) == *wanted;
+        |line: &str, (node, wanted): &(&str, Option<_>)| wanted.is_some() && name(line, node) == *wanted;
     let line =
         lines(0).find(|line| is_named(line, &datum) || (is_named(line, &system) && same_axis(line, wkt)))?;
     Some(line.split('|').nth(1)?.into())
