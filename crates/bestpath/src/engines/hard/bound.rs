@@ -108,7 +108,7 @@ impl<'a> Prices<'a> {
                 |index| losses[index],
                 1.0,
                 rules,
-                &record.clock.until(1.0),
+                &record.clock.until_expired(),
             )?;
             // A sum of up to 2^31 losses is rounded by less than a millionth.
             let loss = crossing.map_or(0.0, |found| found.gain.to_f64() * 0.999_999);

@@ -38,7 +38,7 @@ pub(super) fn begin<'a>(
         None => least_loss(task, terrain, &clock.options.without_progress())?,
         // Where the gains outweigh the losses by far, the least loss is not worth a search.
         Some(found) if clock.expired() || task.grid.len() >= MANY_CELLS && found.gain.to_f64() > 0.0 => None,
-        Some(_) => least_loss(task, terrain, &clock.until(1.0))
+        Some(_) => least_loss(task, terrain, &clock.until_expired())
             .or_else(|error| super::carry_on(Err(error)).map(|()| None))?,
     };
     let loss = least.as_ref().map_or(if task.is_exact() { 0.into() } else { 0.0.into() }, |found| found.gain);

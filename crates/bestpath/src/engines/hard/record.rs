@@ -48,9 +48,9 @@ impl<'a> Clock<'a> {
         if self.expired() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    /// For an exact engine whose result can be done without: it is cancelled once `share` of the time is used.
-    pub fn until(&self, share: f64) -> Options<'a> {
-        self.options.without_progress().with_deadline(self.started, self.limit * share)
+    /// For an exact engine whose result can be done without: it is cancelled once time is up.
+    pub fn until_expired(&self) -> Options<'a> {
+        self.options.without_progress().with_deadline(self.started, self.limit)
     }
 }
 
@@ -115,7 +115,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// Reports progress, and says whether to go on: not once `share` of the time is used, or the
+    /// Reports progress, and says whether to go on: not once time is up, or the
     /// path is proven.
     pub fn goes_on(&mut self, share: f64) -> bool {
         let used = self.clock.used();

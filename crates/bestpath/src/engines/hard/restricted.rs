@@ -36,7 +36,7 @@ pub(super) fn never_one_way(task: &Task, clock: Clock) -> Result<Option<Found>, 
         if moves.offsets().next().is_none() || best.is_some() && clock.used() >= OTHER_WAYS_SHARE {
             continue;
         }
-        let options = if best.is_none() { clock.options.without_progress() } else { clock.until(1.0) };
+        let options = if best.is_none() { clock.options.without_progress() } else { clock.until_expired() };
         match scan(task, moves, &options) {
             Ok(Some(found)) if best.as_ref().is_none_or(|best| found.gain > best.gain) => best = Some(found),
             other => super::carry_on(other.map(drop))?,

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 
 use super::graph::{Junction, SIDES, WAYS};
 use crate::engines::hard::soft::{share, soft_max};
+use crate::engines::hard::terrain::bits;
 use crate::model::error::Error;
 use crate::sys::memory;
 
@@ -72,19 +73,11 @@ impl Regrets {
     pub fn of_crossing(&self, at: usize, sides: u8, crossed: &mut Crossed) -> f64 {
         let mut regret = 0.0;
         for cuts in bits(sides.into()).map(|side| self.crosses[at][side]) {
-            regret += bits(cuts & crossed.twice).map(|cut| self.tolls[cut]).sum::<f64>();
+            regret += bits((cuts & crossed.twice).into()).map(|cut| self.tolls[cut]).sum::<f64>();
             *crossed = Crossed { once: crossed.once | cuts, twice: crossed.twice | crossed.once & cuts };
         }
         regret
     }
-}
-
-fn bits(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
 }
 
 fn made(visit: f64, sides: &[f64; SIDES], used: u8) -> f64 {
