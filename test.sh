@@ -11,5 +11,5 @@ cargo test --locked --workspace -- ${BESTPATH_CASES:+--include-ignored}
 wait $!
 
 . .ci/venv.sh
-maturin develop --locked
+maturin develop --locked --extras gis
 pytest --numprocesses auto --maxprocesses 4 --dist worksteal

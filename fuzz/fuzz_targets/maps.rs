@@ -7,7 +7,7 @@ use bestpath::Walk;
 use bestpath_io::Error;
 use bestpath_io::read::Raster;
 use bestpath_io::rules::RuleSpec;
-use bestpath_map::{Classes, Diagnostics, Footprint, JobOptions, LineFormat, Map, PlaceInput, Settings};
+use bestpath_map::{Classes, Diagnostics, Effect, Footprint, JobOptions, Map, Overlay, PlaceInput, Settings};
 use tempfile::TempDir;
 
 /// Writes a temporary file, or removes it if `bytes` is empty.
@@ -37,15 +37,22 @@ pub fn find_routes(
     place: PlaceInput,
 ) -> Result<(), Error> {
     let (flag, diagnostics) = (|bit: u8| flags >> bit & 1 == 1, &mut Diagnostics::default());
+    let file = if let PlaceInput::File(file) = &place { Some(file.clone()) } else { None };
+    let again = || file.clone().map(PlaceInput::File);
     let settings = Settings {
         rules: RuleSpec { moves: flag(0).then(|| "16".parse().unwrap()), ..RuleSpec::default() },
-        walls: Vec::new(),
         classes,
         walk: flag(1).then_some(Walk::Tobler),
-        climb: None,
-        crs: None,
+        skip_invalid: flag(6),
+        overlays: Vec::from_iter(again().filter(|_| flag(7)).map(|place| Overlay {
+            name: "overlay".into(),
+            places: vec![place],
+            effect: Effect::Times(2.0),
+            buffer: 3000.0,
+        })),
         lonlat: flag(2),
         snap: flag(3).then_some(f64::INFINITY),
+        ..Settings::default()
     };
     let map = Map::new(Some(raster.clone()), flag(1).then_some(raster), settings, diagnostics)?;
     let sites = map.sites("site", vec![place], None, diagnostics)?;
@@ -55,7 +62,9 @@ pub fn find_routes(
     let job = JobOptions { threads: 1, cancel: None, progress: &|_| () };
     let matrix = map.matrix(&sites[..sites.len().min(3)], true, job)?;
     matrix.write(&mut std::io::sink())?;
-    Ok(map.write_routes(&mut std::io::sink(), &Vec::from_iter(&matrix.routes), LineFormat::GeoJson)?)
+    matrix.routes.iter().try_for_each(|route| map.report(Some(route)).map(drop))?;
+    map.score(map.read_line(Vec::from_iter(again()), diagnostics)?, job)?;
+    map.network(&sites, false, job).map(drop)
 }
 
 /// Bad input may be refused, but never with an internal error.

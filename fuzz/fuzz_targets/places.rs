@@ -1,4 +1,4 @@
-//! Places as GeoJSON, CSV or a Shapefile with its side files, and tables of classes. Two bytes pick the options.
+//! Places as GeoJSON, GPX, CSV or a Shapefile with its side files, and tables of classes. Two bytes pick the options.
 #![no_main]
 
 mod maps;
@@ -27,9 +27,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = head + "1 2 3 0 1 1\n1 0 2 2 0 1\n3 1 1 2 1 1\n";
     let mut raster = read_bytes(text.as_bytes(), &ReadOptions::default()).unwrap();
     raster.about.system = Some(SYSTEMS[pick].clone());
-    let (place, classes) = match kind % 4 {
+    let (place, classes) = match kind % 5 {
         0 => (PlaceInput::File(file("places.geojson", data)), None),
         1 => (PlaceInput::File(file("places.csv", data)), None),
+        4 => (PlaceInput::File(file("places.gpx", data)), None),
         2 => {
             let names = ["a.shp", "a.shx", "a.dbf", "a.cpg", "a.prj"];
             let files =

@@ -61,14 +61,8 @@ impl ReadArgs {
         self.open_on(1, path, take)
     }
 
-    /// Like [`open`](Self::open), on up to `threads` threads. 0 means one for each core.
-    pub fn open_on<T>(
-        &self,
-        threads: usize,
-        path: &Path,
-        take: impl FnOnce(Opened) -> Result<T, Error>,
-    ) -> Result<T> {
-        let options = ReadOptions {
+    pub fn options(&self, threads: usize) -> ReadOptions {
+        ReadOptions {
             format: self.read.parse().ok(),
             header: self.header,
             labels: self.labels,
@@ -79,7 +73,16 @@ impl ReadArgs {
             named: self.named.clone(),
             helpers: bestpath_base::threads::count(threads) - 1,
             ..ReadOptions::default()
-        };
+        }
+    }
+
+    /// Like [`open`](Self::open), on up to `threads` threads. 0 means one for each core.
+    pub fn open_on<T>(
+        &self,
+        threads: usize,
+        path: &Path,
+        take: impl FnOnce(Opened) -> Result<T, Error>,
+    ) -> Result<T> {
         let (source, size) = Source::open(path)?;
         let progress = if is_typed(path) {
             output::tell("reading the grid from standard input; end it with Ctrl-D (Ctrl-Z on Windows)");
@@ -87,9 +90,13 @@ impl ReadArgs {
         } else {
             Progress::bytes("reading", size)
         };
-        read::open(progress.watch(source), Some(path).filter(|&path| path.as_os_str() != "-"), &options)
-            .and_then(take)
-            .map_err(|error| anyhow!(error.in_file(name(path).as_ref()).spell(flag)))
+        read::open(
+            progress.watch(source),
+            Some(path).filter(|&path| path.as_os_str() != "-"),
+            &self.options(threads),
+        )
+        .and_then(take)
+        .map_err(|error| anyhow!(error.in_file(name(path).as_ref()).spell(flag)))
     }
 
     pub fn read(&self, path: &Path) -> Result<Raster> {
@@ -105,7 +112,7 @@ impl ReadArgs {
 /// A hint as the flag that a user would type in a shell.
 pub fn flag(hint: Hint) -> String {
     let (name, setting) = hint.parts();
-    let name = if name == "format" { "read" } else { name };
+    let name = if name == "format" { "read".into() } else { name.replace('_', "-") };
     match setting {
         Setting::Text(text) if text.chars().all(|c| c.is_alphanumeric() || c == ':') => {
             format!("--{name} {text}")

@@ -6,6 +6,7 @@ use bestpath_io::read::{Georeference, Hint, Message, Raster};
 
 use crate::Point;
 use crate::crs::{Conversion, Crs, Ellipsoid};
+use crate::gdal::{self, Frame};
 
 /// By what share of a cell two edges may differ through rounding alone.
 const TOLERANCE: f64 = 0.01;
@@ -97,6 +98,13 @@ impl GeoBox {
         })
     }
 
+    /// The cell that lies so many columns and rows from the top-left corner.
+    pub fn cell_at(&self, (col, row): Point) -> Option<Cell> {
+        let col = if self.wraps() { col.rem_euclid(self.shape.1 as f64) } else { col };
+        Some((row as usize, col as usize))
+            .filter(|cell| row >= 0.0 && col >= 0.0 && cell.0 < self.shape.0 && cell.1 < self.shape.1)
+    }
+
     fn corners(&self) -> [Point; 4] {
         let (rows, cols) = (self.shape.0 as f64, self.shape.1 as f64);
         [(0.0, 0.0), (cols, 0.0), (0.0, rows), (cols, rows)].map(|corner| self.point(corner))
@@ -137,7 +145,22 @@ impl GeoBox {
     /// A conversion that suits the area of this map.
     pub fn conversion(&self, from: &Crs, to: &Crs) -> Result<Conversion, Error> {
         let area: Vec<_> = self.samples().into_iter().map(|(_, lonlat)| lonlat).collect();
-        Conversion::between(from, to, &area)
+        let own = Conversion::between(from, to, &area);
+        // PROJ knows more projections than we do, and may have a datum grid.
+        let by_proj = || {
+            let (host, map) = (gdal::installed()?, self.frame()?);
+            let (transformer, error) = host.transformer(&from.definition()?, &to.definition()?, &map).ok()?;
+            Some(Conversion::by_proj(transformer, [from, to], error))
+        };
+        if own.as_ref().is_ok_and(|own| own.caveat.is_none()) { own } else { by_proj().map_or(own, Ok) }
+    }
+
+    pub fn frame(&self) -> Option<Frame> {
+        Some(Frame {
+            shape: self.shape,
+            transform: self.georeference?.transform,
+            crs: self.crs.as_ref().and_then(Crs::definition),
+        })
     }
 
     /// How far apart two points are, in metres if those are known.

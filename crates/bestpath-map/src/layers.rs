@@ -7,8 +7,9 @@ use bestpath_base::memory;
 use bestpath_io::read::{About, Format, Hint, Message, Raster, Values};
 use bestpath_io::{Error, with_values};
 
-use crate::Classes;
 use crate::geobox::{GeoBox, format_point};
+use crate::places::Run;
+use crate::{Classes, Diagnostics, gdal};
 
 /// All ground on Earth lies within these elevations, in metres. The usual no-data values lie outside them.
 const HEIGHTS: (f64, f64) = (-9000.0, 30_000.0);
@@ -94,7 +95,7 @@ impl Layer {
     }
 
     /// Replaces each open value. The new values are `f32` if `narrow`, and `f64` otherwise.
-    fn convert(&mut self, narrow: bool, mut change: impl FnMut(usize, f64) -> f64) -> Result<(), Error> {
+    pub fn convert(&mut self, narrow: bool, mut change: impl FnMut(usize, f64) -> f64) -> Result<(), Error> {
         let mut change = |index, value: f64| if value.is_nan() { value } else { change(index, value) };
         let cells = self.raster.shape.0 * self.raster.shape.1;
         self.raster.values = if narrow {
@@ -142,14 +143,14 @@ impl Layer {
         // A class is compared in the raster's own type.
         let is_single = matches!(self.raster.values, Values::F32(_));
         let class = |value: f64| if is_single { f64::from(value as f32) } else { value };
-        let narrow = table.iter().all(|&[_, cost]| f64::from(cost as f32) == cost);
+        let narrow = table.iter().all(|class| f64::from(class.cost as f32) == class.cost);
         let (mut last, mut first_missing, mut missing) = ([f64::NAN; 2], None, BTreeSet::new());
         self.convert(narrow, |index, value| {
             if value != last[0] {
-                let found = table.get(table.partition_point(|entry| class(entry[0]) < value));
+                let found = table[..table.partition_point(|entry| class(entry.low) <= value)].last();
                 last = [
                     value,
-                    found.filter(|entry| class(entry[0]) == value).map_or(f64::NAN, |entry| entry[1]),
+                    found.filter(|entry| value <= class(entry.high)).map_or(f64::NAN, |entry| entry.cost),
                 ];
                 if last[1].is_nan() && missing.len() <= MOST_NAMED {
                     let name = if is_single { (value as f32).to_string() } else { value.to_string() };
@@ -173,8 +174,8 @@ impl Layer {
         )))
     }
 
-    /// Converts to metres from a `unit`. Also makes a wall in `costs` of each cell that has no height.
-    pub fn into_heights(mut self, unit: f64, costs: &mut Self, geobox: &GeoBox) -> Result<Self, Error> {
+    /// Converts to metres from a `unit`.
+    pub fn into_heights(mut self, unit: f64, geobox: &GeoBox) -> Result<Self, Error> {
         self.rescale(unit)?;
         if let Some((cell, height)) = self.outside(HEIGHTS) {
             return Err(Error::invalid(
@@ -185,16 +186,81 @@ impl Layer {
                     + Hint::Wall,
             ));
         }
-        let mut holes = memory::zeroed(geobox.shape.0 * geobox.shape.1)?;
-        let mut any = false;
-        self.for_each(|index, height| {
-            if height.is_nan() {
+        Ok(self)
+    }
+
+    /// Makes a wall of each cell that is one in another layer.
+    pub fn add_walls_of(&mut self, other: &Self) -> Result<(), Error> {
+        let (mut holes, mut any) = (memory::zeroed(self.raster.shape.0 * self.raster.shape.1)?, false);
+        other.for_each(|index, value| {
+            if value.is_nan() {
                 (holes[index], any) = (true, true);
             }
         });
         if any {
-            costs.raster.add_walls(holes);
+            self.raster.add_walls(holes);
         }
-        Ok(self)
+        Ok(())
+    }
+
+    /// Replaces the values in some runs of cells. A wall is NaN, before and after.
+    pub fn change(&mut self, runs: &[Run], new: impl Fn(f64) -> f64) -> Result<(), Error> {
+        let is_narrow = matches!(
+            self.raster.values,
+            Values::U8(_) | Values::I8(_) | Values::U16(_) | Values::I16(_) | Values::F32(_)
+        );
+        if !matches!(self.raster.values, Values::F32(_) | Values::F64(_))
+            || !self.walls.is_empty()
+            || self.raster.mask.is_some()
+        {
+            self.convert(is_narrow, |_, value| value)?;
+        }
+        // The values stay in `f32`, which is searched faster, for as long as that rounds none of them.
+        if let Values::F32(values) = &self.raster.values {
+            let mut changed =
+                runs.iter().flat_map(|run| &values[run.clone()]).map(|&value| new(value.into()));
+            if changed.any(|value| f64::from(value as f32) != value && !value.is_nan()) {
+                self.convert(false, |_, value| value)?;
+            }
+        }
+        for run in runs.iter().cloned() {
+            match &mut self.raster.values {
+                Values::F32(values) => {
+                    values[run].iter_mut().for_each(|value| *value = new((*value).into()) as f32)
+                }
+                Values::F64(values) => values[run].iter_mut().for_each(|value| *value = new(*value)),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves the layer from one grid onto another with GDAL. Messages use its `name`, and say `how` the grids differ.
+    pub fn warped(
+        mut self,
+        [from, to]: [&GeoBox; 2],
+        resampling: &str,
+        (name, how): (&str, &str),
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Self, Error> {
+        let fault = format!("{name} does not line up with the costs: {how}");
+        let Some((frames, host)) = from
+            .frame()
+            .zip(to.frame())
+            .filter(|(from, to)| from.crs.is_some() == to.crs.is_some())
+            .map(|frames| (frames, gdal::installed()))
+        else {
+            return Err(Error::invalid(format!("{fault}; put both on one grid with gdalwarp")));
+        };
+        let host = host.ok_or_else(|| {
+            Error::invalid(format!("{fault}; put both on one grid with gdalwarp{}", gdal::ADVICE))
+        })?;
+        self.convert(false, |_, value| value)?;
+        let values = if let Values::F64(values) = &self.raster.values { &values[..] } else { &[] };
+        let values = host.warp(values, &frames.0, &frames.1, resampling)?;
+        diagnostics.note(format!(
+            "{name} is warped onto the grid of the costs, with {resampling} resampling, since {how}"
+        ));
+        Self::new(Raster::new(Values::F64(values), to.shape, About::new(Format::Npy)), &[])
     }
 }

@@ -6,21 +6,35 @@
 mod classes;
 mod crs;
 mod distortion;
+mod files;
+mod gdal;
 mod geobox;
 mod jobs;
 mod layers;
 mod map;
 mod output;
+mod overlays;
 mod places;
+mod polygons;
+mod profile;
+mod settings;
 mod table;
+mod vector;
+mod walks;
 
-pub use classes::Classes;
+pub use classes::{Class, Classes};
 pub use crs::system_named;
-pub use jobs::{Corridor, JobOptions, Matrix, Route, SurfaceQuery};
+pub use files::read_foreign_raster;
+pub use gdal::{Content, Frame, Gdal, Transformer, set_gdal, split_layer};
+pub use jobs::{Area, Corridor, JobOptions, Line, Matrix, NO_ROUTE, Network, Route, Score, SurfaceQuery};
 pub use layers::{BAND_COMMAND, without_band_option};
-pub use map::{Diagnostics, Map, Settings};
-pub use output::{LineFormat, RasterFile};
+pub use map::{Diagnostics, Map};
+pub use output::{RasterFile, VectorFile};
+pub use overlays::{Effect, Overlay};
 pub use places::{Footprint, PlaceInput, Site};
+pub use profile::{Climbing, ProfilePoint};
+pub use settings::Settings;
+pub use walks::{Amount, read_slope_table, slope_table};
 
 /// The two coordinates of a point.
 pub type Point = (f64, f64);

@@ -1,31 +1,13 @@
 //! A map: its rasters, its settings, and the rules and step lengths that they give.
 
-use bestpath::{Climb, Cost, Goal, Grid, MapMetric, Moves, Number, Rules, SlopeCost, Walk, Wrap};
+use bestpath::{Grid, MapMetric, Rules, SlopeCost, Walk, Wrap};
 use bestpath_io::Error;
 use bestpath_io::read::{Hint, Message, Raster};
-use bestpath_io::rules::{Keys, RuleSpec};
 
 use crate::crs::{Conversion, Crs, height_unit};
 use crate::geobox::GeoBox;
 use crate::layers::Layer;
-use crate::{Classes, distortion};
-
-/// A map's options.
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// The goal and the cost model are the map's own, and there are 8 moves by default.
-    pub rules: RuleSpec,
-    /// The stored values that are walls, in the costs and in the elevations.
-    pub walls: Vec<Number>,
-    pub classes: Option<Classes>,
-    pub walk: Option<Walk>,
-    pub climb: Option<Climb>,
-    pub crs: Option<String>,
-    /// Whether bare coordinates, and the lines that are written, are longitude and latitude.
-    pub lonlat: bool,
-    /// How far a point on a wall may be moved.
-    pub snap: Option<f64>,
-}
+use crate::{Effect, Route, Settings, distortion};
 
 /// Notes and warnings for the user.
 #[derive(Debug, Default)]
@@ -43,7 +25,6 @@ impl Diagnostics {
     }
 }
 
-#[derive(Debug)]
 pub struct Map {
     pub(crate) geobox: GeoBox,
     pub(crate) settings: Settings,
@@ -51,6 +32,8 @@ pub struct Map {
     pub(crate) rules: Rules,
     pub(crate) metric: MapMetric,
     pub(crate) costs: Layer,
+    /// The walls together with the cells that a clearance closes. It is empty without a clearance.
+    pub(crate) cleared: Vec<bool>,
     pub(crate) heights: Option<Layer>,
     /// False if there are only elevations, so that `costs` is the same everywhere.
     pub(crate) has_costs: bool,
@@ -59,65 +42,34 @@ pub struct Map {
     pub(crate) from_user: Conversion,
 }
 
-impl Settings {
-    /// Checks the settings before any raster is read. The arguments say which rasters there will be.
-    pub fn check(&self, costs: bool, elevation: bool) -> Result<(), Error> {
-        let fault = if !costs && !elevation {
-            Message::from("a map needs a raster of costs, or ") + Hint::Elevation + " and " + Hint::Walk
-        } else if elevation && self.walk.is_none() {
-            Message::from("elevations need a way of walking: ") + Hint::Walk + ", or langmuir"
-        } else if !elevation && self.walk.is_some() {
-            Message::from("walking needs ") + Hint::Elevation
-        } else if !elevation && self.climb.is_some() {
-            Message::from("a way to climb needs ") + Hint::Elevation
-        } else if !costs && self.classes.is_some() {
-            "a table of classes needs a raster of them".into()
-        } else if self.snap.is_some_and(|snap| snap.is_nan() || snap < 0.0) {
-            Message::from(Hint::Snap) + " must be 0 or more"
-        } else {
-            self.crs.as_deref().map(Crs::parse).transpose()?;
-            return self.rules().map(drop);
-        };
-        Err(Error::invalid(fault))
-    }
-
-    fn rules(&self) -> Result<Rules, Error> {
-        let (goal, cost, moves) = (Some(Goal::Min), Some(Cost::Distance), Some(Moves::EIGHT.into()));
-        let defaults = RuleSpec { goal, cost, moves, ..RuleSpec::default() };
-        self.rules.clone().or(defaults).rules(&Keys).map_err(|error| error.cause)
-    }
-}
-
 impl Map {
     pub fn new(
         costs: Option<Raster>,
         elevation: Option<Raster>,
-        settings: Settings,
+        mut settings: Settings,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Error> {
         settings.check(costs.is_some(), elevation.is_some())?;
         let geobox =
             common_geobox([&costs, &elevation].map(|raster| raster.as_ref().map(GeoBox::of)), &settings)?;
-        let rules = settings.rules()?;
-        let metric = geobox.metric(&rules.offsets())?;
-        let has_costs = costs.is_some();
-        let mut costs = match costs {
+        let rules = settings.rules()?.with_or_nearest(false).with_straightening(false);
+        let rules = if geobox.wraps() { rules.with_wrap(Wrap::Cols) } else { rules };
+        let (metric, overlays) = (geobox.metric(&rules.offsets())?, std::mem::take(&mut settings.overlays));
+        let (is_added, multiplies) = (
+            matches!(settings.walk, Some(Walk::Langmuir(_))),
+            overlays.iter().any(|overlay| matches!(overlay.effect, Effect::Times(_))),
+        );
+        if costs.is_none() && is_added && multiplies {
+            diagnostics.warnings.push("Langmuir's rule adds the cost of a cell, which without a raster is 0, so multiplying it changes nothing".into());
+        }
+        let has_costs = costs.is_some() || !overlays.is_empty();
+        let costs = match costs {
             Some(raster) => {
                 Layer::new(raster, &settings.walls)?.into_costs(settings.classes.as_ref(), &geobox)?
             }
-            None => Layer::uniform(geobox.shape, u8::from(settings.walk == Some(Walk::Tobler)))?,
+            None => Layer::uniform(geobox.shape, u8::from(!is_added))?,
         };
-        let heights = elevation.map(|raster| {
-            let given = geobox.crs.as_ref().filter(|_| settings.crs.is_some()).map(|crs| &crs.system);
-            let unit = height_unit(&raster.about, given)?;
-            if let Some(crs) = geobox.crs.as_ref().filter(|crs| unit.is_none() && crs.unit.is_some_and(|unit| unit != 1.0)) {
-                let text = format!("{crs} is not in metres, but elevations are taken as metres; convert them if they are feet");
-                diagnostics.warnings.push(text.into());
-            }
-            Layer::new(raster, &settings.walls)?.into_heights(unit.unwrap_or(1.0), &mut costs, &geobox)
-        });
-        let rules = if geobox.wraps() { rules.with_wrap(Wrap::Cols) } else { rules };
-        let heights = heights.transpose()?;
+        let heights = elevation.map(|raster| heights(raster, &geobox, &settings, diagnostics)).transpose()?;
         let (to_user, mut from_user) = if settings.lonlat {
             let (own, lonlat) = (geobox.crs_for("longitude and latitude")?, &Crs::lonlat());
             (geobox.conversion(own, lonlat)?, geobox.conversion(lonlat, own)?)
@@ -128,7 +80,27 @@ impl Map {
         from_user.caveat = None;
         diagnostics.notes.extend(to_user.caveat.clone());
         diagnostics.warnings.extend(distortion::warning(&geobox));
-        Ok(Self { geobox, settings, rules, metric, costs, heights, has_costs, to_user, from_user })
+        let mut map = Self {
+            geobox,
+            settings,
+            rules,
+            metric,
+            costs,
+            cleared: Vec::new(),
+            heights,
+            has_costs,
+            to_user,
+            from_user,
+        };
+        map.apply(overlays, diagnostics)?;
+        if let Some(heights) = &map.heights {
+            map.costs.add_walls_of(heights)?;
+        }
+        if map.rules.clearance() > 0.0 {
+            map.cleared = map.costs.grid()?.with_metric(&map.metric).walls_with_clearance(&map.rules)?;
+            map.rules = map.rules.with_clearance(0.0);
+        }
+        Ok(map)
     }
 
     pub fn shape(&self) -> (usize, usize) {
@@ -142,8 +114,7 @@ impl Map {
 
     /// `EPSG:N` or WKT.
     pub fn crs(&self) -> Option<String> {
-        let crs = self.geobox.crs.as_ref()?;
-        crs.system.epsg.map(|code| format!("EPSG:{code}")).or_else(|| crs.wkt.clone())
+        self.geobox.crs.as_ref()?.definition()
     }
 
     /// Whether lengths are metres, and not the raster's own units.
@@ -151,26 +122,69 @@ impl Map {
         self.geobox.has_metres()
     }
 
-    /// Whether totals are seconds.
     pub fn has_elevation(&self) -> bool {
         self.heights.is_some()
     }
 
+    /// Whether totals are known to be seconds.
+    pub fn has_seconds(&self) -> bool {
+        self.settings.walk.as_ref().is_some_and(Walk::is_time)
+    }
+
+    pub(crate) fn or_nearest(&self) -> bool {
+        self.settings.rules.or_nearest == Some(true)
+    }
+
+    pub(crate) fn straightens(&self) -> bool {
+        self.settings.rules.straighten == Some(true)
+    }
+
+    /// The costs, with the walls of any clearance.
+    pub(crate) fn cleared_grid(&self) -> Result<Grid<'_>, Error> {
+        let grid = self.costs.grid()?;
+        Ok(if self.cleared.is_empty() { grid } else { grid.with_wall_mask(&self.cleared)? })
+    }
+
     /// Calls `run` with the grid as the solver takes it.
     pub(crate) fn with_grid<T>(&self, run: impl FnOnce(Grid) -> Result<T, Error>) -> Result<T, Error> {
-        let heights = self.heights.as_ref().map(Layer::grid).transpose()?;
-        let (grid, climb) =
-            (self.costs.grid()?.with_metric(&self.metric), self.settings.climb.unwrap_or_default());
-        match self.settings.walk.zip(heights) {
-            Some((walk, heights)) => {
-                run(grid.with_slope_cost(&SlopeCost::new(walk, heights).with_climb(climb)))
-            }
-            None => run(grid),
-        }
+        self.with_slope(false, self.settings.max_grade, run)
+    }
+
+    /// The same for the grid on which a route was found.
+    pub(crate) fn with_route_grid<T>(
+        &self,
+        route: &Route,
+        run: impl FnOnce(Grid) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.with_slope(route.is_two_way, self.settings.max_grade, run)
+    }
+
+    pub(crate) fn with_slope<T>(
+        &self,
+        is_two_way: bool,
+        max_grade: Option<f64>,
+        run: impl FnOnce(Grid) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (grid, slope) =
+            (self.cleared_grid()?.with_metric(&self.metric), self.slope(is_two_way, max_grade)?);
+        run(slope.as_ref().map_or(grid, |slope| grid.with_slope_cost(slope)))
+    }
+
+    /// If `is_two_way`, a step costs the mean of its two directions. The grade limit is in percent.
+    pub(crate) fn slope(
+        &self,
+        is_two_way: bool,
+        max_grade: Option<f64>,
+    ) -> Result<Option<SlopeCost<'_>>, Error> {
+        let Some(heights) = &self.heights else { return Ok(None) };
+        let slope = SlopeCost::new(self.settings.walk.clone().unwrap_or(Walk::Level), heights.grid()?)
+            .with_climb(self.settings.climb.unwrap_or_default())
+            .with_max_grade(max_grade.map_or(f64::INFINITY, |percent| percent / 100.0));
+        Ok(Some(if is_two_way { slope.symmetric() } else { slope }))
     }
 
     /// The costs and the elevations as they are used, from which [`new`](Self::new) makes the same map when it is
-    /// given no classes, wall values or system. The first of the two has the position and the system.
+    /// given no classes, overlays, wall values or system. The first of the two has the position and the system.
     pub fn rasters(&self) -> Result<[Option<Raster>; 2], Error> {
         let layers = [Some(&self.costs).filter(|_| self.has_costs), self.heights.as_ref()];
         let [costs, heights] = layers.map(|layer| layer.map(Layer::to_raster).transpose());
@@ -183,20 +197,52 @@ impl Map {
     }
 }
 
-/// Checks that the costs and the elevations share one grid. Either of them may supply its position and its system.
+/// The elevations in metres, on the map's grid.
+fn heights(
+    raster: Raster,
+    geobox: &GeoBox,
+    settings: &Settings,
+    diagnostics: &mut Diagnostics,
+) -> Result<Layer, Error> {
+    let own = GeoBox::of(&raster);
+    let given = geobox.crs.as_ref().filter(|_| settings.crs.is_some()).map(|crs| &crs.system);
+    let (unit, difference) = (height_unit(&raster.about, given)?, geobox.difference(&own));
+    let source = if difference.is_some() { &own } else { geobox };
+    if let Some(crs) =
+        source.crs.as_ref().filter(|crs| unit.is_none() && crs.unit.is_some_and(|unit| unit != 1.0))
+    {
+        diagnostics.warnings.push(
+            format!(
+                "{crs} is not in metres, but elevations are taken as metres; convert them if they are feet"
+            )
+            .into(),
+        );
+    }
+    let layer = Layer::new(raster, &settings.walls)?.into_heights(unit.unwrap_or(1.0), source)?;
+    let Some(how) = difference else { return Ok(layer) };
+    let layer = layer.warped([&own, geobox], "bilinear", ("the elevation raster", &how), diagnostics)?;
+    let (mut missing, cells) = (0, geobox.shape.0 * geobox.shape.1);
+    layer.for_each(|_, height| missing += usize::from(height.is_nan()));
+    if missing == cells {
+        return Err(Error::invalid(format!(
+            "the elevation raster misses the map: {}; check its coordinate system",
+            own.describe()
+        )));
+    } else if missing > 0 {
+        diagnostics
+            .warnings
+            .push(format!("{missing} of the map's {cells} cells have no elevation, and are walls").into());
+    }
+    Ok(layer)
+}
+
+/// The grid of the costs. If the elevations share it, either of them may supply its position and its system.
 fn common_geobox(geoboxes: [Option<GeoBox>; 2], settings: &Settings) -> Result<GeoBox, Error> {
     let mut geobox = match geoboxes {
-        [Some(costs), Some(heights)] => match costs.difference(&heights) {
-            Some(how) => {
-                return Err(Error::invalid(format!(
-                    "the elevation raster does not line up with the costs: {how}; put both on one grid with gdalwarp"
-                )));
-            }
-            None => GeoBox {
-                georeference: costs.georeference.or(heights.georeference),
-                crs: costs.crs.or(heights.crs),
-                ..costs
-            },
+        [Some(costs), Some(heights)] if costs.difference(&heights).is_none() => GeoBox {
+            georeference: costs.georeference.or(heights.georeference),
+            crs: costs.crs.or(heights.crs),
+            ..costs
         },
         [costs, heights] => costs.or(heights).ok_or_else(|| Error::invalid("a map needs a raster"))?,
     };

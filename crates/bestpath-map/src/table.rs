@@ -7,8 +7,9 @@ const MOST_ROWS_TO_HEADER: usize = 20;
 const DELIMITERS: &[u8] = b",;\t|";
 
 pub struct Table {
-    /// In lower case.
     header: Vec<String>,
+    /// False if the first row was data.
+    pub has_header: bool,
     pub rows: Vec<Row>,
     delimiter: u8,
 }
@@ -70,10 +71,8 @@ impl Table {
     pub fn find(text: &str, is_header: impl Fn(&Self) -> bool) -> Result<Option<Self>, Error> {
         let found = DELIMITERS.iter().find_map(|&delimiter| {
             let mut rows = rows(text, delimiter);
-            let as_header = |row: Row| {
-                let header = row.fields.iter().map(|name| name.to_lowercase()).collect();
-                Self { header, rows: Vec::new(), delimiter }
-            };
+            let as_header =
+                |row: Row| Self { header: row.fields, has_header: true, rows: Vec::new(), delimiter };
             let table = rows.by_ref().take(MOST_ROWS_TO_HEADER).map(as_header).find(&is_header)?;
             Some(Self { rows: rows.collect(), ..table })
         });
@@ -83,11 +82,22 @@ impl Table {
         Ok(found)
     }
 
-    /// Treats the line that was found as the header as the first row of data.
-    pub fn without_header(text: &str, table: Self) -> Self {
+    /// The table whose header has one of the names of each column, with the indexes of those columns. A table that has just so
+    /// many columns needs no header.
+    pub fn with_columns<const N: usize>(
+        text: &str,
+        names: [&[&str]; N],
+    ) -> Result<Option<(Self, [usize; N])>, Error> {
+        let is_named = |table: &Self| names.iter().all(|names| table.column(names).is_some());
+        if let Some(table) = Self::find(text, is_named)? {
+            let columns = names.map(|names| table.column(names).unwrap_or_default());
+            return Ok(Some((table, columns)));
+        }
+        let is_first_row = |table: &Self| table.header.len() == N && table.header[0].parse::<f64>().is_ok();
+        let Some(table) = Self::find(text, is_first_row)? else { return Ok(None) };
         let mut rows: Vec<_> = rows(text, table.delimiter).collect();
         rows.drain(..rows.len() - table.rows.len() - 1);
-        Self { rows, ..table }
+        Ok(Some((Self { rows, has_header: false, ..table }, std::array::from_fn(|index| index))))
     }
 
     pub fn header(&self) -> &[String] {
@@ -96,7 +106,7 @@ impl Table {
 
     /// The column that has the earliest of these names.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.header.iter().position(|own| own == name))
+        names.iter().find_map(|name| self.header.iter().position(|own| own.eq_ignore_ascii_case(name)))
     }
 
     /// The numbers in some columns, row by row. `word` gives the number that a word stands for.
@@ -105,6 +115,15 @@ impl Table {
         columns: [usize; N],
         word: fn(&str) -> Option<f64>,
     ) -> Result<Vec<[f64; N]>, Error> {
+        self.numbers_by_row(columns, word).collect()
+    }
+
+    /// As [`numbers`](Self::numbers), with an error for each row that has one.
+    pub fn numbers_by_row<const N: usize>(
+        &self,
+        columns: [usize; N],
+        word: fn(&str) -> Option<f64>,
+    ) -> impl Iterator<Item = Result<[f64; N], Error>> {
         let texts = || self.rows.iter().flat_map(|row| columns.map(|column| row.get(column)));
         let (commas, points) =
             (texts().any(|text| text.contains(',')), texts().any(|text| text.contains('.')));
@@ -114,7 +133,7 @@ impl Table {
                 .is_some_and(|(whole, rest)| rest.len() != 3 || whole.len() > 4 || whole == "0")
         };
         let decimal_comma = commas && !points && (self.delimiter == b';' || texts().any(is_fraction));
-        let read = |row: &Row| {
+        let read = move |row: &Row| {
             if row.fields.len() > self.header.len() {
                 let (count, wanted) = (row.fields.len(), self.header.len());
                 return Err(Error::at(
@@ -139,6 +158,6 @@ impl Table {
             }
             Ok(numbers)
         };
-        self.rows.iter().map(read).collect()
+        self.rows.iter().map(read)
     }
 }

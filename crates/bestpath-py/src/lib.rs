@@ -23,7 +23,7 @@ mod _native {
     #[pymodule_export]
     use crate::field::{Field, totals_from};
     #[pymodule_export]
-    use crate::map::{Map, Route, Sites};
+    use crate::map::{Areas, Map, Route, Sites};
     #[pymodule_export]
     use crate::read::read;
     #[pymodule_export]
@@ -34,6 +34,12 @@ mod _native {
     use crate::solve::{alternatives, solve};
     #[pymodule_export]
     use crate::stream::Stream;
+
+    #[pymodule_init]
+    fn init(_module: &pyo3::Bound<pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        bestpath_map::set_gdal(Box::new(crate::map::Extra));
+        Ok(())
+    }
 
     /// Runs a command line, and returns its exit code. `again` starts a fresh process that does the same.
     #[pyo3::pyfunction]

@@ -13,7 +13,7 @@ use crate::model::number::Number;
 use crate::model::offsets::Offsets;
 use crate::model::place::Place;
 use crate::model::rules::Rules;
-use crate::model::slope::{Climb, SlopeCost, Walk};
+use crate::model::slope::{SlopeCost, SlopeRule};
 use crate::result::solution::Solution;
 use crate::tree::PathTree;
 
@@ -32,7 +32,7 @@ pub struct Field {
     deadlines: Option<GridCopy>,
     spends: Option<GridCopy>,
     metric: Option<MapMetric>,
-    slope_cost: Option<(Walk, Climb, GridCopy)>,
+    slope_cost: Option<(SlopeRule, GridCopy)>,
 }
 
 impl Field {
@@ -40,9 +40,8 @@ impl Field {
         let rows = tree.reached_rows();
         let copy = |grid: &Grid| GridCopy::new(grid, rows.clone());
         let prices = grid.prices.iter().map(|(moves, prices)| Ok((moves.clone(), copy(prices)?)));
-        let slope_cost = grid
-            .slope_cost
-            .map(|slope| copy(&slope.heights).map(|heights| (slope.walk, slope.climb, heights)));
+        let slope_cost =
+            grid.slope_cost.map(|slope| copy(&slope.heights).map(|heights| (slope.rule.clone(), heights)));
         Ok(Self {
             rules: rules.clone(),
             values: copy(grid)?,
@@ -92,7 +91,7 @@ impl Field {
         let prices = self.prices.iter().map(|(moves, prices)| Ok((moves.clone(), prices.grid()?)));
         let prices = prices.collect::<Result<Vec<_>, Error>>()?;
         let slope_cost = match &self.slope_cost {
-            Some((walk, climb, heights)) => Some(SlopeCost::new(*walk, heights.grid()?).with_climb(*climb)),
+            Some((rule, heights)) => Some(SlopeCost { rule: rule.clone(), heights: heights.grid()? }),
             None => None,
         };
         let [heights, deadlines, spends] = [&self.heights, &self.deadlines, &self.spends]

@@ -29,6 +29,7 @@ mod engines;
 mod field;
 mod graph;
 mod input;
+mod measure;
 mod model;
 mod np_hard;
 mod options;

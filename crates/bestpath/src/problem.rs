@@ -16,6 +16,7 @@ use crate::options::Options;
 use crate::plan::{Plan, verified};
 use crate::planner::{self, Engine};
 use crate::result::count::Count;
+use crate::result::path::Path;
 use crate::result::solution::Solution;
 use crate::result::violation::{Violation, ViolationKind};
 use crate::routes::{self, alternatives, nearest, straighten};
@@ -147,6 +148,20 @@ impl<'a> Problem<'a> {
         found.into_iter().enumerate().map(finish).collect()
     }
 
+    /// The vertices and the total of the [straight line](Rules::with_straightening) of a path that was found in another way, such
+    /// as from a field. The path must be valid here, and the rules must ask for such a line.
+    pub fn straighten(&self, cells: &[Cell], options: &Options) -> Result<(Vec<Cell>, f64), Error> {
+        if !self.rules().straightens() {
+            return Err(Error::Rules("these rules do not ask for a straight line".into()));
+        }
+        let total = self.verify(cells.iter().copied()).map_err(|fault| Error::Rules(fault.to_string()))?;
+        let (wrap, shape) = (self.rules().wrap(), self.grid().shape());
+        let mut path = Path::wrapping(cells[0], wrap, shape);
+        cells.windows(2).try_for_each(|pair| path.go(wrap.between(shape, pair[0], pair[1]), 1))?;
+        let line = straighten::line(&self.searched(), &path, (total.to_f64(), 0.0), None, options)?;
+        Ok((line.vertices, line.total))
+    }
+
     /// Does some `work` that finds nothing if no end can be reached. Under [`Rules::with_or_nearest`] it then does the work
     /// again, for the nearest cells. The flag says whether an end was reached.
     fn or_nearest<T>(
@@ -182,10 +197,15 @@ impl<'a> Problem<'a> {
         leeway: Option<f64>,
         options: &Options,
     ) -> Result<Solution, Error> {
-        let line = self
-            .rules()
-            .straightens()
-            .then(|| straighten::line(&self.searched(), &solution, leeway, options));
+        let line = self.rules().straightens().then(|| {
+            straighten::line(
+                &self.searched(),
+                &solution.path,
+                (solution.total.to_f64(), solution.rounding),
+                leeway,
+                options,
+            )
+        });
         Ok(Solution { reached, line: line.transpose()?.map(Box::new), ..solution })
     }
 

@@ -9,7 +9,7 @@ const LAYERS: [&[&str]; 13] = [
     &["result", "options"],
     &["input"],
     &["graph", "verify"],
-    &["engines", "squeeze"],
+    &["engines", "squeeze", "measure"],
     &["planner"],
     &["solve"],
     &["np_hard", "tree"],

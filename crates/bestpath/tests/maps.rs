@@ -14,7 +14,7 @@ fn total(grid: Grid, rules: &Rules) -> Option<f64> {
 }
 
 /// The seconds of a step over cells of 10 m, with heights that are interpolated between four centres.
-fn seconds(heights: &[Vec<f64>], walk: Walk, climb: Climb, from: Cell, step: Offset) -> f64 {
+fn seconds(heights: &[Vec<f64>], walk: &Walk, climb: Climb, from: Cell, step: Offset) -> f64 {
     let pieces = if climb == Climb::Ends { 1 } else { step.0.abs().max(step.1.abs()) };
     let height = |piece: isize| {
         let [y, x] = [(from.0, step.0), (from.1, step.1)]
@@ -40,8 +40,10 @@ fn walking_times_are_those_of_bellman_and_ford() {
         let (rows, cols) = (rng.usize(1..20), rng.usize(1..20));
         let mut height = |_| if rng.u8(..12) == 0 { f64::NAN } else { 9.0 * rng.f64() };
         let heights: Vec<Vec<f64>> = (0..rows).map(|_| (0..cols).map(&mut height).collect()).collect();
-        let (walk, climb) =
-            ([Walk::Tobler, Walk::Langmuir][round % 2], [Climb::Along, Climb::Along, Climb::Ends][round % 3]);
+        let (walk, climb) = (
+            [Walk::Tobler, Walk::LANGMUIR][round % 2].clone(),
+            [Climb::Along, Climb::Along, Climb::Ends][round % 3],
+        );
         let start = (rng.usize(..rows), rng.usize(..cols));
         let rules = by_distance(["8", "16", "32", "0:3,4:-2,-3:-3,-1:5"][rng.usize(..4)])
             .with_spacing(10.0, 10.0)
@@ -55,7 +57,8 @@ fn walking_times_are_those_of_bellman_and_ford() {
                 for &step in rules.offsets().as_slice() {
                     let to = Wrap::None.step((rows, cols), from, step);
                     if to.0 < rows && to.1 < cols {
-                        let offer = best[from.0 * cols + from.1] + seconds(&heights, walk, climb, from, step);
+                        let offer =
+                            best[from.0 * cols + from.1] + seconds(&heights, &walk, climb, from, step);
                         if offer < best[to.0 * cols + to.1] {
                             best[to.0 * cols + to.1] = offer;
                             changed.push(to);
@@ -90,10 +93,11 @@ fn walking_times_are_those_of_bellman_and_ford() {
 #[test]
 fn a_long_move_goes_down_into_a_gorge_unless_only_its_ends_count() {
     let heights = [100, 0, 100, 100, 0, 100];
-    let slope = SlopeCost::new(Walk::Langmuir, Grid::new(&heights, 2, 3).unwrap());
+    let slope = SlopeCost::new(Walk::LANGMUIR, Grid::new(&heights, 2, 3).unwrap());
     let (rules, length) = (by_distance("16").with_spacing(10.0, 10.0), 10.0 * 5f64.sqrt());
     let seconds = |climb| {
-        total(Grid::new(&[0; 6], 2, 3).unwrap().with_slope_cost(&slope.with_climb(climb)), &rules).unwrap()
+        total(Grid::new(&[0; 6], 2, 3).unwrap().with_slope_cost(&slope.clone().with_climb(climb)), &rules)
+            .unwrap()
     };
     assert!((seconds(Climb::Along) - (0.72 * length + 199.98 + 600.0)).abs() < 1e-9);
     assert!((seconds(Climb::Ends) - 0.72 * length).abs() < 1e-9);

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use bestpath_io::write::{Batch, OutputFile, by_extension};
+use bestpath_map::VectorFile;
 
-use super::options::{MapArgs, place, sites};
-use super::outputs::RoutesFile;
+use super::options::{LineArgs, MapArgs, fit, place, sites};
 use crate::output::{self, counted};
 
 #[derive(clap::Args)]
@@ -18,9 +18,11 @@ pub struct Args {
     /// Write the matrix to FILE.csv [default: print it]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also write every route to FILE.geojson or FILE.csv
+    /// Also write every route to FILE.geojson, FILE.csv, FILE.gpx or FILE.tif
     #[arg(long, value_name = "FILE")]
     routes: Option<PathBuf>,
+    #[command(flatten)]
+    lines: LineArgs,
     #[command(flatten)]
     map: MapArgs,
 }
@@ -30,16 +32,17 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let table =
         |path: &PathBuf| by_extension(path, &[("csv", ())]).and_then(|()| OutputFile::create(path, &inputs));
     let file = args.output.as_ref().map(table).transpose()?;
-    let lines = args.routes.as_ref().map(|path| RoutesFile::create(path, &inputs)).transpose()?;
+    let lines = args.routes.as_ref().map(|path| VectorFile::for_routes(path, &inputs)).transpose()?;
     let drawing = args.map.drawing(&inputs, file.iter().chain(lines.as_ref().map(|lines| &lines.file)))?;
-    let map = args.map.open()?;
+    let map = args.map.open(args.lines.rules())?;
+    let lines = fit(lines, &map)?;
     let sites = sites(&map, "site", &args.sites)?;
     let matrix = args.map.search(|job| map.matrix(&sites, lines.is_some() || drawing.is_some(), job))?;
 
     let (routes, mut batch) = (Vec::from_iter(&matrix.routes), Batch::default());
     super::options::tell_slip(&map, &routes);
     if let Some(lines) = lines {
-        lines.write(&mut batch, &map, &routes)?;
+        lines.write_routes(&mut batch, &map, &routes, args.map.threads())?;
     }
     if let Some(drawing) = drawing {
         let caption = format!("routes between {}", counted(sites.len(), "site"));

@@ -8,12 +8,16 @@ use bestpath::{Climb, Number, Offsets, Walk};
 use bestpath_io::Error;
 use bestpath_io::read::Hint;
 use bestpath_io::rules::RuleSpec;
-use bestpath_io::write::OutputFile;
-use bestpath_map::{BAND_COMMAND, Classes, Diagnostics, JobOptions, Map, PlaceInput, Route, Settings, Site};
+use bestpath_io::write::{OutputFile, json};
+use bestpath_map::{
+    BAND_COMMAND, Classes, Diagnostics, JobOptions, Map, PlaceInput, Route, Settings, Site, VectorFile,
+    read_foreign_raster, read_slope_table, split_layer,
+};
 
 use super::outputs::PictureFile;
+use super::overlays::OverlayArgs;
 use crate::input::{self, ReadArgs};
-use crate::progress::{Progress, brief};
+use crate::progress::Progress;
 use crate::rules::one_of;
 
 #[derive(clap::Args)]
@@ -22,16 +26,23 @@ pub struct MapArgs {
     /// The cost of a metre at each cell, or its class
     #[arg(help_heading = None)]
     raster: Option<PathBuf>,
-    /// A CSV of value,cost that turns the raster's classes into costs; a cost may be `wall`
+    /// A CSV of value,cost or from,to,cost that turns the raster's classes into costs; a cost may be `wall`
     #[arg(long, value_name = "FILE")]
     classes: Option<PathBuf>,
-    /// A raster of heights in metres. With --walk, totals are seconds
+    #[command(flatten)]
+    overlays: OverlayArgs,
+    /// A raster of heights in metres, for --walk, --slope-table or --max-grade
     #[arg(long, value_name = "DEM")]
     elevation: Option<PathBuf>,
-    /// Tobler's hiking function times RASTER, or Langmuir's rule (as in r.walk) plus RASTER
+    /// Seconds by tobler, tobler-offpath, naismith or langmuir[:A,B,C,D]; energy by herzog, llobera-sluckin or minetti; or wheeled:CRITICAL_PERCENT
     #[arg(long, value_name = "MODEL")]
-    #[arg(value_parser = one_of::<Walk>(&["tobler", "langmuir"]))]
     walk: Option<Walk>,
+    /// A CSV of grade,cost: the cost of a metre by the grade in percent
+    #[arg(long, value_name = "FILE", conflicts_with = "walk")]
+    slope_table: Option<PathBuf>,
+    /// No part of a step may be steeper, up or down
+    #[arg(long, value_name = "PERCENT", value_parser = percent, allow_hyphen_values = true)]
+    max_grade: Option<f64>,
     /// Whether a long move follows the ground, or only its two ends count, as in r.walk [default: along]
     #[arg(long, value_name = "HOW", value_parser = one_of::<Climb>(&["along", "ends"]))]
     climb: Option<Climb>,
@@ -44,6 +55,12 @@ pub struct MapArgs {
     /// Charge P for each right angle that a route turns; not for a corridor
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     turn_cost: Option<Number>,
+    /// The sharpest turn between two steps
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
+    max_turn: Option<Number>,
+    /// Keep the centre of each cell of a route more than this far from that of any wall
+    #[arg(long, value_name = "METRES", allow_hyphen_values = true)]
+    clearance: Option<Number>,
     /// X,Y and the lines that are written are WGS 84 longitude and latitude
     #[arg(long)]
     lonlat: bool,
@@ -53,6 +70,12 @@ pub struct MapArgs {
     /// Move a point that is on a wall to the nearest open cell, if that is this close
     #[arg(long, value_name = "METRES", allow_hyphen_values = true)]
     snap: Option<f64>,
+    /// Leave out the sites that are off the map, on a wall or blank, and list them
+    #[arg(long)]
+    skip_invalid: bool,
+    /// Name the sites by this attribute
+    #[arg(long, value_name = "NAME")]
+    name_field: Option<String>,
     /// Draw the result to FILE.svg or FILE.png
     #[arg(long, value_name = "FILE")]
     draw: Option<PathBuf>,
@@ -63,6 +86,23 @@ pub struct MapArgs {
     reading: ReadArgs,
 }
 
+#[derive(clap::Args)]
+pub struct LineArgs {
+    /// Turn each route into few straight segments
+    #[arg(long, help_heading = None)]
+    straighten: bool,
+}
+
+impl LineArgs {
+    pub fn rules(&self) -> RuleSpec {
+        RuleSpec { straighten: self.straighten.then_some(true), ..RuleSpec::default() }
+    }
+}
+
+pub fn percent(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches('%').parse().map_err(|_| "use a number, such as 5")
+}
+
 /// Checks a place as it is typed, before any raster is read.
 pub fn place(text: &str) -> Result<String, Error> {
     PlaceInput::parse(text).map(|_| text.into())
@@ -71,9 +111,12 @@ pub fn place(text: &str) -> Result<String, Error> {
 impl MapArgs {
     /// The files that the command may read. No output may replace one of them.
     pub fn inputs<'a>(&'a self, places: &[&'a [String]]) -> Vec<&'a Path> {
-        let own =
-            [&self.raster, &self.classes, &self.elevation].into_iter().filter_map(|file| file.as_deref());
-        own.chain(places.iter().flat_map(|places| places.iter().map(Path::new))).collect()
+        let own = [&self.raster, &self.classes, &self.elevation, &self.slope_table]
+            .into_iter()
+            .filter_map(|file| file.as_deref());
+        let named =
+            places.iter().flat_map(|places| places.iter().map(String::as_str)).chain(self.overlays.files());
+        own.chain(named.map(Path::new)).map(|name| split_layer(name).0).collect()
     }
 
     /// Prepares the file of `--draw`, and checks that it and the other `outputs` are all different files.
@@ -93,25 +136,40 @@ impl MapArgs {
         Ok(drawing)
     }
 
-    pub fn open(&self) -> Result<Map> {
+    /// `rules` are those of one command alone.
+    pub fn open(&self, rules: RuleSpec) -> Result<Map> {
         let settings = Settings {
             rules: RuleSpec {
                 moves: self.moves.clone(),
                 cut_corners: self.no_corner_cutting.then_some(false),
                 turn_cost: self.turn_cost,
-                ..RuleSpec::default()
+                max_turn: self.max_turn,
+                clearance: self.clearance,
+                ..rules
             },
             walls: self.reading.walls(None),
             classes: self.classes.as_deref().map(Classes::read).transpose()?,
-            walk: self.walk,
+            overlays: self.overlays.overlays()?,
+            walk: self.slope_table.as_deref().map(read_slope_table).transpose()?.or(self.walk.clone()),
+            max_grade: self.max_grade,
             climb: self.climb,
             crs: self.crs.clone(),
             lonlat: self.lonlat,
             snap: self.snap,
+            skip_invalid: self.skip_invalid,
+            name_field: self.name_field.clone(),
         };
         settings.check(self.raster.is_some(), self.elevation.is_some())?;
         let read = |reading: &ReadArgs, file: &Path| {
-            let raster = reading.open_on(self.threads(), file, |opened| opened.read_all())?;
+            let raster =
+                reading.open_on(self.threads(), file, |opened| opened.read_all()).or_else(|error| {
+                    match read_foreign_raster(file, &reading.options(self.threads())) {
+                        Some(foreign) => {
+                            foreign.map_err(|error| anyhow!(error.in_file(file).spell(input::flag)))
+                        }
+                        None => Err(error),
+                    }
+                })?;
             input::tell_all(&format!("warning: {}", input::name(file)), &raster.about.warnings);
             input::tell_all(&format!("note: {}", input::name(file)), &raster.about.notes);
             anyhow::Ok(raster)
@@ -129,23 +187,43 @@ impl MapArgs {
             })
         });
         let elevation = elevation.transpose()?;
-        printing_diagnostics(|diagnostics| Map::new(costs, elevation, settings, diagnostics))
+        printing_diagnostics(|diagnostics| {
+            let _progress = Progress::busy("preparing the map");
+            Map::new(costs, elevation, settings, diagnostics)
+        })
     }
 
     pub fn threads(&self) -> usize {
         self.threads.map_or(0, usize::from)
     }
 
+    pub fn job<'a>(&self, progress: &'a (dyn Fn(f64) + Sync)) -> JobOptions<'a> {
+        JobOptions { threads: self.threads(), cancel: None, progress }
+    }
+
     /// Runs a job under a progress bar.
     pub fn search<T>(&self, job: impl FnOnce(JobOptions) -> Result<T, Error>) -> Result<T> {
         let bar = Progress::share("searching");
-        Ok(job(JobOptions { threads: self.threads(), cancel: None, progress: &|share| bar.set(share) })?)
+        Ok(job(self.job(&|share| bar.set(share)))?)
     }
 }
 
 pub fn sites(map: &Map, role: &str, places: &[String]) -> Result<Vec<Site>> {
     let places = places.iter().map(|text| PlaceInput::parse(text)).collect::<Result<_, _>>()?;
     printing_diagnostics(|diagnostics| map.sites(role, places, None, diagnostics))
+}
+
+pub fn ends(map: &Map, places: &[String]) -> Result<Vec<Site>> {
+    let places = places.iter().map(|text| PlaceInput::parse(text)).collect::<Result<_, _>>()?;
+    printing_diagnostics(|diagnostics| map.ends(places, None, diagnostics))
+}
+
+pub fn fit(file: Option<VectorFile>, map: &Map) -> Result<Option<VectorFile>> {
+    printing_diagnostics(|diagnostics| file.map(|file| file.fit(map, diagnostics)).transpose())
+}
+
+pub fn print_json(report: &serde_json::Value) -> Result<()> {
+    crate::output::print(|out| json::write(out, report).and_then(|()| writeln!(out)))
 }
 
 pub fn tell_slip(map: &Map, routes: &[&Route]) {
@@ -155,23 +233,10 @@ pub fn tell_slip(map: &Map, routes: &[&Route]) {
 }
 
 /// Runs `step` and prints its notes and warnings, even if it fails.
-fn printing_diagnostics<T>(step: impl FnOnce(&mut Diagnostics) -> Result<T, Error>) -> Result<T> {
+pub fn printing_diagnostics<T>(step: impl FnOnce(&mut Diagnostics) -> Result<T, Error>) -> Result<T> {
     let mut diagnostics = Diagnostics::default();
     let outcome = step(&mut diagnostics);
     input::tell_all("note", &diagnostics.notes);
     input::tell_all("warning", &diagnostics.warnings);
     Ok(outcome?)
-}
-
-/// A total for people to read.
-pub fn total(map: &Map, total: f64) -> String {
-    let (number, minutes) = (brief(Number::Float(total)), (total / 60.0).round());
-    match map.has_elevation() {
-        true if (60.0..1e7).contains(&minutes) => {
-            format!("{number} s ({} h {} min)", (minutes / 60.0).floor(), minutes % 60.0)
-        }
-        true if (1.0..60.0).contains(&minutes) => format!("{number} s ({minutes} min)"),
-        true => format!("{number} s"),
-        false => number.to_string(),
-    }
 }

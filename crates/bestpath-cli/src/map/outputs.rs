@@ -5,32 +5,14 @@ use std::path::Path;
 use anyhow::Result;
 use bestpath_io::draw::ImageFormat;
 use bestpath_io::write::{Batch, OutputFile};
-use bestpath_map::{LineFormat, Map, Route, Site};
+use bestpath_map::{Map, Route, Site};
 
-use crate::input;
 use crate::progress::Progress;
-
-/// A GeoJSON or CSV file for routes, which is known to be writable.
-pub struct RoutesFile {
-    pub file: OutputFile,
-    format: LineFormat,
-}
 
 /// An SVG or PNG file, which is known to be writable.
 pub struct PictureFile {
     pub file: OutputFile,
     format: ImageFormat,
-}
-
-impl RoutesFile {
-    pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self> {
-        Ok(Self { file: OutputFile::create(path, inputs)?, format: LineFormat::of(path)? })
-    }
-
-    pub fn write(self, batch: &mut Batch, map: &Map, routes: &[&Route]) -> Result<()> {
-        input::tell_all("warning", map.warning_for(self.format).as_slice());
-        Ok(batch.add(self.file, |out| map.write_routes(out, routes, self.format))?)
-    }
 }
 
 impl PictureFile {

@@ -6,16 +6,14 @@ use std::process::ExitCode;
 use std::slice::from_ref;
 
 use anyhow::Result;
-use bestpath::Number;
-use bestpath_io::quote;
-use bestpath_io::write::{Batch, json};
-use bestpath_map::{Map, Route, Site};
+use bestpath_io::rules::RuleSpec;
+use bestpath_io::write::Batch;
+use bestpath_io::write::report::fewer_routes_note;
+use bestpath_map::{Map, Route, Site, VectorFile};
 
-use super::NO_ROUTE;
-use super::options::{MapArgs, place, sites, total};
-use super::outputs::RoutesFile;
+use super::options::{LineArgs, MapArgs, ends, fit, place, print_json, sites, tell_slip};
+use super::summary::{in_brief, shown, write_route};
 use crate::output::{self, Report, counted, entry};
-use crate::progress::brief;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,10 +26,24 @@ pub struct Args {
     /// A place to pass through; repeat it for more, in order
     #[arg(long, value_name = "PLACE", value_parser = place, allow_hyphen_values = true)]
     via: Vec<String>,
+    /// Pass every site of this file, in the best order
+    #[arg(long, value_name = "FILE", value_parser = place, allow_hyphen_values = true, conflicts_with_all = ["via", "each"])]
+    visit: Vec<String>,
     /// Find a route to each feature of --to
     #[arg(long)]
     each: bool,
-    /// Write the line to FILE.geojson or FILE.csv
+    /// If the end cannot be reached, go as near as possible
+    #[arg(long)]
+    or_nearest: bool,
+    /// Find up to K routes, the best first; the later ones are good, but not proven best
+    #[arg(long, value_name = "K", requires = "apart", conflicts_with_all = ["via", "visit", "each"])]
+    alternatives: Option<std::num::NonZero<usize>>,
+    /// Keep at least half of each later route this far from every earlier one
+    #[arg(long, value_name = "METRES", requires = "alternatives", allow_hyphen_values = true)]
+    apart: Option<f64>,
+    #[command(flatten)]
+    lines: LineArgs,
+    /// Write the line to FILE.geojson, FILE.csv, FILE.gpx or FILE.tif
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// What to print
@@ -42,88 +54,110 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let inputs = args.map.inputs(&[&args.from, &args.to, &args.via]);
-    let file = args.output.as_ref().map(|path| RoutesFile::create(path, &inputs)).transpose()?;
+    let inputs = args.map.inputs(&[&args.from, &args.to, &args.via, &args.visit]);
+    let file = args.output.as_ref().map(|path| VectorFile::for_routes(path, &inputs)).transpose()?;
     let drawing = args.map.drawing(&inputs, file.as_ref().map(|lines| &lines.file))?;
-    let map = args.map.open()?;
-    let (from, to) = (sites(&map, "start", &args.from)?, sites(&map, "end", &args.to)?);
+    let map =
+        args.map.open(RuleSpec { or_nearest: args.or_nearest.then_some(true), ..args.lines.rules() })?;
+    let file = fit(file, &map)?;
+    let (from, to) = (sites(&map, "start", &args.from)?, ends(&map, &args.to)?);
+    let visit = if args.visit.is_empty() { Vec::new() } else { sites(&map, "site", &args.visit)? };
     let via: Vec<_> =
         args.via.iter().map(|stop| sites(&map, "waypoint", from_ref(stop))).collect::<Result<_>>()?;
     for (name, stop) in args.via.iter().zip(&via).filter(|(_, stop)| stop.len() > 1) {
         output::tell(format_args!(
-            "note: the route passes through the best one of the {} places in {name}; to visit each, give each its own --via",
+            "note: the route passes through the best one of the {} places in {name}; to pass them all, use --visit",
             stop.len()
         ));
     }
-    let found = args.map.search(|job| match args.each {
-        true => map.routes(&from, &via, &to, job),
-        false => map.route(&from, &via, &to, job).map(|route| vec![route]),
+    let wanted = args.alternatives.map(usize::from).zip(args.apart);
+    let found = args.map.search(|job| match wanted {
+        Some(wanted) => {
+            map.alternatives(&from, &to, wanted, job).map(|routes| routes.into_iter().map(Some).collect())
+        }
+        None if args.each => map.routes(&from, &via, &to, job),
+        None if !visit.is_empty() => map.tour(&from, &visit, &to, job).map(|route| vec![route]),
+        None => map.route(&from, &via, &to, job).map(|route| vec![route]),
     })?;
     let routes: Vec<_> = found.iter().flatten().collect();
-    super::options::tell_slip(&map, &routes);
+    tell_slip(&map, &routes);
+    if let Some(note) = wanted.and_then(|(count, apart)| fewer_routes_note(routes.len(), count, apart)) {
+        output::tell(format_args!("note: {note}"));
+    }
+    let stops = [&via[..], &Vec::from_iter(visit.iter().map(|site| vec![site.clone()]))].concat();
+    let why_none = routes
+        .is_empty()
+        .then(|| args.map.search(|job| map.why_no_route(&from, &stops, &to, job)))
+        .transpose()?;
 
     // Files come first, so that a failure leaves nothing on standard output.
     let mut batch = Batch::default();
     if let Some(file) = file.filter(|_| !routes.is_empty()) {
-        file.write(&mut batch, &map, &routes)?;
+        file.write_routes(&mut batch, &map, &routes, args.map.threads())?;
     }
     if let Some(drawing) = drawing {
-        let caption = match routes[..] {
-            [route] => format!("total {}, length {}", total(&map, route.total), length(&map, route)),
-            _ => counted(routes.len(), "route"),
-        };
-        let all = [&from[..], &via.concat(), &to].concat();
-        drawing.write(&mut batch, &map, None, &routes, &all, &caption)?;
+        let caption =
+            if let [route] = routes[..] { in_brief(&map, route) } else { counted(routes.len(), "route") };
+        drawing.write(
+            &mut batch,
+            &map,
+            None,
+            &routes,
+            &[&from[..], &stops.concat(), &to].concat(),
+            &caption,
+        )?;
     }
     batch.commit()?;
-    match args.format {
-        Report::Json => {
-            let report = map.report(&found, args.each.then_some(&to))?;
-            output::print(|out| json::write(out, &report).and_then(|()| writeln!(out)))?;
+    match (args.format, &why_none) {
+        (Report::Json, _) if args.each => print_json(&map.report_each(&found, &to)?)?,
+        (Report::Json, _) if wanted.is_some() => print_json(&map.report_alternatives(&routes)?)?,
+        (Report::Json, _) => print_json(&map.report(routes.first().copied())?)?,
+        (Report::Summary, _) if args.each => output::print(|out| list(out, &map, &found, &to))?,
+        (Report::Summary, Some(why)) => {
+            output::print(|out| entry(out, "status", format_args!("no-path: {why}")))?
         }
-        Report::Summary if args.each => output::print(|out| list(out, &map, &found, &to))?,
-        Report::Summary => output::print(|out| summarise(out, &map, routes.first().copied()))?,
+        (Report::Summary, None) => output::print(|out| summarise(out, &map, &routes))?,
     }
-    if routes.len() < found.len() && !routes.is_empty() {
-        output::tell(format_args!(
-            "warning: no route leads to {} of the {} ends",
-            found.len() - routes.len(),
-            found.len()
-        ));
+    match why_none {
+        Some(why) if why != bestpath_map::NO_ROUTE && (args.each || args.format == Report::Json) => {
+            output::tell(why)
+        }
+        None if routes.len() < found.len() => {
+            output::tell(format_args!(
+                "warning: no route leads to {} of the {} ends",
+                found.len() - routes.len(),
+                found.len()
+            ));
+        }
+        _ => {}
     }
     Ok(if routes.is_empty() { output::NO_PATH.into() } else { ExitCode::SUCCESS })
 }
 
-fn length(map: &Map, route: &Route) -> String {
-    format!("{}{}", brief(Number::Float(route.length)), if map.has_metres() { " m" } else { "" })
-}
-
-/// Escapes a name's control characters, which a terminal would act on.
-fn shown(name: &str) -> String {
-    if name.contains(char::is_control) { quote(name) } else { name.into() }
-}
-
-fn summarise(out: &mut dyn Write, map: &Map, route: Option<&Route>) -> io::Result<()> {
-    let Some(route) = route else { return entry(out, "status", format_args!("no-path: {NO_ROUTE}")) };
-    entry(out, "total", total(map, route.total))?;
-    entry(out, "length", format_args!("{}, {}", length(map, route), counted(route.cells.len(), "cell")))?;
-    entry(out, "from", shown(&route.from))?;
-    entry(out, "to", shown(&route.to))?;
-    entry(out, "status", "optimal")
+fn summarise(out: &mut dyn Write, map: &Map, routes: &[&Route]) -> io::Result<()> {
+    (1..).zip(routes).try_for_each(|(number, route)| match number {
+        1 => write_route(out, map, route),
+        _ => entry(out, &format!("route {number}"), in_brief(map, route)),
+    })
 }
 
 fn list(out: &mut dyn Write, map: &Map, found: &[Option<Route>], to: &[Site]) -> io::Result<()> {
     let width = to.iter().map(|site| shown(&site.name).chars().count()).max().unwrap_or(0).min(40);
     for (route, site) in found.iter().zip(to) {
-        let text = route.as_ref().map_or("no route".into(), |route| {
+        let describe = |route: &Route| {
             format!(
-                "total {}, length {}, from {}",
-                total(map, route.total),
-                length(map, route),
-                shown(&route.from)
+                "{}, from {}{}",
+                in_brief(map, route),
+                shown(&route.from),
+                if route.reached { "" } else { ", not reached" }
             )
-        });
-        writeln!(out, "{:width$}  {text}", shown(&site.name))?;
+        };
+        writeln!(
+            out,
+            "{:width$}  {}",
+            shown(&site.name),
+            route.as_ref().map_or("no route".into(), describe)
+        )?;
     }
     Ok(())
 }

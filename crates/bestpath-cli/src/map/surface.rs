@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use bestpath_io::rules::RuleSpec;
 use bestpath_io::write::Batch;
-use bestpath_map::{Map, RasterFile, SurfaceQuery};
+use bestpath_map::{Amount, Map, NO_ROUTE, RasterFile, SurfaceQuery, VectorFile};
 
-use super::NO_ROUTE;
-use super::options::{MapArgs, place, sites, total};
+use super::options::{MapArgs, fit, percent, place, sites};
+use super::summary::total;
 use crate::output::{self, counted, entry};
 use crate::progress::Progress;
 
@@ -22,11 +23,20 @@ pub struct SurfaceArgs {
     #[arg(long, value_name = "PLACE", group = "sources", value_parser = place, allow_hyphen_values = true)]
     to: Vec<String>,
     /// Write the totals to FILE.tif, FILE.asc or FILE.npy
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
-    /// Stop at this total, and leave no-data beyond
+    #[arg(short, long, value_name = "FILE", required_unless_present_any = ["zones", "catchments", "nearest", "direction", "draw"])]
+    output: Option<PathBuf>,
+    /// Stop at this total or time, such as 2h, and leave no-data beyond
     #[arg(long, value_name = "C", allow_hyphen_values = true)]
-    limit: Option<f64>,
+    limit: Option<Amount>,
+    /// The totals or times of the zones, as in 30min,1h,2h
+    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "zones", allow_hyphen_values = true)]
+    levels: Vec<Amount>,
+    /// Write the area within each level as polygons to FILE.geojson
+    #[arg(long, value_name = "FILE", requires = "levels")]
+    zones: Option<PathBuf>,
+    /// Write the area that is nearest to each site as polygons to FILE.geojson, with its attributes
+    #[arg(long, value_name = "FILE")]
+    catchments: Option<PathBuf>,
     /// Also write each cell's source: its value in a raster, or its number from 1
     #[arg(long, value_name = "FILE")]
     nearest: Option<PathBuf>,
@@ -55,28 +65,34 @@ pub struct CorridorArgs {
     map: MapArgs,
 }
 
-fn percent(text: &str) -> Result<f64, &'static str> {
-    text.trim_end_matches('%').parse().map_err(|_| "use a number, such as 5")
-}
-
 pub fn surface(args: &SurfaceArgs) -> Result<ExitCode> {
     let inputs = args.map.inputs(&[&args.from, &args.to]);
     let create = |path: Option<&Path>| path.map(|path| RasterFile::create(path, &inputs)).transpose();
-    let file = RasterFile::create(&args.output, &inputs)?;
-    let (nearest, direction) = (create(args.nearest.as_deref())?, create(args.direction.as_deref())?);
-    let drawing = args
-        .map
-        .drawing(&inputs, [&file].into_iter().chain(&nearest).chain(&direction).map(|raster| &raster.file))?;
-    let map = args.map.open()?;
-    let fit = |file: Option<RasterFile>| file.map(|file| file.fit(&map)).transpose();
-    let (file, nearest, direction) = (file.fit(&map)?, fit(nearest)?, fit(direction)?);
+    let (file, nearest, direction) = (
+        create(args.output.as_deref())?,
+        create(args.nearest.as_deref())?,
+        create(args.direction.as_deref())?,
+    );
+    let for_areas = |path: Option<&Path>| path.map(|path| VectorFile::for_areas(path, &inputs)).transpose();
+    let (zones, catchments) = (for_areas(args.zones.as_deref())?, for_areas(args.catchments.as_deref())?);
+    let rasters = [&file, &nearest, &direction].into_iter().flatten().map(|raster| &raster.file);
+    let drawing = args.map.drawing(
+        &inputs,
+        rasters.chain([&zones, &catchments].into_iter().flatten().map(|areas| &areas.file)),
+    )?;
+    let map = args.map.open(RuleSpec::default())?;
+    let fit_raster = |file: Option<RasterFile>| file.map(|file| file.fit(&map)).transpose();
+    let (file, nearest, direction) = (fit_raster(file)?, fit_raster(nearest)?, fit_raster(direction)?);
+    let (zones, catchments) = (fit(zones, &map)?, fit(catchments, &map)?);
+    let limit = args.limit.as_ref().map(|limit| map.total_of(limit)).transpose()?;
+    map.levels(&args.levels, limit)?;
     let toward = args.from.is_empty();
     let sites = if toward { sites(&map, "end", &args.to) } else { sites(&map, "start", &args.from) }?;
 
-    let query = SurfaceQuery { sites: &sites, toward, limit: args.limit };
+    let query = SurfaceQuery { sites: &sites, toward, limit };
     let mut batch = Batch::default();
     let (tree, alone);
-    let totals = if nearest.is_some() || direction.is_some() {
+    let totals = if nearest.is_some() || direction.is_some() || catchments.is_some() {
         tree = args.map.search(|job| map.tree(query, job))?;
         if let Some(file) = nearest {
             let labels = args.map.search(|job| map.nearest(&tree, &sites, job))?;
@@ -85,15 +101,25 @@ pub fn surface(args: &SurfaceArgs) -> Result<ExitCode> {
         if let Some(file) = direction {
             write(file, &mut batch, &map, &map.direction(&tree)?, &args.map)?;
         }
+        if let Some(file) = catchments {
+            let _progress = Progress::busy("tracing the catchments");
+            file.write_areas(&mut batch, &map, &map.catchments(&tree, &sites, args.map.job(&|_| {}))?)?;
+        }
         tree.totals()
     } else {
         alone = args.map.search(|job| map.totals(query, job))?;
         &alone
     };
-    write(file, &mut batch, &map, totals, &args.map)?;
+    if let Some(file) = file {
+        write(file, &mut batch, &map, totals, &args.map)?;
+    }
+    if let Some(file) = zones {
+        let _progress = Progress::busy("tracing the zones");
+        file.write_areas(&mut batch, &map, &map.zones(totals, &args.levels, limit)?)?;
+    }
     let sources = format!("{} {}", if toward { "to" } else { "from" }, counted(sites.len(), "place"));
     if let Some(drawing) = drawing {
-        let caption = format!("{} {sources}", if map.has_elevation() { "seconds" } else { "totals" });
+        let caption = format!("{} {sources}", if map.has_seconds() { "seconds" } else { "totals" });
         drawing.write(&mut batch, &map, Some(totals), &[], &sites, &caption)?;
     }
     batch.commit()?;
@@ -104,7 +130,7 @@ pub fn corridor(args: &CorridorArgs) -> Result<ExitCode> {
     let inputs = args.map.inputs(&[&args.from, &args.to]);
     let file = RasterFile::create(&args.output, &inputs)?;
     let drawing = args.map.drawing(&inputs, [&file.file])?;
-    let map = args.map.open()?;
+    let map = args.map.open(RuleSpec::default())?;
     let file = file.fit(&map)?;
     let (from, to) = (sites(&map, "start", &args.from)?, sites(&map, "end", &args.to)?);
     let Some(corridor) = args.map.search(|job| map.corridor(&from, &to, args.within, job))? else {

@@ -8,14 +8,17 @@ use proj4rs::adaptors::transform_xy;
 use super::datum::{Datum, Shift};
 use super::{Crs, Ellipsoid};
 use crate::Point;
+use crate::gdal::{self, Transformer};
 
 /// An error of up to this many metres needs no note, since WGS 84 itself is no more exact.
 const NEGLIGIBLE_ERROR: f64 = 1.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Conversion {
     /// The source and the target of each step. There is no step between a system and itself.
     steps: Vec<[Proj; 2]>,
+    /// If this is set, PROJ does the work.
+    transformer: Option<Transformer>,
     /// What a user should know of its accuracy.
     pub caveat: Option<Message>,
 }
@@ -26,16 +29,21 @@ fn any_datum() -> Option<Proj> {
 }
 
 impl Conversion {
-    pub const NONE: Self = Self { steps: Vec::new(), caveat: None };
+    pub const NONE: Self = Self { steps: Vec::new(), transformer: None, caveat: None };
 
     /// To longitude and latitude on the system's own datum.
     pub fn unproject(crs: &Crs) -> Option<Self> {
-        Some(Self { steps: vec![[crs.projection()?, any_datum()?]], caveat: None })
+        Some(Self { steps: vec![[crs.projection()?, any_datum()?]], transformer: None, caveat: None })
     }
 
     /// From longitude and latitude on the system's own datum.
     pub fn project(crs: &Crs) -> Option<Self> {
-        Some(Self { steps: vec![[any_datum()?, crs.projection()?]], caveat: None })
+        Some(Self { steps: vec![[any_datum()?, crs.projection()?]], transformer: None, caveat: None })
+    }
+
+    /// `error` is in metres, if it is known.
+    pub fn by_proj(transformer: Transformer, systems: [&Crs; 2], error: Option<f64>) -> Self {
+        Self { steps: Vec::new(), transformer: Some(transformer), caveat: caveat(systems, error) }
     }
 
     /// `area` has longitudes and latitudes on the map, with its middle first. They choose the datum shift.
@@ -46,7 +54,8 @@ impl Conversion {
         let refuse = |why: String| {
             Error::invalid(format!(
                 "cannot convert from {from} to {to}: {why}; give the places in the raster's own coordinates, \
-                 which ogr2ogr -t_srs can work out"
+                 which ogr2ogr -t_srs can work out{}",
+                if gdal::installed().is_some() { "" } else { gdal::ADVICE }
             ))
         };
         let unknown = |crs: &Crs| refuse(format!("the definition of {crs} is not known here"));
@@ -58,18 +67,7 @@ impl Conversion {
         let datums = [from.datum().ok_or_else(|| unknown(from))?, to.datum().ok_or_else(|| unknown(to))?];
         let same_projection = projections_agree(from, to, area);
         let (shifts, error) = datum_shifts([from, to], &datums, same_projection, area).map_err(refuse)?;
-        conversion.caveat = match error {
-            Some(metres) if metres <= NEGLIGIBLE_ERROR => None,
-            Some(metres) => Some(format!(
-                "{from} is converted to {to} without a datum grid, so a point can be about {} m off",
-                (metres - 0.01).ceil()
-            )),
-            None => Some(format!(
-                "the shift between the datums of {from} and {to} is not known here for this area; \
-                 if they differ, a point can be hundreds of metres off"
-            )),
-        }
-        .map(Message::from);
+        conversion.caveat = caveat([from, to], error);
         match shifts {
             Some(shifts) => conversion.steps.push(shifts),
             None if same_projection => return Ok(Self { steps: Vec::new(), ..conversion }),
@@ -81,6 +79,9 @@ impl Conversion {
 
     /// `None` for a point that one of the systems does not cover.
     pub fn apply(&self, (x, y): Point) -> Option<Point> {
+        if let Some(transformer) = &self.transformer {
+            return transformer((x, y));
+        }
         let (Some([from, _]), Some([_, to])) = (self.steps.first(), self.steps.last()) else {
             return Some((x, y));
         };
@@ -94,6 +95,21 @@ impl Conversion {
         })?;
         Some(if to.is_latlong() { (x.to_degrees(), y.to_degrees()) } else { (x, y) })
     }
+}
+
+fn caveat([from, to]: [&Crs; 2], error: Option<f64>) -> Option<Message> {
+    let text = match error {
+        Some(metres) if metres <= NEGLIGIBLE_ERROR => return None,
+        Some(metres) => format!(
+            "{from} is converted to {to} without a datum grid, so a point can be about {} m off",
+            (metres - 0.01).ceil()
+        ),
+        None => format!(
+            "the shift between the datums of {from} and {to} is not known here for this area; \
+             if they differ, a point can be hundreds of metres off"
+        ),
+    };
+    Some(text.into())
 }
 
 /// Whether two systems give the same coordinates, to a millimetre, to each of some longitudes and latitudes.

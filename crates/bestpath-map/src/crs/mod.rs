@@ -132,6 +132,11 @@ impl Crs {
         )))
     }
 
+    /// `EPSG:N` or WKT.
+    pub fn definition(&self) -> Option<String> {
+        self.system.epsg.map(|code| format!("EPSG:{code}")).or_else(|| self.wkt.clone())
+    }
+
     pub fn is_degrees(&self) -> bool {
         self.system.degrees
     }

@@ -52,7 +52,7 @@ impl Map {
                 if symmetric {
                     totals[to * count + from] = total;
                     if let Some(route) = &route {
-                        memory::push(&mut routes, ((to, from), reversed(route)?))?;
+                        memory::push(&mut routes, ((to, from), route.reversed()?))?;
                     }
                 }
                 route.map_or(Ok(()), |route| memory::push(&mut routes, ((from, to), route)))?;
@@ -81,14 +81,10 @@ impl Map {
         let entry = |to| {
             // The total is the field's, so that the matrix is the same with and without its routes.
             let total = self.least_total(tree.totals(), to, job)?;
-            let found = self.trace(from_ref(&tree), &start, self.union(to, job)?)?;
-            Ok((total, found.map(|(_, legs)| self.join(total, &legs, from, to)).transpose()?))
+            let found =
+                self.with_grid(|grid| self.trace(grid, from_ref(&tree), &start, self.union(to, job)?))?;
+            Ok((total, found.map(|(_, legs)| self.join(total, &legs, from, to, job)).transpose()?))
         };
         others.map(entry).collect()
     }
-}
-
-fn reversed(route: &Route) -> Result<Route, Error> {
-    let cells = memory::collect(route.cells.iter().rev().copied())?;
-    Ok(Route { cells, from: route.to.clone(), to: route.from.clone(), ..*route })
 }

@@ -1,20 +1,31 @@
-//! Routes, surfaces, corridors and matrices. Each job runs one or more of the solver's searches.
+//! Routes, surfaces, corridors, matrices and networks. Each job runs one or more of the solver's searches.
 
+mod areas;
+mod found;
 mod matrix;
+mod network;
+mod order;
 mod route;
+mod score;
 mod surface;
+mod visit;
 
 use std::sync::atomic::AtomicBool;
 
+pub use areas::Area;
 use bestpath::{Options, Place};
 use bestpath_base::memory;
 use bestpath_io::Error;
 use bestpath_io::read::{Hint, Message};
+pub use found::{Line, Route};
 pub use matrix::Matrix;
-pub use route::Route;
+pub use network::Network;
+pub use score::Score;
 pub use surface::{Corridor, SurfaceQuery};
 
 use crate::{Map, Site};
+
+pub const NO_ROUTE: &str = "no route joins these places";
 
 /// How to run a job.
 #[derive(Clone, Copy)]
@@ -51,6 +62,27 @@ impl JobOptions<'_> {
 }
 
 impl Map {
+    fn refuse_turn_limit(&self) -> Result<(), Error> {
+        let fault = || {
+            Err(Error::invalid(
+                "a turn limit does not go with waypoints or sites to visit, since it would miss the turn at each",
+            ))
+        };
+        if self.settings.rules.max_turn.is_some() { fault() } else { Ok(()) }
+    }
+
+    /// For a job that joins two legs from separate searches.
+    fn refuse_turns(&self, job: &str) -> Result<(), Error> {
+        let option = match self.settings.rules.max_turn {
+            _ if self.rules.turn_cost().to_f64() > 0.0 => "turn cost",
+            Some(_) => "turn limit",
+            None => return Ok(()),
+        };
+        Err(Error::invalid(format!(
+            "{job} takes no {option}, since it would miss the turn where its two legs meet"
+        )))
+    }
+
     /// The open cells of any of the sites.
     fn union(&self, sites: &[Site], job: JobOptions) -> Result<Place, Error> {
         let cells = memory::collect(self.open_cells(&self.runs(sites, job.cancel)?)?)?;

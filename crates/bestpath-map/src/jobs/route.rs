@@ -2,26 +2,16 @@
 
 use std::slice::from_ref;
 
-use bestpath::{Cell, Grid, PathTree, Place, Problem, Search, Solution};
-use bestpath_base::{Sum, memory};
+use bestpath::{Cell, Grid, PathTree, Place, Problem, Rules, Search, Solution};
+use bestpath_base::memory;
 use bestpath_io::Error;
 
-use super::JobOptions;
-use crate::geobox::format_point;
-use crate::{Map, Point, Site};
+use super::{JobOptions, Line, Route};
+use crate::profile::Ground;
+use crate::{Map, Site};
 
-#[derive(Clone, Debug)]
-pub struct Route {
-    pub total: f64,
-    /// The horizontal length.
-    pub length: f64,
-    pub cells: Vec<Cell>,
-    /// The names of the sites that it joins.
-    pub from: String,
-    pub to: String,
-    /// The first two walls between which it slips, where they touch only at a corner.
-    pub slips_between: Option<[Cell; 2]>,
-}
+/// The total of a route, and its verified legs.
+type Legs = (f64, Vec<Solution>);
 
 impl Map {
     /// `None` if there is no route. It passes through one of the sites of each entry of `via`.
@@ -32,26 +22,73 @@ impl Map {
         to: &[Site],
         job: JobOptions,
     ) -> Result<Option<Route>, Error> {
-        let stops = [from].into_iter().chain(via.iter().map(Vec::as_slice)).chain([to]);
+        let found = self.with_grid(|grid| self.legs(grid, from, via, to, job))?;
+        found.map(|(total, legs)| self.join(total, &legs, from, to, job)).transpose()
+    }
+
+    fn legs(
+        &self,
+        grid: Grid,
+        from: &[Site],
+        via: &[Vec<Site>],
+        to: &[Site],
+        job: JobOptions,
+    ) -> Result<Option<Legs>, Error> {
+        let stops = [from].into_iter().chain(via.iter().map(Vec::as_slice));
         let stops: Vec<Place> = stops.map(|sites| self.union(sites, job)).collect::<Result<_, _>>()?;
+        // Where a stop on the way has several cells, which one is best depends on all the legs.
+        if stops[1..].iter().any(|stop| !matches!(stop, Place::Cell(..))) {
+            if self.or_nearest() {
+                return Err(Error::invalid(
+                    "a route can stop at the nearest cell only if each waypoint is one point",
+                ));
+            }
+            return self.trace(grid, &self.trees(grid, from, via, job)?, &stops[0], self.union(to, job)?);
+        } else if !via.is_empty() {
+            self.refuse_turn_limit()?;
+        }
+        let mut legs = Vec::new();
+        for (index, start) in stops.iter().enumerate() {
+            let rules = stops
+                .get(index + 1)
+                .map_or_else(|| self.rules_to(to, job), |end| Ok(self.rules.clone().with_end(end.clone())))?;
+            let rules = rules.with_start(start.clone());
+            match job.search(index, stops.len(), |options| Problem::new(grid, &rules)?.solve_with(options))? {
+                Some(leg) => legs.push(leg),
+                None => return Ok(None),
+            }
+        }
+        Ok(Some((legs.iter().map(|leg| leg.total().to_f64()).sum(), legs)))
+    }
+
+    /// The rules of a route that ends at these sites, or as near as it can if the settings allow that.
+    fn rules_to(&self, sites: &[Site], job: JobOptions) -> Result<Rules, Error> {
+        let cols = self.shape().1;
+        let all = || {
+            memory::collect(
+                self.runs(sites, job.cancel)?.into_iter().flatten().map(|index| (index / cols, index % cols)),
+            )
+            .map_err(Error::from)
+        };
+        let end =
+            if self.or_nearest() { Place::cells(self.shape(), all()?)? } else { self.union(sites, job)? };
+        Ok(self.rules.clone().with_end(end).with_or_nearest(self.or_nearest()))
+    }
+
+    /// Up to `count` routes, the best first. At least half of each later one lies `apart` or further from every earlier one.
+    pub fn alternatives(
+        &self,
+        from: &[Site],
+        to: &[Site],
+        (count, apart): (usize, f64),
+        job: JobOptions,
+    ) -> Result<Vec<Route>, Error> {
+        let rules =
+            self.rules_to(to, job)?.with_start(self.union(from, job)?).with_straightening(self.straightens());
         let found = self.with_grid(|grid| {
-            // Where a stop on the way has several cells, which one is best depends on all the legs.
-            if stops[1..=via.len()].iter().any(|stop| !matches!(stop, Place::Cell(..))) {
-                return self.trace(&self.trees(grid, from, via, job)?, &stops[0], self.union(to, job)?);
-            }
-            let mut legs = Vec::new();
-            for (index, ends) in stops.windows(2).enumerate() {
-                let rules = self.rules.clone().with_start(ends[0].clone()).with_end(ends[1].clone());
-                match job
-                    .search(index, via.len() + 1, |options| Problem::new(grid, &rules)?.solve_with(options))?
-                {
-                    Some(leg) => legs.push(leg),
-                    None => return Ok(None),
-                }
-            }
-            Ok(Some((legs.iter().map(|leg| leg.total().to_f64()).sum(), legs)))
+            job.search(0, 1, |options| Problem::new(grid, &rules)?.alternatives(count, apart, options))
         })?;
-        found.map(|(total, legs)| self.join(total, &legs, from, to)).transpose()
+        found.iter().map(|route| self.join(route.total().to_f64(), from_ref(route), from, to, job)).collect()
     }
 
     /// The best route to each of the sites `to`, from one search.
@@ -62,13 +99,64 @@ impl Map {
         to: &[Site],
         job: JobOptions,
     ) -> Result<Vec<Option<Route>>, Error> {
-        let trees = self.with_grid(|grid| self.trees(grid, from, via, job))?;
-        let start = self.union(from, job)?;
-        let route = |site| {
-            let found = self.trace(&trees, &start, self.union(from_ref(site), job)?)?;
-            found.map(|(total, legs)| self.join(total, &legs, from, from_ref(site))).transpose()
+        self.with_grid(|grid| {
+            let (trees, start) = (self.trees(grid, from, via, job)?, self.union(from, job)?);
+            let route = |site| {
+                let is_open = self.open_cells(&self.runs(from_ref(site), job.cancel)?)?.next().is_some();
+                match if is_open {
+                    self.trace(grid, &trees, &start, self.union(from_ref(site), job)?)?
+                } else {
+                    None
+                } {
+                    Some((total, legs)) => self.join(total, &legs, from, from_ref(site), job).map(Some),
+                    None if self.or_nearest() => self.route(from, via, from_ref(site), job),
+                    None => Ok(None),
+                }
+            };
+            to.iter().map(route).collect()
+        })
+    }
+
+    /// Says that there is no route and, if only the grade limit is in the way, the least limit that has one.
+    pub fn why_no_route(
+        &self,
+        from: &[Site],
+        via: &[Vec<Site>],
+        to: &[Site],
+        job: JobOptions,
+    ) -> Result<String, Error> {
+        // Grades are counted in tenths of a percent here.
+        let steepest = |tenths: Option<f64>| {
+            let found = self.with_slope(false, tenths.map(|tenths| tenths / 10.0), |grid| {
+                self.legs(grid, from, via, to, job)
+            })?;
+            let Some((_, legs)) = found else { return Ok(None) };
+            let climbing = self.climbing(&Route::of_legs(0.0, &legs)?)?;
+            Ok::<_, Error>(
+                climbing
+                    .max_grade
+                    .map(|percent| (10.0 * percent).ceil().min(tenths.unwrap_or(f64::INFINITY))),
+            )
         };
-        to.iter().map(route).collect()
+        let Some((limit, mut enough)) = self
+            .settings
+            .max_grade
+            .map_or(Ok(None), |limit| steepest(None).map(|found| found.map(|found| (limit, found))))?
+        else {
+            return Ok(super::NO_ROUTE.into());
+        };
+        let mut too_low = (10.0 * limit).floor();
+        while enough - too_low > 1.0 {
+            let middle = f64::midpoint(too_low, enough).floor();
+            match steepest(Some(middle))? {
+                Some(found) => enough = found,
+                None => too_low = middle,
+            }
+        }
+        Ok(format!(
+            "no route is within a grade of {limit}%; the least grade that has one is {}%",
+            enough / 10.0
+        ))
     }
 
     /// A shortest-path tree for each leg. Each starts from the totals that the previous tree has at the waypoint.
@@ -79,6 +167,7 @@ impl Map {
         via: &[Vec<Site>],
         job: JobOptions,
     ) -> Result<Vec<PathTree>, Error> {
+        via.iter().try_for_each(|_| self.refuse_turn_limit())?;
         let (rules, count) = (self.rules.clone().with_start(self.union(from, job)?), via.len() + 1);
         let mut trees =
             vec![job.search(0, count, |options| Search::from_starts(grid, &rules).tree(options))?];
@@ -95,6 +184,23 @@ impl Map {
         Ok(trees)
     }
 
+    /// The total at a place, and the legs that lead there from the `start` of the first tree.
+    pub(super) fn trace(
+        &self,
+        grid: Grid,
+        trees: &[PathTree],
+        start: &Place,
+        mut end: Place,
+    ) -> Result<Option<Legs>, Error> {
+        let (rules, mut legs) = (self.rules.clone().with_start(start.clone()), Vec::new());
+        for tree in trees.iter().rev() {
+            let Some(leg) = tree.path(grid, &rules, &[end])? else { return Ok(None) };
+            end = leg.path().start().into();
+            legs.insert(0, leg);
+        }
+        Ok(legs.last().map(|last| last.total().to_f64()).map(|total| (total, legs)))
+    }
+
     /// Joins legs into a route, and names the sites at its ends.
     pub(super) fn join(
         &self,
@@ -102,75 +208,55 @@ impl Map {
         legs: &[Solution],
         from: &[Site],
         to: &[Site],
+        job: JobOptions,
     ) -> Result<Route, Error> {
-        let cells =
-            legs.iter().enumerate().flat_map(|(index, leg)| leg.path().cells().skip(usize::from(index > 0)));
-        let (cells, mut length) = (memory::collect(cells)?, Sum::from(0.0));
-        for pair in cells.windows(2) {
-            length +=
-                self.metric.length(pair[0].0, self.rules.wrap().between(self.shape(), pair[0], pair[1]));
-        }
+        let route = Route::of_legs(total, legs)?;
         let name = |sites: &[Site], cell: Option<&Cell>| {
             let site = cell.map(|&cell| self.site_at(sites, cell)).transpose()?.flatten();
-            Ok::<_, Error>(site.map(|site| site.name.clone()).unwrap_or_default())
+            Ok::<_, Error>(
+                site.or(sites.first().filter(|_| sites.len() == 1))
+                    .map(|site| site.name.clone())
+                    .unwrap_or_default(),
+            )
         };
-        Ok(Route {
-            total,
-            length: length.value(),
-            from: name(from, cells.first())?,
-            to: name(to, cells.last())?,
-            slips_between: self.with_grid(|grid| {
-                Ok(legs.iter().find_map(|leg| leg.path().slips_between(&grid, &self.rules)))
-            })?,
-            cells,
-        })
+        // The cells that a clearance closes are no real walls, so a route may slip between those.
+        let walls = self.costs.grid()?;
+        let slips_between = legs.iter().find_map(|leg| leg.path().slips_between(&walls, &self.rules));
+        self.finish(
+            Route {
+                from: name(from, route.cells.first())?,
+                to: name(to, route.cells.last())?,
+                slips_between,
+                ..route
+            },
+            job,
+        )
     }
 
-    /// The total at a place, and the verified legs that lead there from the `start` of the first tree.
-    pub(super) fn trace(
-        &self,
-        trees: &[PathTree],
-        start: &Place,
-        mut end: Place,
-    ) -> Result<Option<(f64, Vec<Solution>)>, Error> {
-        let (rules, mut legs) = (self.rules.clone().with_start(start.clone()), Vec::new());
-        for tree in trees.iter().rev() {
-            let Some(leg) = self.with_grid(|grid| Ok(tree.path(grid, &rules, &[end])?))? else {
-                return Ok(None);
+    /// Gives a route its straight line, if it should have one, and its length.
+    pub(super) fn finish(&self, mut route: Route, job: JobOptions) -> Result<Route, Error> {
+        if self.straightens() && route.line.is_none() {
+            let rules =
+                self.rules.clone().with_start(Place::Any).with_end(Place::Any).with_straightening(true);
+            let straighten = |grid: Grid| {
+                let (problem, mut line) = (Problem::new(grid, &rules)?, Line::default());
+                for leg in route.legs() {
+                    let (vertices, total) =
+                        JobOptions { progress: &|_| {}, ..job }
+                            .search(0, 1, |options| problem.straighten(leg, options))?;
+                    line.vertices.pop();
+                    line.vertices.extend(vertices);
+                    line.total += total;
+                }
+                Ok(line)
             };
-            end = leg.path().start().into();
-            legs.insert(0, leg);
+            route.line = Some(self.with_route_grid(&route, straighten)?);
         }
-        Ok(legs.last().map(|last| last.total().to_f64()).map(|total| (total, legs)))
-    }
-
-    /// A note on the first of these routes that slips between two walls. It names the `option` that prevents that.
-    pub fn slip_note<'a>(&self, routes: impl IntoIterator<Item = &'a Route>, option: &str) -> Option<String> {
-        let [a, b] = routes.into_iter().find_map(|route| route.slips_between)?;
-        // Across the edge of a wrapped map the two walls lie far apart, so the first stands for the place.
-        let [a, b] = [a, if a.1.abs_diff(b.1) > 1 { a } else { b }].map(|cell| self.geobox.centre(cell));
-        let corner = self.to_user.apply(((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0))?;
-        Some(format!(
-            "a route slips between two walls that touch only at a corner, at {}; to close such gaps, use {option}",
-            format_point(corner)
-        ))
-    }
-
-    /// The centres of a route's cells, as longitude and latitude if the settings ask for that.
-    pub fn coordinates(&self, route: &Route) -> Result<Vec<Point>, Error> {
-        let mut points = memory::collect(route.cells.iter().map(|&cell| self.geobox.centre(cell)))?;
-        for point in &mut points {
-            *point = self.to_user.apply(*point).ok_or_else(|| {
-                Error::invalid(format!(
-                    "the route passes {}, which has no longitude and latitude",
-                    format_point(*point)
-                ))
-            })?;
-            // A raster's longitudes may run from 0 to 360.
-            if self.settings.lonlat && point.0.abs() > 180.0 {
-                point.0 -= 360.0 * (point.0 / 360.0).round();
-            }
-        }
-        Ok(points)
+        let (ground, mut length) = (Ground::of(self)?, bestpath_base::Sum::default());
+        route
+            .vertices()
+            .windows(2)
+            .for_each(|pair| length += ground.length(ground.segment(pair[0], pair[1])));
+        Ok(Route { length: length.value(), ..route })
     }
 }

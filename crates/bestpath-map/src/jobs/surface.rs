@@ -57,17 +57,31 @@ impl Map {
 
     /// The label of the site that each cell's route joins it to. Where sites overlap, the first counts.
     pub fn nearest(&self, tree: &PathTree, sites: &[Site], job: JobOptions) -> Result<Vec<f64>, Error> {
-        let mut labels = memory::filled(tree.sources().len(), f64::NAN)?;
+        // Collecting in place reuses the memory of the indexes.
+        let label = |index: isize| sites.get(index as usize).map_or(f64::NAN, |site| site.label);
+        Ok(self.nearest_indexes(tree, sites, job)?.into_iter().map(label).collect())
+    }
+
+    /// The same as indexes among the sites, with -1 for none.
+    pub(super) fn nearest_indexes(
+        &self,
+        tree: &PathTree,
+        sites: &[Site],
+        job: JobOptions,
+    ) -> Result<Vec<isize>, Error> {
+        let mut owners = memory::filled(tree.sources().len(), -1)?;
         let sources_before =
             |index| tree.sources().partition_point(|(row, col)| row * self.shape().1 + col < index);
-        for site in sites.iter().rev() {
+        for (index, site) in sites.iter().enumerate().rev() {
             for run in self.runs(std::slice::from_ref(site), job.cancel)? {
-                labels[sources_before(run.start)..sources_before(run.end)].fill(site.label);
+                owners[sources_before(run.start)..sources_before(run.end)].fill(index as isize);
             }
         }
-        // Collecting in place reuses the memory of the source indexes.
-        let label = |source: isize| labels.get(source as usize).copied().unwrap_or(f64::NAN);
-        Ok(tree.nearest()?.into_iter().map(label).collect())
+        Ok(tree
+            .nearest()?
+            .into_iter()
+            .map(|source| owners.get(source as usize).copied().unwrap_or(-1))
+            .collect())
     }
 
     /// The first step from each cell toward its site, in degrees anticlockwise from the x axis.
@@ -100,11 +114,8 @@ impl Map {
     ) -> Result<Option<Corridor>, Error> {
         if within.is_some_and(|percent| percent.is_nan() || percent < 0.0) {
             return Err(Error::invalid("a corridor's width must be 0 percent or more"));
-        } else if self.rules.turn_cost().to_f64() > 0.0 {
-            return Err(Error::invalid(
-                "a corridor takes no turn cost, since it would miss the turn where its two legs meet",
-            ));
         }
+        self.refuse_turns("a corridor")?;
         let leg = |index, query| {
             self.with_search(query, job, |search| job.search(index, 2, |options| search.totals(options)))
         };

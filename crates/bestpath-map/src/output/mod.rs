@@ -1,13 +1,15 @@
 //! A map's results as files and pictures.
 
-mod lines;
+mod csv;
 mod raster;
+mod report;
+mod vector;
 
 use bestpath::{Cell, Grid};
 use bestpath_io::Error;
 use bestpath_io::draw::{MOST_MARKERS, MapOverlay, Picture};
-pub use lines::LineFormat;
 pub use raster::RasterFile;
+pub use vector::VectorFile;
 
 use crate::{Map, Route, Site};
 
@@ -26,7 +28,7 @@ impl Map {
             (None, Some(heights)) if !self.has_costs => heights.grid()?,
             _ => self.costs.grid()?,
         };
-        let routes: Vec<&[Cell]> = routes.iter().map(|route| &route.cells[..]).collect();
+        let routes: Vec<&[Cell]> = routes.iter().map(|route| route.vertices()).collect();
         let shown = sites.iter().filter(|_| sites.len() <= MOST_MARKERS);
         let marks = shown.map(|site| self.marker(site)).collect::<Result<Vec<_>, _>>()?;
         let overlay = MapOverlay {
@@ -42,11 +44,11 @@ impl Map {
     /// The site's cell nearest to its centroid, and its name unless the name is just its coordinates.
     fn marker<'a>(&self, site: &'a Site) -> Result<(Cell, &'a str), Error> {
         let runs = self.runs(std::slice::from_ref(site), None)?;
+        let cells =
+            || runs.iter().cloned().flatten().map(|index| (index / self.shape().1, index % self.shape().1));
         let add = |(rows, cols, count), (row, col)| (rows + row, cols + col, count + 1);
-        let (rows, cols, count): (usize, usize, usize) = self.open_cells(&runs)?.fold((0, 0, 0), add);
-        let cell = self
-            .open_cells(&runs)?
-            .min_by_key(|cell| cell.0.abs_diff(rows / count) + cell.1.abs_diff(cols / count));
+        let (rows, cols, count): (usize, usize, usize) = cells().fold((0, 0, 0), add);
+        let cell = cells().min_by_key(|cell| cell.0.abs_diff(rows / count) + cell.1.abs_diff(cols / count));
         Ok((cell.unwrap_or_default(), if site.typed { "" } else { &site.name }))
     }
 }

@@ -1,28 +1,37 @@
 //! A raster of results, in the place and the system of its map.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bestpath_io::Error;
 use bestpath_io::write::{Batch, OutputFile, Surface, SurfaceFormat};
 
 use crate::Map;
+use crate::gdal::{self, Content};
 
 /// A file that is checked before the work and written after it.
 pub struct RasterFile {
     pub file: OutputFile,
-    format: SurfaceFormat,
+    /// `None` stands for one of GDAL's.
+    format: Option<SurfaceFormat>,
+    inputs: Vec<PathBuf>,
     /// An ASCII grid keeps its system beside it.
     prj: Option<(OutputFile, String)>,
 }
 
 impl RasterFile {
     pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self, Error> {
-        Ok(Self { file: OutputFile::create(path, inputs)?, format: SurfaceFormat::of(path)?, prj: None })
+        let (file, format) =
+            (OutputFile::create(path, inputs)?, gdal::writer(SurfaceFormat::of(path), path, true)?);
+        Ok(Self { file, format, inputs: inputs.iter().map(PathBuf::from).collect(), prj: None })
+    }
+
+    pub(super) fn tiff(file: OutputFile) -> Self {
+        Self { file, format: Some(SurfaceFormat::Tiff), inputs: Vec::new(), prj: None }
     }
 
     /// Checks that the format can say where the map lies.
     pub fn fit(mut self, map: &Map) -> Result<Self, Error> {
-        if self.format != SurfaceFormat::Asc {
+        if self.format != Some(SurfaceFormat::Asc) {
             return Ok(self);
         }
         let (path, crs) = (self.file.name(), map.geobox.crs.as_ref());
@@ -42,7 +51,18 @@ impl RasterFile {
     pub fn write(self, batch: &mut Batch, map: &Map, totals: &[f64], threads: usize) -> Result<(), Error> {
         let system = map.geobox.crs.as_ref().map(|crs| &crs.system);
         let surface = Surface { totals, cols: map.shape().1, place: map.geobox.georeference, system };
-        batch.add_raster(self.file, |out| self.format.write(out, surface, threads))?;
+        let Some(format) = self.format else {
+            let mut tiff = std::io::Cursor::new(Vec::new());
+            SurfaceFormat::Tiff.write(&mut tiff, surface, threads)?;
+            return gdal::add_translated(
+                batch,
+                self.file,
+                Content::GeoTiff(tiff.into_inner()),
+                None,
+                &self.inputs,
+            );
+        };
+        batch.add_raster(self.file, |out| format.write(out, surface, threads))?;
         self.prj.map_or(Ok(()), |(file, wkt)| batch.add(file, |out| writeln!(out, "{wkt}")))
     }
 }

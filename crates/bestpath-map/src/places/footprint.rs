@@ -115,7 +115,7 @@ impl Rasteriser<'_> {
         if self.cancel.is_some_and(|flag| flag.load(Relaxed)) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    pub(super) fn add_line(&self, line: &[Point], set: &mut RunSet) -> Result<(), Error> {
+    pub fn add_line(&self, line: &[Point], set: &mut RunSet) -> Result<(), Error> {
         for (a, b) in segments(line) {
             self.check_cancel()?;
             for row in touched(a.1, b.1, &self.rows) {
@@ -131,11 +131,68 @@ impl Rasteriser<'_> {
         Ok(())
     }
 
+    /// Adds the cells that a line touches, and where it goes exactly through a corner one more, so that each shares an edge
+    /// with the next. No path can then slip through.
+    pub fn add_chain(&self, line: &[Point], set: &mut RunSet) -> Result<(), Error> {
+        let holding =
+            |a: f64, b: f64, within: &Range<usize>| clamp(a.min(b).floor(), a.max(b).floor() + 1.0, within);
+        for (a, b) in segments(line) {
+            for row in holding(a.1, b.1, &self.rows) {
+                // Two rows work out the same x for the border between them, and so share its column.
+                let (top, bottom) = if a.1 < b.1 { (a, b) } else { (b, a) };
+                let x = |y: f64| if y >= bottom.1 { bottom.0 } else { x_at((top, bottom), y) };
+                let (from, to) = if a.1 == b.1 { (a.0, b.0) } else { (x(row as f64), x(row as f64 + 1.0)) };
+                let cols = holding(from, to, &(0..self.cols));
+                set.add(row * self.cols + cols.start..row * self.cols + cols.end)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the cells whose centres are within `radius` of a line. `axes` gives the vectors of a step down and of a step right near
+    /// a point, in the unit of that radius.
+    pub fn add_buffer(
+        &self,
+        line: &[Point],
+        radius: f64,
+        axes: impl Fn(Point) -> [[f64; 2]; 2],
+        set: &mut RunSet,
+    ) -> Result<(), Error> {
+        let dot = |a: [f64; 2], b: [f64; 2]| a[0] * b[0] + a[1] * b[1];
+        for &(x, y) in line {
+            let [down, right] = axes((x, y));
+            let (area, width) = ((down[0] * right[1] - down[1] * right[0]).abs(), dot(right, right).sqrt());
+            let reach = radius * width / area;
+            for row in clamp((y - reach - 0.5).ceil(), (y + reach + 0.5).floor(), &self.rows) {
+                let rows = row as f64 + 0.5 - y;
+                let middle = x - rows * dot(down, right) / (width * width);
+                let half = (radius.powi(2) - (rows * area / width).powi(2)).max(0.0).sqrt() / width;
+                let cols =
+                    clamp((middle - half - 0.5).ceil(), (middle + half + 0.5).floor(), &(0..self.cols));
+                set.add(row * self.cols + cols.start..row * self.cols + cols.end)?;
+            }
+        }
+        for (a, b) in segments(line).filter(|(a, b)| a != b) {
+            let aside = |at: Point, side: f64| {
+                let [down, right] = axes(at);
+                let along = [0, 1].map(|axis| (b.0 - a.0) * right[axis] + (b.1 - a.1) * down[axis]);
+                let scale =
+                    side * radius / (dot(along, along).sqrt() * (down[0] * right[1] - down[1] * right[0]));
+                (at.0 + scale * dot(along, down), at.1 - scale * dot(along, right))
+            };
+            self.add_polygon(
+                &[vec![aside(a, 1.0), aside(b, 1.0), aside(b, -1.0), aside(a, -1.0), aside(a, 1.0)]],
+                set,
+            )?;
+        }
+        Ok(())
+    }
+
     /// Fills by the even-odd rule, and returns whether the polygon holds any centre.
     ///
     /// Each edge flips one bit in each row that it crosses: that of the first centre to its right. The bits that
     /// stay set are then the starts and the ends of the runs.
-    pub(super) fn add_polygon(&self, rings: &[Vec<Point>], set: &mut RunSet) -> Result<bool, Error> {
+    pub fn add_polygon(&self, rings: &[Vec<Point>], set: &mut RunSet) -> Result<bool, Error> {
         let bounds = |coordinate: fn(&Point) -> f64, within: &Range<usize>| {
             let values = || rings.iter().flatten().map(coordinate);
             centres(

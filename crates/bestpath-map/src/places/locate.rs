@@ -9,9 +9,9 @@ use bestpath_io::read::{Hint, Message};
 
 use super::footprint::{Footprint, Rasteriser, RunSet};
 use super::snap;
-use super::vector::{DeclaredCrs, Feature, Part, VectorLayer};
 use crate::crs::{Conversion, Crs};
 use crate::geobox::{format_point, rounded};
+use crate::vector::{DeclaredCrs, Feature, Part, VectorLayer};
 use crate::{Diagnostics, Map, Point};
 
 /// A straight edge curves when it is converted. It is halved until it is within this share of a cell of that curve.
@@ -24,6 +24,8 @@ pub struct Locator<'a> {
     /// The features' system, unless it is the raster's.
     crs: Option<Crs>,
     conversion: Conversion,
+    /// Whether a feature may lie wholly on walls.
+    pub allows_walls: bool,
 }
 
 fn may_be_lonlat((x, y): Point) -> bool {
@@ -58,7 +60,7 @@ impl<'a> Locator<'a> {
             None => Conversion::NONE,
         };
         conversion.caveat.iter().for_each(|caveat| diagnostics.note(caveat.clone()));
-        Ok(Self { map, rasteriser, crs, conversion })
+        Ok(Self { map, rasteriser, crs, conversion, allows_walls: false })
     }
 
     /// `first` is the feature's first point, by which messages name it.
@@ -105,7 +107,7 @@ impl<'a> Locator<'a> {
         let runs = all.finish();
         if runs.is_empty() {
             return Err(self.off_the_map(&format!("{subject} that begins at"), first));
-        } else if self.map.open_cells(&runs)?.next().is_none() {
+        } else if !self.allows_walls && self.map.open_cells(&runs)?.next().is_none() {
             return Err(Error::invalid(format!(
                 "{subject} that begins at {} lies wholly on walls",
                 format_point(first)
@@ -115,7 +117,7 @@ impl<'a> Locator<'a> {
     }
 
     /// Converts a line to columns and rows, after adding `x_offset` to its x.
-    fn positions(&self, line: &[Point], x_offset: f64, subject: &str) -> Result<Vec<Point>, Error> {
+    pub fn positions(&self, line: &[Point], x_offset: f64, subject: &str) -> Result<Vec<Point>, Error> {
         let geobox = &self.map.geobox;
         // A projected line that crosses the date line must not jump to the map's other side.
         let unwraps = geobox.is_degrees() && self.crs.as_ref().is_some_and(|crs| !crs.is_degrees());
@@ -153,14 +155,36 @@ impl<'a> Locator<'a> {
         Ok(memory::push(points, to)?)
     }
 
+    /// A point in the raster's system, and its cell.
+    fn locate(&self, given: Point, subject: &str) -> Result<(Point, Cell), Error> {
+        let found =
+            self.conversion.apply(given).and_then(|point| Some((point, self.map.geobox.cell(point)?)));
+        found.ok_or_else(|| self.off_the_map(&format!("{subject} at"), given))
+    }
+
+    /// The column and the row of a point that must be on the map.
+    pub fn position(&self, given: Point, subject: &str) -> Result<Point, Error> {
+        let (geobox, ((x, y), (_, col))) = (&self.map.geobox, self.locate(given, subject)?);
+        let positions = geobox.x_offsets().iter().map(|x_offset| geobox.position((x + x_offset, y)));
+        Ok(positions
+            .min_by(|a, b| (a.0 - col as f64).abs().total_cmp(&(b.0 - col as f64).abs()))
+            .unwrap_or_default())
+    }
+
     fn cell(&self, given: Point, subject: &str, diagnostics: &mut Diagnostics) -> Result<Cell, Error> {
         let (geobox, is_open) = (&self.map.geobox, self.map.is_open()?);
-        let found = self.conversion.apply(given).and_then(|point| Some((point, geobox.cell(point)?)));
-        let (point, cell) = found.ok_or_else(|| self.off_the_map(&format!("{subject} at"), given))?;
-        if is_open(cell) {
+        let (point, cell) = self.locate(given, subject)?;
+        if is_open(cell) || self.allows_walls {
             return Ok(cell);
         }
-        let fault = format!("{subject} at {} is on a wall", format_point(given));
+        let is_cleared = !self.map.cleared.is_empty()
+            && self.map.costs.grid()?.get(cell).is_some_and(|cost| cost.to_f64().is_finite())
+            && !self.map.costs.grid()?.is_wall(cell);
+        let fault = format!(
+            "{subject} at {} is {} a wall",
+            format_point(given),
+            if is_cleared { "within the clearance of" } else { "on" }
+        );
         let nearest = snap::nearest_open(geobox, point, cell, is_open);
         let nearest =
             nearest.ok_or_else(|| Error::invalid(format!("{fault}, as every cell of the map is")))?;

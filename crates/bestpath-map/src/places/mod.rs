@@ -2,29 +2,28 @@
 
 mod footprint;
 mod locate;
-mod shp;
 mod site;
 mod snap;
-mod vector;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use bestpath_base::memory;
-use bestpath_io::read::{Message, Raster, ReadOptions, read_file, read_text_file};
+use bestpath_io::read::{Hint, Message, Raster};
 use bestpath_io::{Error, quote};
 pub use footprint::Footprint;
-use footprint::{Rasteriser, Run};
+use footprint::Rasteriser;
+pub(crate) use footprint::{Run, RunSet};
+pub(crate) use locate::Locator;
 pub use site::Site;
-use vector::{DeclaredCrs, Feature, VectorLayer};
 
+use crate::files::Dataset;
+use crate::gdal::split_layer;
 use crate::geobox::{GeoBox, format_point};
-use crate::layers::{Layer, without_band_option};
+use crate::layers::Layer;
+use crate::vector::{self, Attributes, VectorLayer};
 use crate::{Diagnostics, Map, Point};
-
-/// The most that is read from a pipe or a device, which may never end.
-const MOST_PIPED_BYTES: u64 = 64 << 20;
 
 /// A place as a user gives it.
 #[derive(Debug)]
@@ -46,7 +45,7 @@ impl PlaceInput {
         let pair = text.trim().trim_start_matches('(').trim_end_matches(')').split_once(',');
         match pair.and_then(|(x, y)| number(x).zip(number(y))) {
             Some(point) => Ok(Self::Point(point)),
-            None if Path::new(text).exists() => Ok(Self::File(text.into())),
+            None if split_layer(Path::new(text)).0.exists() => Ok(Self::File(text.into())),
             None => Err(Error::invalid(format!(
                 "{} is neither a point X,Y, such as 618000,3399000 or -71.06,42.36, nor a file that exists",
                 quote(text)
@@ -62,8 +61,11 @@ struct SiteCollector<'a> {
     diagnostics: &'a mut Diagnostics,
     rasteriser: Rasteriser<'a>,
     sites: Vec<Site>,
-    /// How many features had no geometry. They keep their numbers, so that labels match the file.
+    /// How many features are left out. They keep their numbers, so that labels match the file.
     skipped: usize,
+    /// Why each of the sites that are off the map, on a wall or unreadable is so.
+    invalid: Vec<Message>,
+    allows_walls: bool,
 }
 
 impl Map {
@@ -74,105 +76,141 @@ impl Map {
         cancel: Option<&AtomicBool>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Site>, Error> {
-        let sites = SiteCollector::collect(self, role, places, self.rasteriser(cancel), diagnostics)?;
+        let sites = SiteCollector::new(self, role, self.rasteriser(cancel), diagnostics).collect(places)?;
         diagnostics.notes.extend(self.note_on_covered(role, &sites, cancel)?.map(Message::from));
         Ok(sites)
     }
-}
 
-fn text_of(file: &Path) -> Result<String, Error> {
-    read_text_file(file, if file.is_file() { u64::MAX } else { MOST_PIPED_BYTES })
+    /// The sites at which a route ends. They may be on walls if it need only come near.
+    pub fn ends(
+        &self,
+        places: Vec<PlaceInput>,
+        cancel: Option<&AtomicBool>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Site>, Error> {
+        match self.or_nearest() {
+            true => SiteCollector {
+                allows_walls: true,
+                ..SiteCollector::new(self, "end", self.rasteriser(cancel), diagnostics)
+            }
+            .collect(places),
+            false => self.sites("end", places, cancel, diagnostics),
+        }
+    }
 }
 
 impl<'a> SiteCollector<'a> {
-    fn collect(
+    fn new(
         map: &'a Map,
         role: &'a str,
-        places: Vec<PlaceInput>,
         rasteriser: Rasteriser<'a>,
         diagnostics: &'a mut Diagnostics,
-    ) -> Result<Vec<Site>, Error> {
-        let mut collector = Self { map, role, diagnostics, rasteriser, sites: Vec::new(), skipped: 0 };
-        places.into_iter().try_for_each(|place| collector.add(place))?;
-        if collector.sites.is_empty() {
-            Err(Error::invalid(format!("no {role} is given")))
-        } else {
-            Ok(collector.sites)
+    ) -> Self {
+        Self {
+            map,
+            role,
+            diagnostics,
+            rasteriser,
+            sites: Vec::new(),
+            skipped: 0,
+            invalid: Vec::new(),
+            allows_walls: false,
         }
+    }
+
+    fn collect(mut self, places: Vec<PlaceInput>) -> Result<Vec<Site>, Error> {
+        places.into_iter().try_for_each(|place| self.add(place))?;
+        let (count, all) = (self.invalid.len(), self.invalid.len() + self.sites.len());
+        let list = |heading: Message| {
+            self.invalid.iter().fold(heading + ":", |list, fault| list + "\n  " + fault.clone())
+        };
+        let heading = Message::from(format!("{count} of the {all} places for the {}", self.role))
+            + if count == 1 { " is invalid" } else { " are invalid" };
+        match &self.invalid[..] {
+            [] if self.sites.is_empty() => return Err(Error::invalid(format!("no {} is given", self.role))),
+            [] => {}
+            [only] if self.sites.is_empty() => return Err(Error::invalid(only.clone())),
+            _ if self.sites.is_empty() => return Err(Error::invalid(list(heading))),
+            _ if self.map.settings.skip_invalid => {
+                self.diagnostics.warnings.push(list(heading + ", and left out"))
+            }
+            _ => {
+                return Err(Error::invalid(list(
+                    heading + "; correct what is listed, or leave it out with " + Hint::SkipInvalid,
+                )));
+            }
+        }
+        Ok(self.sites)
     }
 
     fn add(&mut self, place: PlaceInput) -> Result<(), Error> {
         match place {
             PlaceInput::Point(point) => {
-                self.add_vectors(
-                    VectorLayer { features: vec![Feature::at(point, None)], declared: DeclaredCrs::Nothing },
-                    None,
-                )?;
-                self.sites
-                    .last_mut()
-                    .into_iter()
+                let known = self.sites.len();
+                self.add_vectors(VectorLayer::at(point), None)?;
+                self.sites[known..]
+                    .iter_mut()
                     .for_each(|site| (site.name, site.typed) = (format_point(point), true));
                 Ok(())
             }
             PlaceInput::File(file) => self.add_file(&file).map_err(|error| error.in_file(&file)),
             PlaceInput::Raster(raster) => self.add_raster(*raster),
             PlaceInput::Shapes(text) => {
-                let VectorLayer { features, declared } = vector::geojson(&text)?;
-                let declared = if matches!(declared, DeclaredCrs::LikelyLonlat) {
-                    DeclaredCrs::Nothing
-                } else {
-                    declared
-                };
-                self.add_vectors(VectorLayer { features, declared }, None)
+                self.add_vectors(vector::geojson(&text)?.with_bare_coordinates(), None)
             }
             PlaceInput::Named(name, places) => {
                 let role = format!("{} {}", self.role, quote(&name));
-                let parts = SiteCollector::collect(
-                    self.map,
-                    &role,
-                    places,
-                    self.rasteriser.clone(),
-                    self.diagnostics,
-                )?;
-                self.push(Some(name), None, Footprint::union(parts.into_iter().map(|part| part.footprint))?)
+                let parts = SiteCollector {
+                    allows_walls: self.allows_walls,
+                    ..SiteCollector::new(self.map, &role, self.rasteriser.clone(), self.diagnostics)
+                };
+                let footprint = parts
+                    .collect(places)
+                    .and_then(|parts| Ok(Footprint::union(parts.into_iter().map(|part| part.footprint))?));
+                self.push_located(Some(name), Attributes::new(), footprint, None)
             }
         }
     }
 
-    fn push(&mut self, name: Option<String>, label: Option<f64>, footprint: Footprint) -> Result<(), Error> {
+    fn push(
+        &mut self,
+        name: Option<String>,
+        label: Option<f64>,
+        footprint: Footprint,
+        attributes: Attributes,
+    ) -> Result<(), Error> {
         let label = label.unwrap_or((self.sites.len() + self.skipped + 1) as f64);
         let name = name.unwrap_or_else(|| label.to_string());
-        Ok(memory::push(&mut self.sites, Site { name, typed: false, label, footprint })?)
+        Ok(memory::push(&mut self.sites, Site { name, typed: false, label, footprint, attributes })?)
+    }
+
+    /// Adds a site, or notes why it is invalid.
+    fn push_located(
+        &mut self,
+        name: Option<String>,
+        attributes: Attributes,
+        footprint: Result<Footprint, Error>,
+        file: Option<&Path>,
+    ) -> Result<(), Error> {
+        match footprint {
+            Ok(footprint) => return self.push(name, None, footprint, attributes),
+            Err(Error::Invalid(fault)) => self.invalid.push(
+                Message::from(file.map_or(String::new(), |file| format!("{}: ", file.display()))) + fault,
+            ),
+            Err(error) => return Err(error),
+        }
+        self.skipped += 1;
+        Ok(())
     }
 
     fn add_file(&mut self, file: &Path) -> Result<(), Error> {
-        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let vectors = match extension.as_str() {
-            "geojson" | "json" => Some(vector::geojson(&text_of(file)?)?),
-            "shp" => Some(shp::read(file)?),
-            "csv" | "tsv" | "txt" => vector::csv(&text_of(file)?, self.map.geobox.crs.is_some())?,
-            "gpkg" | "kml" | "kmz" | "gpx" | "gml" | "fgb" | "zip" | "dbf" | "shx" => {
-                return Err(Error::invalid(
-                    "places are read from GeoJSON, a Shapefile's .shp, CSV or a raster; convert this file with \
-                     ogr2ogr places.geojson FILE",
-                ));
-            }
-            _ => None,
+        let raster = match self.map.read_dataset(file)? {
+            Dataset::Vectors(vectors) => return self.add_vectors(vectors, Some(file)),
+            Dataset::Raster(raster) => raster,
         };
-        if let Some(vectors) = vectors {
-            return self.add_vectors(vectors, Some(file));
-        }
-        let raster = read_file(file, &ReadOptions::default());
-        let fits = raster.as_ref().is_ok_and(|raster| raster.shape == self.map.shape());
-        if matches!(extension.as_str(), "csv" | "tsv") && !fits {
-            return Err(Error::invalid(
-                "a table of places needs a header with the columns x and y, or lon and lat",
-            ));
-        }
-        let raster = raster.map_err(without_band_option)?;
         let named = |message: &Message| Message::from(format!("{}: ", file.display())) + message.clone();
         self.diagnostics.warnings.extend(raster.about.warnings.iter().map(named));
-        self.add_raster(raster)
+        self.add_raster(*raster)
     }
 
     fn add_raster(&mut self, raster: Raster) -> Result<(), Error> {
@@ -195,7 +233,7 @@ impl<'a> SiteCollector<'a> {
                         .and_then(|()| memory::push(&mut groups, (value, Vec::new())))
                         .map_err(Into::into);
                 }
-                if stored.is_ok() && is_open(cell) {
+                if stored.is_ok() && (is_open(cell) || self.allows_walls) {
                     match groups[number].1.last_mut() {
                         Some(run) if run.end == index => run.end += 1,
                         _ => {
@@ -220,31 +258,48 @@ impl<'a> SiteCollector<'a> {
             )));
         }
         groups.into_iter().try_for_each(|(value, runs)| {
-            self.push(None, Some(value), Footprint { runs, ..Footprint::default() })
+            self.push(None, Some(value), Footprint { runs, ..Footprint::default() }, Attributes::new())
         })
     }
 
     fn add_vectors(&mut self, vectors: VectorLayer, file: Option<&Path>) -> Result<(), Error> {
-        if vectors.features.iter().all(|feature| feature.first_point().is_none()) {
+        if vectors.features.iter().all(|feature| feature.first_point().is_none() && feature.fault.is_none()) {
             return Err(Error::invalid(format!("there is no feature with a geometry for the {}", self.role)));
         }
-        let locator =
-            locate::Locator::new(self.map, self.rasteriser.clone(), &vectors, file, self.diagnostics)?;
+        let field = self.map.settings.name_field.as_deref();
+        let keys = BTreeSet::from_iter(
+            vectors.features.iter().flat_map(|feature| feature.attributes.keys().map(String::as_str)),
+        );
+        if let Some(field) =
+            field.filter(|field| !keys.is_empty() && !keys.iter().any(|key| key.eq_ignore_ascii_case(field)))
+        {
+            let keys = Vec::from_iter(keys.into_iter().map(quote)).join(", ");
+            self.diagnostics.warnings.push(
+                format!("no {} has the attribute {} for its name; there are {keys}", self.role, quote(field))
+                    .into(),
+            );
+        }
+        let mut locator = Locator::new(self.map, self.rasteriser.clone(), &vectors, file, self.diagnostics)?;
+        locator.allows_walls = self.allows_walls;
         let mut empty = Vec::new();
         let several = vectors.features.len() > 1;
         for (number, feature) in (1..).zip(vectors.features) {
-            let subject = match &feature.name {
+            let name = feature.name(field);
+            let subject = match &name {
                 Some(name) => format!("the {} {}", self.role, quote(name)),
                 None if several => format!("the {} number {number}", self.role),
                 None => format!("the {}", self.role),
             };
-            let Some(first) = feature.first_point() else {
-                empty.push(subject);
-                self.skipped += 1;
-                continue;
+            let footprint = match (&feature.fault, feature.first_point()) {
+                (Some(fault), _) => Err(Error::invalid(format!("{fault} ({subject})"))),
+                (None, Some(first)) => locator.footprint(&feature, first, &subject, self.diagnostics),
+                (None, None) => {
+                    empty.push(subject);
+                    self.skipped += 1;
+                    continue;
+                }
             };
-            let footprint = locator.footprint(&feature, first, &subject, self.diagnostics)?;
-            self.push(feature.name, None, footprint)?;
+            self.push_located(name, feature.attributes, footprint, file)?;
         }
         if let [subject, others @ ..] = &empty[..] {
             let others =

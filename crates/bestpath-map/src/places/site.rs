@@ -8,9 +8,11 @@ use bestpath_io::{Error, quote};
 
 use super::footprint::{Footprint, Rasteriser, Run};
 use crate::Map;
+use crate::vector::Attributes;
 
-/// A point, a feature, or the cells of a raster that have one value. At least one of its cells is open.
-#[derive(Clone, Debug)]
+/// A point, a feature, or the cells of a raster that have one value. At least one of its cells is open, unless it is an end
+/// that a route need only come near.
+#[derive(Clone, Debug, Default)]
 pub struct Site {
     /// Its own name, or else its coordinates as they were typed, or its label.
     pub name: String,
@@ -19,10 +21,23 @@ pub struct Site {
     /// Its value in a raster, or its number from 1.
     pub label: f64,
     pub footprint: Footprint,
+    pub attributes: Attributes,
+}
+
+impl Site {
+    pub(crate) fn in_cell(name: &str, (row, col): Cell, cols: usize) -> Self {
+        let runs = std::iter::once(row * cols + col..row * cols + col + 1).collect();
+        Self {
+            name: name.into(),
+            typed: true,
+            footprint: Footprint { runs, ..Footprint::default() },
+            ..Self::default()
+        }
+    }
 }
 
 impl Map {
-    pub(super) fn rasteriser<'a>(&self, cancel: Option<&'a AtomicBool>) -> Rasteriser<'a> {
+    pub(crate) fn rasteriser<'a>(&self, cancel: Option<&'a AtomicBool>) -> Rasteriser<'a> {
         Rasteriser { rows: 0..self.shape().0, cols: self.shape().1, cancel }
     }
 
@@ -32,8 +47,8 @@ impl Map {
     }
 
     /// A function that tells whether a route may visit a cell.
-    pub(super) fn is_open(&self) -> Result<impl Fn(Cell) -> bool, Error> {
-        let grid = self.costs.grid()?;
+    pub(crate) fn is_open(&self) -> Result<impl Fn(Cell) -> bool, Error> {
+        let grid = self.cleared_grid()?;
         Ok(move |cell| !grid.is_wall(cell) && grid.get(cell) != Some(Number::Float(f64::INFINITY)))
     }
 

@@ -11,7 +11,8 @@ from importlib import import_module as _import_module
 from ._batch import Batch, solve_batch
 from ._field import Field, field
 from ._map import Map
-from ._map_results import Corridor, Matrix, Route, Routes, Surface
+from ._map_routes import Matrix, Network, Route, Routes, Score
+from ._map_surfaces import Areas, Corridor, Surface
 from ._mcp import MCP, MCP_Geometric, route_through_array
 from ._native import VERSION as _VERSION
 from ._read import Maze, read, read_maze
@@ -22,6 +23,7 @@ from ._solve import alternatives, solve, solve_many, stream_total
 __version__ = _VERSION
 __all__ = [
     "MCP",
+    "Areas",
     "Batch",
     "Corridor",
     "Field",
@@ -29,10 +31,12 @@ __all__ = [
     "Map",
     "Matrix",
     "Maze",
+    "Network",
     "NoPathError",
     "Route",
     "Router",
     "Routes",
+    "Score",
     "Solution",
     "Surface",
     "alternatives",

@@ -138,7 +138,8 @@ def is_point(place: Any) -> bool:
     return listed and len(place) == 2 and all(isinstance(part, Real) for part in place)
 
 
-def as_places(place: Any, name: str, shape: tuple[int, int]) -> list[PlaceInput]:
+def as_places(place: Any, name: str, shape: tuple[int, int] | None) -> list[PlaceInput]:
+    """Without the map's `shape`, an array of two columns is a raster, and not a list of points."""
     if isinstance(place, (str, os.PathLike)):
         return [os.fsdecode(place)]
     if is_point(place):
@@ -158,7 +159,7 @@ def as_places(place: Any, name: str, shape: tuple[int, int]) -> list[PlaceInput]
     if hasattr(place, "columns"):
         raise TypeError(f"{name} cannot be a table; pass a GeoDataFrame, or table[['x', 'y']].to_numpy()")
     if getattr(place, "ndim", 0) >= 2:
-        points = place.shape[1:] == (2,) and place.shape != shape and place.dtype.kind != "b"
+        points = place.shape[1:] == (2,) and shape not in (None, place.shape) and place.dtype.kind != "b"
         if not points or has_dims(place):
             return [as_source(place, placed=True)]
     if not isinstance(place, Iterable) or isinstance(place, bytes):

@@ -3,43 +3,28 @@
 from __future__ import annotations
 
 import functools
+import json
 import logging
-import math
-import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from numbers import Real
-from typing import Any, Literal, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import aligned, as_arrays, as_mask, dims_of
-from ._checks import amount, count, is_integer
+from ._checks import amount, count
 from ._geo import argument, as_crs, as_file, as_places, as_source, as_transform, is_point, map_dims
-from ._map_results import VERSION, Corridor, Matrix, Path, Route, Routes, Surface, check_version
+from ._map_options import APPLIED, Settings, class_table, overlays_of, walk_of, wall_values
+from ._map_results import VERSION, Path, check_version, report_diagnostics
+from ._map_routes import Matrix, Network, Route, Routes, Score
+from ._map_surfaces import Corridor, Surface
 from ._rules import thread_count
 from ._solution import NoPathError
 
 _T = TypeVar("_T")
-
-
-class Settings(NamedTuple):
-    """A pickle stores these by name, so a new one needs a default that keeps the earlier behaviour."""
-
-    rules: dict[str, object]
-    walk: str | None
-    climb: str | None
-    lonlat: bool
-    snap: float | None
-    wall: tuple[float, ...] = ()
-    classes: str | list[tuple[float, float]] | None = None
-    crs: str | None = None
-
-
-# These settings are applied to the rasters when a map is made, so a pickle has no need of them.
-_APPLIED = ("wall", "classes", "crs")
+_ByLayer: TypeAlias = Mapping[Any, float] | Sequence[tuple[Any, float]] | None
 
 
 class Map:
@@ -58,15 +43,30 @@ class Map:
         transform: An `Affine`, or its six numbers in either order. It replaces the source's own.
         crs: "EPSG:N", WKT 1 or 2, or a CRS of rasterio or pyproj, where the source names none.
         moves: 4, 8, 16 or 32.
-        elevation: Heights in metres, on the same grid. With it, totals are seconds.
-        walk: "tobler" is multiplied by the source, and "langmuir" (as in r.walk) is added to it.
+        elevation: Heights in metres. On another grid, they need the `gis` extra.
+        walk: What a metre costs at each grade: "tobler", "tobler-offpath", "naismith", "herzog",
+            "llobera-sluckin", "minetti", "wheeled:PERCENT", or a function of the grade as a fraction.
+            These are multiplied by the source, and "langmuir[:A,B,C,D]" (as in r.walk) is added to it.
+        slope_table: In place of `walk`, a CSV file or a dict of the cost by the grade in percent.
+        max_grade: No part of a step may be steeper than so many percent, up or down.
         climb: With "along", the default, a long move follows the ground. With "ends" only the heights of its
             two ends count, as in r.walk.
         classes: The cost of each value of the source: a CSV file, or a dict whose costs may be "wall".
+            A key may be a range, `(low, high)`.
+        barrier: A layer that becomes walls, or a list of them. A layer is a file, a mask or features.
+        set: Replaces the cost under some layers: a dict, or a list of pairs of a layer and its cost.
+        times: Likewise multiplies it, after `set`.
+        buffer: Likewise widens some of those layers by so many metres.
         wall: The value or values that are walls, beside no-data and NaN.
         walls: A mask of more walls.
         cut_corners: Whether a step may touch a wall's corner.
         turn_cost: The charge for each right angle that a route turns.
+        max_turn: The sharpest turn between two steps, in degrees.
+        clearance: Every cell whose centre is at most so many metres from a wall's is a wall too.
+        straighten: Whether routes become few straight segments.
+        or_nearest: Whether a route that cannot reach its end goes as near as it can.
+        skip_invalid: Whether sites that are off the map, on a wall or blank are left out with a warning.
+        name_field: The attribute that names the sites.
         lonlat: Whether bare coordinates and those of routes are WGS 84 longitude and latitude.
         snap: How many metres a point on a wall may be moved to an open cell.
         band: Which band of the source's file to read, from 1. Without a source, it is the elevation's.
@@ -86,7 +86,7 @@ class Map:
         *,
         moves: Literal["4", "8", "16", "32", 4, 8, 16, 32] = "8",
         elevation: Path | ArrayLike | None = None,
-        walk: Literal["tobler", "langmuir"] | None = None,
+        walk: str | Callable[[float], float | None] | None = None,
         classes: Path | Mapping[Any, float | Literal["wall"]] | None = None,
         wall: float | Iterable[float] = (),
         walls: ArrayLike | None = None,
@@ -97,30 +97,50 @@ class Map:
         band: int | None = None,
         threads: int | None = None,
         climb: Literal["along", "ends"] | None = None,
+        slope_table: Path | Mapping[Any, float] | ArrayLike | None = None,
+        max_grade: float | None = None,
+        barrier: Any = None,
+        set: _ByLayer = None,
+        times: _ByLayer = None,
+        buffer: _ByLayer = None,
+        max_turn: float | None = None,
+        clearance: float | None = None,
+        straighten: bool = False,
+        or_nearest: bool = False,
+        skip_invalid: bool = False,
+        name_field: str | None = None,
     ) -> None:
         if climb is not None and not isinstance(climb, str):
             raise TypeError(f"climb must be 'along' or 'ends', not {type(climb).__name__}")
         if str(moves) not in ("4", "8", "16", "32"):
             raise ValueError(f"a map takes 4, 8, 16 or 32 moves, not {moves!r}")
-        if walk is not None and not isinstance(walk, str):
-            raise TypeError(f"walk must be 'tobler' or 'langmuir', not {type(walk).__name__}")
+        if name_field is not None and not isinstance(name_field, str):
+            raise TypeError(f"name_field must be a string, not {type(name_field).__name__}")
+        dims = map_dims(elevation if source is None else source)
+        limits = {"max_turn": max_turn, "clearance": clearance}
         settings = Settings(
             rules={
                 "moves": str(moves),
                 "cut_corners": _convert("cut_corners", bool, cut_corners),
                 "turn_cost": _amount(turn_cost, "turn_cost"),
+                "straighten": _convert("straighten", bool, straighten),
+                "or_nearest": _convert("or_nearest", bool, or_nearest),
+                **{name: _amount(limit, name) for name, limit in limits.items() if limit is not None},
             },
-            walk=walk,
+            walk=walk_of(walk, slope_table),
             climb=climb,
             lonlat=_convert("lonlat", bool, lonlat),
             snap=None if snap is None else _amount(snap, "snap"),
-            wall=_convert("wall", _wall_values, wall),
-            classes=_convert("classes", _classes, classes),
+            wall=_convert("wall", wall_values, wall),
+            classes=_convert("classes", class_table, classes),
             crs=_convert("crs", as_crs, crs),
+            overlays=overlays_of(barrier, set, times, buffer, lambda layer: aligned(layer, dims)),
+            max_grade=None if max_grade is None else _amount(max_grade, "max_grade"),
+            skip_invalid=_convert("skip_invalid", bool, skip_invalid),
+            name_field=name_field,
         )
         if settings.crs is not None:
             _convert("crs", _native.Map.check_crs, settings.crs)
-        dims = map_dims(elevation if source is None else source)
         rasters = {"source": source, "elevation": aligned(elevation, dims)}
         as_raster = functools.partial(as_source, placed=transform is not None)
         opened = _native.Map.open(
@@ -136,12 +156,13 @@ class Map:
             [] if band is None else [("band", str(count(band, "band", 1)))],
             thread_count(threads),
         )
-        self._attach(_report_diagnostics(opened, level=3), settings, dims, thread_count(threads))
+        self._attach(report_diagnostics(opened, level=3), settings, dims, thread_count(threads))
         if dims and dims_of(walls):
             _check_position(walls, rasters["elevation" if source is None else "source"])
 
     def _attach(self, native: _native.Map, settings: Settings, dims: tuple[Any, ...], threads: int) -> None:
-        self._native, self._settings, self._dims, self._threads = native, settings, dims, threads
+        self._native, self._dims, self._threads = native, dims, threads
+        self._settings = settings._replace(overlays=())
         self.shape, numbers, self.crs = native.frame()
         self.transform = tuple(numbers)
 
@@ -152,9 +173,7 @@ class Map:
             "costs": costs,
             "elevation": elevation,
             "inputs": inputs,
-            "settings": {
-                key: value for key, value in self._settings._asdict().items() if key not in _APPLIED
-            },
+            "settings": {key: value for key, value in self._settings._asdict().items() if key not in APPLIED},
             "dims": self._dims,
             "threads": self._threads,
         }
@@ -171,33 +190,88 @@ class Map:
             _native.Map.restore(rasters, state["inputs"], settings, threads), settings, state["dims"], threads
         )
 
-    def route(self, start: Any, end: Any, via: Iterable[Any] = ()) -> Route:
+    def route(self, start: Any, end: Any, via: Iterable[Any] = (), *, visit: Any = None) -> Route:
         """The best route from a place to another, through each place of `via` in order.
+
+        Args:
+            visit: In place of `via`, sites that it must all pass, in the best order. With more than 15, that
+                order is good but not proven best.
 
         Raises:
             NoPathError: No route joins them.
         """
-        stops = self._sites("start", start), self._waypoints(via), self._sites("end", end)
-        (found,) = self._noted(self._native.routes(*stops, False))
+        starts, stops, ends = self._sites("start", start), self._waypoints(via), self._sites(None, end)
+        if visit is None:
+            sites, (found,) = None, self._noted(self._native.routes(starts, stops, ends, False))
+        elif stops:
+            raise ValueError("a route takes via or visit, not both")
+        else:
+            sites = self._sites("site", visit, name="visit")
+            (found,) = self._noted([self._native.tour(starts, sites, ends)])
         if found is None:
-            raise NoPathError("no route joins these places")
-        return Route(self, found, [stops[0], *stops[1], stops[2]])
+            raise NoPathError(self._native.why_no_route(starts, stops, sites, ends))
+        return Route(self, found, [starts, *([sites] if sites else stops), ends])
 
     def routes(self, start: Any, ends: Any, via: Iterable[Any] = ()) -> Routes:
         """The best route to each feature of `ends`, from one search. It is `None` where there is none."""
-        stops = self._sites("start", start), self._waypoints(via), self._sites("end", ends, name="ends")
+        stops = self._sites("start", start), self._waypoints(via), self._sites(None, ends, name="ends")
         return Routes(self, self._noted(self._native.routes(*stops, True)), [stops[0], *stops[1], stops[2]])
+
+    def alternatives(self, start: Any, end: Any, k: int = 3, *, apart: float) -> Routes:
+        """Up to `k` routes, the best first. The later ones are good but not proven best.
+
+        Args:
+            apart: At least half of each later route lies so many metres or more from every earlier one.
+
+        Raises:
+            NoPathError: No route joins them.
+        """
+        starts, ends = self._sites("start", start), self._sites(None, end)
+        found, fewer = self._native.alternatives(starts, ends, count(k, "k", 1), _amount(apart, "apart"))
+        if not found:
+            raise NoPathError(self._native.why_no_route(starts, [], None, ends))
+        if fewer:
+            warnings.warn(fewer, stacklevel=2)
+        return Routes(self, self._noted([*found]), [starts, ends])
+
+    def network(self, sites: Any, *, tree: bool = False) -> Network:
+        """The best route between each two sites whose catchments touch, within those two.
+
+        Where its two directions differ, a step costs their mean.
+
+        Args:
+            tree: Whether to keep only the cheapest routes that join all the sites.
+
+        Raises:
+            NoPathError: No route joins any two of them.
+        """
+        located = self._sites("site", sites, name="sites")
+        found, warning = self._native.network(located, bool(tree))
+        if not found:
+            raise NoPathError("no route joins these places")
+        if warning:
+            warnings.warn(warning, stacklevel=2)
+        return Network(self, found, [located])
+
+    def score(self, line: Any) -> Score:
+        """What an existing route costs, beside the best one. It is a file, a line, or points in order."""
+        with argument("line"):
+            places = as_places(line, "line", self.shape)
+        report, positions, best = report_diagnostics(self._native.score(places), 3)
+        return Score(self, json.loads(report), positions, best)
 
     def _noted(self, routes: list[_native.Route | None]) -> list[_native.Route | None]:
         if note := self._native.slip_note([route for route in routes if route is not None]):
             logging.getLogger("bestpath").info(note)
         return routes
 
-    def surface(self, start: Any = None, *, end: Any = None, limit: float | None = None) -> Surface:
-        """The best total from `start` to each cell, or from each cell to `end`, up to a limit."""
+    def surface(self, start: Any = None, *, end: Any = None, limit: float | str | None = None) -> Surface:
+        """The best total from `start` to each cell, or from each to `end`, up to a limit such as "2h"."""
         if (start is None) == (end is None):
             raise ValueError("a surface takes either start or end")
         sites = self._sites("start", start) if end is None else self._sites("end", end)
+        if isinstance(limit, str):
+            limit = _convert("limit", self._native.total_of, limit)
         return Surface(self, sites, end is not None, None if limit is None else _amount(limit, "limit"))
 
     def corridor(self, start: Any, end: Any, *, within: float | None = None) -> Corridor:
@@ -225,11 +299,17 @@ class Map:
         array = array if missing is None else np.where(missing, np.nan, array)
         self._native.save_raster(np.ascontiguousarray(array, np.float64), as_file(file))
 
-    def _sites(self, role: str, place: Any, *, name: str | None = None, level: int = 4) -> _native.Sites:
-        """Messages call one of the sites by its `role`, and the argument by its `name` if that differs."""
-        with argument(name or role):
-            places = as_places(aligned(place, self._dims), name or role, self.shape)
-        return _report_diagnostics(self._native.sites(role, places), level)
+    def _sites(
+        self, role: str | None, place: Any, *, name: str | None = None, level: int = 4
+    ) -> _native.Sites:
+        """Messages call one of the sites by its `role`, and the argument by its `name` if that differs.
+
+        Without a role they are the ends of a route, which `or_nearest` allows on walls.
+        """
+        name = name or role or "end"
+        with argument(name):
+            places = as_places(aligned(place, self._dims), name, self.shape)
+        return report_diagnostics(self._native.sites(role, places), level)
 
     def _waypoints(self, via: Any) -> list[_native.Sites]:
         listed = isinstance(via, Iterable) and not isinstance(via, (str, Mapping))
@@ -243,15 +323,6 @@ class Map:
 
 
 Map.__module__ = "bestpath"
-
-
-def _report_diagnostics(outcome: tuple[_T, list[str], list[str]], level: int) -> _T:
-    result, notes, warning_texts = outcome
-    for note in notes:
-        logging.getLogger("bestpath").info(note)
-    for warning_text in warning_texts:
-        warnings.warn(warning_text, stacklevel=level)
-    return result
 
 
 def _convert(name: str, convert: Callable[[Any], _T], value: Any) -> _T:
@@ -270,23 +341,3 @@ def _check_position(walls: Any, raster: Any) -> None:
             raise ValueError(
                 f"walls does not line up with the map along {dim}; use walls.reindex_like(source)"
             )
-
-
-def _wall_values(wall: Any) -> tuple[float, ...]:
-    values = list(wall) if isinstance(wall, Iterable) else [wall]
-    if not all(isinstance(value, Real) and not isinstance(value, bool) for value in values):
-        raise TypeError("wall must be a number or a list of numbers; pass a mask as walls")
-    return tuple(
-        int(value) if is_integer(value) and abs(int(value)) < 2**64 else float(value) for value in values
-    )
-
-
-def _classes(classes: Any) -> str | list[tuple[float, float]] | None:
-    if classes is None or isinstance(classes, (str, os.PathLike)):
-        return None if classes is None else os.fsdecode(classes)
-    if not hasattr(classes, "items"):
-        raise TypeError(f"classes must be a file or a dict of costs, not {type(classes).__name__}")
-    return [
-        (float(value), math.inf if cost == "wall" else float(amount(cost, f"the cost of the class {value}")))
-        for value, cost in classes.items()
-    ]

@@ -2,15 +2,18 @@
 
 use std::path::PathBuf;
 
-use bestpath::Number;
+use bestpath::{Number, Walk};
 use bestpath_io::Error;
 use bestpath_io::read::{Georeference, Raster, ReadOptions, read_file};
 use bestpath_io::rules::RuleSpec;
-use bestpath_map::{Classes, Diagnostics, PlaceInput, Point, system_named};
+use bestpath_map::{
+    Class, Classes, Diagnostics, Effect, PlaceInput, Point, read_foreign_raster, split_layer, system_named,
+};
 use pyo3::prelude::*;
 
 use super::to_exception;
 use crate::arrays::{Arrays, raster};
+use crate::errors::raise_about;
 use crate::read::interruptible_read;
 use crate::rules::rule_spec;
 
@@ -31,16 +34,36 @@ pub struct Layer<'py> {
 }
 
 #[derive(FromPyObject)]
-pub struct Settings {
+pub struct Settings<'py> {
     #[pyo3(from_py_with = parse_rules)]
     rules: RuleSpec,
     wall: Vec<WallValue>,
-    classes: Option<Table>,
-    walk: Option<String>,
+    classes: Option<Table<[f64; 3]>>,
+    walk: Option<WalkInput>,
     climb: Option<String>,
     crs: Option<String>,
     lonlat: bool,
     snap: Option<f64>,
+    overlays: Vec<Overlay<'py>>,
+    max_grade: Option<f64>,
+    skip_invalid: bool,
+    name_field: Option<String>,
+}
+
+#[derive(FromPyObject)]
+enum WalkInput {
+    Name(String),
+    /// Each has a grade as a fraction, and its cost.
+    Rows(Vec<[f64; 2]>),
+}
+
+#[derive(FromPyObject)]
+struct Overlay<'py> {
+    name: String,
+    places: Vec<Place<'py>>,
+    effect: String,
+    amount: f64,
+    buffer: f64,
 }
 
 #[derive(FromPyObject)]
@@ -50,9 +73,9 @@ enum WallValue {
 }
 
 #[derive(FromPyObject)]
-enum Table {
+pub enum Table<Row> {
     File(PathBuf),
-    Entries(Vec<[f64; 2]>),
+    Entries(Vec<Row>),
 }
 
 #[derive(FromPyObject)]
@@ -71,7 +94,7 @@ pub fn georeference(transform: [f64; 6], rows: usize) -> PyResult<Georeference> 
 
 impl Source<'_> {
     pub fn file(&self) -> Option<PathBuf> {
-        if let Self::File(file) = self { Some(file.clone()) } else { None }
+        if let Self::File(file) = self { Some(split_layer(file).0.into()) } else { None }
     }
 
     /// `reword` changes an error of reading a file.
@@ -86,8 +109,10 @@ impl Source<'_> {
             Self::Array(layer) => return layer.load(),
             Self::File(file) => file,
         };
-        let raster = interruptible_read(py, options, |options| read_file(file, options))?
-            .map_err(|error| to_exception(reword(error).in_file(file)))?;
+        let raster = interruptible_read(py, options, |options| {
+            read_file(file, options).or_else(|error| read_foreign_raster(file, options).unwrap_or(Err(error)))
+        })?
+        .map_err(|error| to_exception(reword(error).in_file(file)))?;
         diagnostics.notes.extend_from_slice(&raster.about.notes);
         diagnostics.warnings.extend_from_slice(&raster.about.warnings);
         Ok(raster)
@@ -110,29 +135,74 @@ fn parse_rules(options: &Bound<PyAny>) -> PyResult<RuleSpec> {
     Ok(rule_spec(options.cast()?)?.0)
 }
 
-impl Settings {
-    pub fn file(&self) -> Option<PathBuf> {
-        if let Some(Table::File(file)) = &self.classes { Some(file.clone()) } else { None }
+impl Settings<'_> {
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let classes = if let Some(Table::File(file)) = &self.classes { Some(file) } else { None };
+        let places = self.overlays.iter().flat_map(|overlay| &overlay.places);
+        let overlays =
+            places.filter_map(|place| if let Place::File(file) = place { Some(file) } else { None });
+        classes.into_iter().chain(overlays).map(|file| split_layer(file).0.into())
     }
 
-    pub fn load(self) -> Result<bestpath_map::Settings, Error> {
-        let Self { rules, wall, classes, walk, climb, crs, lonlat, snap } = self;
+    pub fn load(self) -> PyResult<bestpath_map::Settings> {
+        let Self {
+            rules,
+            wall,
+            classes,
+            walk,
+            climb,
+            crs,
+            lonlat,
+            snap,
+            overlays,
+            max_grade,
+            skip_invalid,
+            name_field,
+        } = self;
         let walls = wall.into_iter().map(|value| match value {
             WallValue::Int(value) => Number::Int(value),
             WallValue::Float(value) => Number::Float(value),
         });
         let classes = classes.map(|table| match table {
             Table::File(file) => Classes::read(&file),
-            Table::Entries(entries) => Classes::new(entries),
+            Table::Entries(entries) => Classes::new(
+                entries
+                    .into_iter()
+                    .map(|[low, high, cost]| Class { low, high, cost, name: String::new() })
+                    .collect(),
+            ),
         });
-        let walk = walk
-            .map(|name| name.parse().map_err(|error| Error::invalid(format!("walk: {error}"))))
-            .transpose()?;
-        let climb = climb
-            .map(|name| name.parse().map_err(|error| Error::invalid(format!("climb: {error}"))))
-            .transpose()?;
-        let (walls, classes) = (walls.collect(), classes.transpose()?);
-        Ok(bestpath_map::Settings { rules, walls, classes, walk, climb, crs, lonlat, snap })
+        let walk = walk.map(|walk| match walk {
+            WalkInput::Name(name) => name.parse(),
+            WalkInput::Rows(rows) => Ok(Walk::Table(rows.into())),
+        });
+        let walk = walk.transpose().map_err(|error| raise_about("walk: ", &error))?;
+        let climb =
+            climb.map(|name| name.parse()).transpose().map_err(|error| raise_about("climb: ", &error))?;
+        let overlay = |Overlay { name, places, effect, amount, buffer }| {
+            let effect = match &*effect {
+                "set" => Effect::Set(amount),
+                "times" => Effect::Times(amount),
+                _ => Effect::Barrier,
+            };
+            Ok(bestpath_map::Overlay { name, places: Place::load_all(places)?, effect, buffer })
+        };
+        let overlays = overlays.into_iter().map(overlay).collect::<PyResult<_>>()?;
+        let (walls, classes) = (walls.collect(), classes.transpose().map_err(to_exception)?);
+        Ok(bestpath_map::Settings {
+            rules,
+            walls,
+            classes,
+            overlays,
+            walk,
+            climb,
+            max_grade,
+            crs,
+            lonlat,
+            snap,
+            skip_invalid,
+            name_field,
+        })
     }
 }
 

@@ -1,25 +1,29 @@
 //! A map and its jobs.
 
+mod gdal;
 mod input;
 mod stored;
 
 use std::convert::identity;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use bestpath_base::{memory, threads};
 use bestpath_io::Error;
 use bestpath_io::read::ReadOptions;
+use bestpath_io::write::report::fewer_routes_note;
 use bestpath_io::write::{Batch, OutputFile, by_extension};
 use bestpath_map::{
-    Diagnostics, JobOptions, LineFormat, Matrix, PlaceInput, RasterFile, Site, SurfaceQuery, system_named,
-    without_band_option,
+    Amount, Area, Diagnostics, JobOptions, Matrix, PlaceInput, Point, RasterFile, Site, SurfaceQuery,
+    VectorFile, read_slope_table, slope_table, system_named, without_band_option,
 };
-use input::{Place, Settings, Source, georeference};
+pub use gdal::Extra;
+use input::{Place, Settings, Source, Table, georeference};
 use numpy::PyUntypedArrayMethods;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use stored::{StoredRaster, StoredSite};
+use stored::{StoredRaster, StoredRoute, StoredSite};
 
 use crate::arrays::{Array, elements, flags, to_array};
 use crate::errors::{raise, raise_for_file};
@@ -39,6 +43,9 @@ pub struct Sites(pub Vec<Site>);
 
 #[pyclass(frozen, module = "bestpath._native")]
 pub struct Route(pub bestpath_map::Route);
+
+#[pyclass(frozen, module = "bestpath._native")]
+pub struct Areas(Vec<Area>);
 
 /// A result with its notes and its warnings.
 type WithDiagnostics<T> = (T, Vec<String>, Vec<String>);
@@ -65,10 +72,9 @@ impl Map {
         reading: Vec<(String, String)>,
         threads: usize,
     ) -> PyResult<WithDiagnostics<Self>> {
-        let files = sources.iter().flatten().filter_map(Source::file).chain(settings.file());
+        let files = sources.iter().flatten().filter_map(Source::file).chain(settings.files());
         let inputs = files.filter_map(|file| std::path::absolute(file).ok()).collect();
-        let (settings, reading) =
-            (settings.load().map_err(to_exception)?, options(&reading).map_err(to_exception)?);
+        let (settings, reading) = (settings.load()?, options(&reading).map_err(to_exception)?);
         let reading = ReadOptions { helpers: threads::count(threads) - 1, ..reading };
         settings.check(sources[0].is_some(), sources[1].is_some()).map_err(to_exception)?;
         let mut diagnostics = Diagnostics::default();
@@ -118,7 +124,7 @@ impl Map {
         threads: usize,
     ) -> PyResult<Self> {
         let [costs, elevation] = rasters.map(|raster| raster.map(StoredRaster::load).transpose());
-        let (costs, elevation, settings) = (costs?, elevation?, settings.load().map_err(to_exception)?);
+        let (costs, elevation, settings) = (costs?, elevation?, settings.load()?);
         let map =
             detached(py, || bestpath_map::Map::new(costs, elevation, settings, &mut Diagnostics::default()))?;
         Ok(Self { map: map.map_err(to_exception)?, inputs, threads })
@@ -129,15 +135,37 @@ impl Map {
         system_named(text).map(drop).map_err(to_exception)
     }
 
+    /// The rows of a slope table, with their grades as fractions.
+    #[staticmethod]
+    fn slope_rows(table: Table<[f64; 2]>) -> PyResult<Vec<Point>> {
+        let walk = match table {
+            Table::File(file) => read_slope_table(&file),
+            Table::Entries(rows) => slope_table(rows),
+        };
+        let bestpath::Walk::Table(rows) = walk.map_err(to_exception)? else { return Ok(Vec::new()) };
+        Ok(rows.iter().map(|&row| row.into()).collect())
+    }
+
+    fn total_of(&self, amount: &str) -> PyResult<f64> {
+        amount.parse().and_then(|amount| self.map.total_of(&amount)).map_err(to_exception)
+    }
+
     fn frame(&self) -> ((usize, usize), [f64; 6], Option<String>) {
         (self.map.shape(), self.map.transform(), self.map.crs())
     }
 
-    fn sites(&self, py: Python, role: &str, places: Vec<Place>) -> PyResult<WithDiagnostics<Sites>> {
+    /// Without a `role`, they are the ends of a route.
+    fn sites(&self, py: Python, role: Option<&str>, places: Vec<Place>) -> PyResult<WithDiagnostics<Sites>> {
         let (places, mut diagnostics) = (Place::load_all(places)?, Diagnostics::default());
-        let sites = match places[..] {
-            [PlaceInput::Point(_)] => detached(py, || self.map.sites(role, places, None, &mut diagnostics)),
-            _ => interruptible(py, |cancel| self.map.sites(role, places, Some(cancel), &mut diagnostics)),
+        let is_quick = matches!(places[..], [PlaceInput::Point(_)]);
+        let locate = |cancel: Option<&AtomicBool>| match role {
+            Some(role) => self.map.sites(role, places, cancel, &mut diagnostics),
+            None => self.map.ends(places, cancel, &mut diagnostics),
+        };
+        let sites = if is_quick {
+            detached(py, || locate(None))
+        } else {
+            interruptible(py, |cancel| locate(Some(cancel)))
         };
         let sites = sites?.map_err(to_exception)?;
         Ok(with_diagnostics(Sites(sites), &diagnostics))
@@ -159,16 +187,101 @@ impl Map {
         Ok(found.into_iter().map(|route| route.map(Route)).collect())
     }
 
+    fn tour(&self, py: Python, start: &Sites, visit: &Sites, end: &Sites) -> PyResult<Option<Route>> {
+        Ok(self.run(py, |job| self.map.tour(&start.0, &visit.0, &end.0, job))?.map(Route))
+    }
+
+    /// The routes, and a note if there are fewer than `count`.
+    fn alternatives(
+        &self,
+        py: Python,
+        start: &Sites,
+        end: &Sites,
+        count: usize,
+        apart: f64,
+    ) -> PyResult<(Vec<Route>, Option<String>)> {
+        let found = self.run(py, |job| self.map.alternatives(&start.0, &end.0, (count, apart), job))?;
+        let note = fewer_routes_note(found.len(), count, apart);
+        Ok((found.into_iter().map(Route).collect(), note))
+    }
+
+    /// The route would have to pass one site of each of `via`, and all of `visit`.
+    fn why_no_route(
+        &self,
+        py: Python,
+        start: &Sites,
+        via: Vec<PyRef<Sites>>,
+        visit: Option<&Sites>,
+        end: &Sites,
+    ) -> PyResult<String> {
+        let each = visit.iter().flat_map(|visit| &visit.0).map(|site| vec![site.clone()]);
+        let stops: Vec<_> = via.iter().map(|stop| stop.0.clone()).chain(each).collect();
+        self.run(py, |job| self.map.why_no_route(&start.0, &stops, &end.0, job))
+    }
+
+    /// The routes, and perhaps a warning.
+    fn network(&self, py: Python, sites: &Sites, tree_only: bool) -> PyResult<(Vec<Route>, Option<String>)> {
+        let network = self.run(py, |job| self.map.network(&sites.0, tree_only, job))?;
+        let warning = network.warning();
+        Ok((network.routes.into_iter().map(Route).collect(), warning))
+    }
+
+    fn density<'py>(&self, py: Python<'py>, routes: Vec<PyRef<Route>>) -> PyResult<Object<'py>> {
+        let routes: Vec<_> = routes.iter().map(|route| &route.0).collect();
+        to_array(py, self.run(py, |_| self.map.density(&routes))?, self.map.shape())
+    }
+
+    /// The score as JSON, the line's vertices as columns and rows, and the best route.
+    fn score(
+        &self,
+        py: Python,
+        line: Vec<Place>,
+    ) -> PyResult<WithDiagnostics<(String, Vec<Point>, Option<Route>)>> {
+        let (line, mut diagnostics) = (Place::load_all(line)?, Diagnostics::default());
+        let score = self.run(py, |job| self.map.score(self.map.read_line(line, &mut diagnostics)?, job))?;
+        let report = self.map.report_score(&score).map_err(to_exception)?.to_string();
+        Ok(with_diagnostics((report, score.positions, score.best.map(Route)), &diagnostics))
+    }
+
+    fn zones(&self, py: Python, totals: Array, levels: Vec<String>, limit: Option<f64>) -> PyResult<Areas> {
+        let levels: Vec<Amount> =
+            levels.iter().map(|level| level.parse()).collect::<Result<_, _>>().map_err(to_exception)?;
+        let totals = self.values(&totals)?;
+        self.run(py, |_| self.map.zones(totals, &levels, limit)).map(Areas)
+    }
+
+    fn catchments(&self, py: Python, sites: &Sites, toward: bool, limit: Option<f64>) -> PyResult<Areas> {
+        let query = SurfaceQuery { sites: &sites.0, toward, limit };
+        self.run(py, |job| self.map.catchments(&self.map.tree(query, job)?, &sites.0, job)).map(Areas)
+    }
+
     fn slip_note(&self, routes: Vec<PyRef<Route>>) -> Option<String> {
         self.map.slip_note(routes.iter().map(|route| &route.0), "cut_corners=False")
     }
 
-    /// The points of a route. With `geometry`, they are prepared for GeoJSON.
-    fn coordinates<'py>(&self, py: Python<'py>, route: &Route, geometry: bool) -> PyResult<Object<'py>> {
+    fn coordinates<'py>(&self, py: Python<'py>, route: &Route) -> PyResult<Object<'py>> {
         let points = self.map.coordinates(&route.0).map_err(to_exception)?;
-        let points = if geometry { self.map.as_geometry(points) } else { points };
         let flat = memory::collect(points.iter().flat_map(|&(x, y)| [x, y])).map_err(raise)?;
         to_array(py, flat, (points.len(), 2))
+    }
+
+    /// A route as the text of a GeoJSON feature.
+    fn feature(&self, route: &Route) -> PyResult<String> {
+        Ok(self.map.feature(&route.0).map_err(to_exception)?.to_string())
+    }
+
+    /// The ascent, the descent and the steepest grade.
+    fn climbing(&self, route: &Route) -> PyResult<[Option<f64>; 3]> {
+        let climbing = self.map.climbing(&route.0).map_err(to_exception)?;
+        Ok([climbing.ascent, climbing.descent, climbing.max_grade])
+    }
+
+    /// The distance, the height and the total at each vertex.
+    fn profile<'py>(&self, py: Python<'py>, route: &Route) -> PyResult<Object<'py>> {
+        let points = self.map.profile(&route.0).map_err(to_exception)?;
+        let flat =
+            points.iter().flat_map(|point| [point.distance, point.height.unwrap_or(f64::NAN), point.total]);
+        to_array(py, memory::collect(flat).map_err(raise)?, (points.len(), 3))
     }
 
     fn totals<'py>(
@@ -232,13 +345,21 @@ impl Map {
         })
     }
 
-    /// Returns a warning, if there is one.
-    fn save_routes(&self, py: Python, routes: Vec<PyRef<Route>>, file: PathBuf) -> PyResult<Option<String>> {
+    fn save_routes(
+        &self,
+        py: Python,
+        routes: Vec<PyRef<Route>>,
+        file: PathBuf,
+    ) -> PyResult<WithDiagnostics<()>> {
         let routes: Vec<_> = routes.iter().map(|route| &route.0).collect();
-        self.save(py, &file, |inputs| {
-            let format = LineFormat::of(&file)?;
-            OutputFile::create(&file, inputs)?.commit(|out| self.map.write_routes(out, &routes, format))?;
-            Ok(self.map.warning_for(format).map(|warning| warning.to_string()))
+        self.save_vectors(py, &file, VectorFile::for_routes, |file, batch| {
+            file.write_routes(batch, &self.map, &routes, self.threads)
+        })
+    }
+
+    fn save_areas(&self, py: Python, areas: &Areas, file: PathBuf) -> PyResult<WithDiagnostics<()>> {
+        self.save_vectors(py, &file, VectorFile::for_areas, |file, batch| {
+            file.write_areas(batch, &self.map, &areas.0)
         })
     }
 
@@ -279,6 +400,20 @@ impl Map {
         outcome?.map_err(to_exception)
     }
 
+    fn save_vectors(
+        &self,
+        py: Python,
+        path: &Path,
+        create: fn(&Path, &[&Path]) -> Result<VectorFile, Error>,
+        write: impl FnOnce(VectorFile, &mut Batch) -> Result<(), Error> + Send,
+    ) -> PyResult<WithDiagnostics<()>> {
+        self.save(py, path, |inputs| {
+            let (mut batch, mut diagnostics) = (Batch::default(), Diagnostics::default());
+            write(create(path, inputs)?.fit(&self.map, &mut diagnostics)?, &mut batch)?;
+            Ok(with_diagnostics(batch.commit()?, &diagnostics))
+        })
+    }
+
     fn save<T: Send>(
         &self,
         py: Python,
@@ -308,24 +443,20 @@ impl Sites {
 
 #[pymethods]
 impl Route {
-    /// The inverse of `parts`.
     #[new]
-    fn restore(total: f64, length: f64, from: String, to: String, cells: Array) -> PyResult<Self> {
-        let cells = elements::<usize>(&cells)?.as_chunks().0.iter().map(|&[row, col]| (row, col));
-        Ok(Self(bestpath_map::Route {
-            slips_between: None,
-            total,
-            length,
-            cells: memory::collect(cells).map_err(raise)?,
-            from,
-            to,
-        }))
+    fn restore(route: StoredRoute) -> PyResult<Self> {
+        route.load().map(Self)
     }
 
-    /// The total, the length, the names of its ends, and its cells.
-    fn parts<'py>(&self, py: Python<'py>) -> PyResult<(f64, f64, &str, &str, Object<'py>)> {
-        let bestpath_map::Route { total, length, cells, from, to, .. } = &self.0;
-        let flat = memory::collect(cells.iter().flat_map(|&(row, col)| [row as isize, col as isize]));
-        Ok((*total, *length, from, to, to_array(py, flat.map_err(raise)?, (cells.len(), 2))?))
+    fn state<'py>(&self, py: Python<'py>) -> PyResult<StoredRoute<'py>> {
+        StoredRoute::of(py, &self.0)
+    }
+}
+
+#[pymethods]
+impl Areas {
+    /// The text of each one's GeoJSON feature.
+    fn features(&self) -> Vec<String> {
+        self.0.iter().map(|area| area.feature().to_string()).collect()
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! The keys are a stored format. Do not rename one, and give a new one a default.
 
+use bestpath::Cell;
 use bestpath_base::memory;
 use bestpath_io::read::{Definition, GeoKeys, Georeference, Raster, System};
 use bestpath_io::with_values;
-use bestpath_map::{Footprint, Point, Site};
+use bestpath_map::{Footprint, Line, Point, Route, Site};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -43,6 +44,92 @@ pub struct StoredSite {
     runs: Vec<(usize, usize)>,
     lines: Vec<Vec<Point>>,
     polygons: Vec<Vec<Vec<Point>>>,
+    /// A JSON object.
+    #[pyo3(default)]
+    attributes: String,
+}
+
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+pub struct StoredRoute<'py> {
+    total: f64,
+    length: f64,
+    start: String,
+    end: String,
+    cells: Object<'py>,
+    #[pyo3(default)]
+    waypoints: Vec<usize>,
+    /// The vertices of its straight line, and their total.
+    #[pyo3(default)]
+    line: Option<(Vec<Cell>, f64)>,
+    #[pyo3(default)]
+    visits: Vec<String>,
+    #[pyo3(default = true)]
+    reached: bool,
+    #[pyo3(default = true)]
+    optimal: bool,
+    #[pyo3(default)]
+    two_way: bool,
+}
+
+impl<'py> StoredRoute<'py> {
+    pub fn of(py: Python<'py>, route: &Route) -> PyResult<Self> {
+        let Route {
+            total,
+            length,
+            cells,
+            waypoints,
+            line,
+            from,
+            to,
+            visits,
+            reached,
+            is_optimal,
+            is_two_way,
+            ..
+        } = route.clone();
+        let flat = memory::collect(cells.iter().flat_map(|&(row, col)| [row as isize, col as isize]))
+            .map_err(raise)?;
+        let (cells, line) =
+            (to_array(py, flat, (cells.len(), 2))?, line.map(|line| (line.vertices, line.total)));
+        Ok(Self {
+            total,
+            length,
+            start: from,
+            end: to,
+            cells,
+            waypoints,
+            line,
+            visits,
+            reached,
+            optimal: is_optimal,
+            two_way: is_two_way,
+        })
+    }
+
+    pub fn load(self) -> PyResult<Route> {
+        let Self { total, length, start, end, cells, waypoints, line, visits, reached, optimal, two_way } =
+            self;
+        let cells = memory::collect(crate::arrays::cells(&cells.cast_into()?)?).map_err(raise)?;
+        if !waypoints.is_sorted() || waypoints.last().is_some_and(|&last| last >= cells.len()) {
+            return Err(PyValueError::new_err(
+                "this pickle is damaged: a route's waypoints are not among its cells",
+            ));
+        }
+        let line = line.map(|(vertices, total)| Line { vertices, total });
+        Ok(Route {
+            length,
+            waypoints,
+            line,
+            from: start,
+            to: end,
+            visits,
+            reached,
+            is_optimal: optimal,
+            is_two_way: two_way,
+            ..Route::new(total, cells)
+        })
+    }
 }
 
 impl<'py> StoredRaster<'py> {
@@ -91,17 +178,33 @@ impl StoredSystem {
 }
 
 impl StoredSite {
-    pub fn of(Site { name, typed, label, footprint: Footprint { runs, lines, polygons } }: Site) -> Self {
+    pub fn of(
+        Site { name, typed, label, footprint: Footprint { runs, lines, polygons }, attributes }: Site,
+    ) -> Self {
         let runs = runs.into_iter().map(|run| (run.start, run.end)).collect();
-        Self { name, typed, label, runs, lines, polygons }
+        Self {
+            name,
+            typed,
+            label,
+            runs,
+            lines,
+            polygons,
+            attributes: serde_json::Value::from(attributes).to_string(),
+        }
     }
 
     pub fn load(self) -> PyResult<Site> {
-        let Self { name, typed, label, runs, lines, polygons } = self;
+        let Self { name, typed, label, runs, lines, polygons, attributes } = self;
         if !runs.iter().flat_map(|&(start, end)| [start, end]).is_sorted() {
             return Err(PyValueError::new_err("this pickle is damaged: a site's cells are out of order"));
         }
         let runs = memory::collect(runs.into_iter().map(|(start, end)| start..end)).map_err(raise)?;
-        Ok(Site { name, typed, label, footprint: Footprint { runs, lines, polygons } })
+        Ok(Site {
+            name,
+            typed,
+            label,
+            footprint: Footprint { runs, lines, polygons },
+            attributes: serde_json::from_str(&attributes).unwrap_or_default(),
+        })
     }
 }

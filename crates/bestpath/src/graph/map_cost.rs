@@ -2,10 +2,11 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
+use crate::graph::slope::stretch_gain;
 use crate::graph::stencil::{HEIGHTS, PlaneCell};
 use crate::model::grid::Grid;
 use crate::model::offsets::{Offset, span};
-use crate::model::slope::{Climb, STEEPEST_EXPONENT, Walk};
+use crate::model::slope::{Climb, SlopeRule};
 
 /// `P` says where to read a number. The scalar engines use a [`PlaneCell`], and the vector engines an
 /// index into a buffer.
@@ -23,7 +24,7 @@ enum Length<P> {
 
 #[derive(Clone, Debug)]
 struct Slope<P> {
-    walk: Walk,
+    rule: SlopeRule,
     /// The height at which the step begins.
     start: P,
     /// The height at the end of each of the step's equal pieces.
@@ -43,7 +44,8 @@ impl MapCost<PlaneCell> {
     pub(super) fn new(grid: &Grid, offset: Offset, length: f64, origin: Offset) -> Option<Self> {
         let at = |plane, (row, col): Offset| PlaneCell { plane, cell: (origin.0 + row, origin.1 + col) };
         let slope = grid.slope_cost.map(|slope| {
-            let pieces = if slope.climb == Climb::Along { span(&[offset.0, offset.1]) as isize } else { 1 };
+            let pieces =
+                if slope.rule.climb == Climb::Along { span(&[offset.0, offset.1]) as isize } else { 1 };
             let end_of = |piece: isize| {
                 // One of the two parts is a multiple of `pieces`, so at most one has a remainder.
                 let (down, right) = (offset.0 * piece, offset.1 * piece);
@@ -53,7 +55,7 @@ impl MapCost<PlaneCell> {
                 Interpolation { cells: [at(HEIGHTS, near), at(HEIGHTS, far)], share }
             };
             Slope {
-                walk: slope.walk,
+                rule: slope.rule.clone(),
                 start: at(HEIGHTS, (0, 0)),
                 profile: (1..=pieces).map(end_of).collect(),
             }
@@ -79,8 +81,8 @@ impl<P: Copy> MapCost<P> {
             cells: height.cells.map(&translate),
             share: height.share,
         };
-        let slope = self.slope.as_ref().map(|Slope { walk, start, profile }| Slope {
-            walk: *walk,
+        let slope = self.slope.as_ref().map(|Slope { rule, start, profile }| Slope {
+            rule: rule.clone(),
             start: translate(*start),
             profile: profile.iter().map(height).collect(),
         });
@@ -95,14 +97,14 @@ impl<P: Copy> MapCost<P> {
             Length::At(place) => read(place),
         };
         let mut gain = mean * length;
-        if let Some(Slope { walk, start, profile }) = &self.slope {
+        if let Some(Slope { rule, start, profile }) = &self.slope {
             let piece = if profile.len() > 1 { length / splat(profile.len() as f64) } else { length };
             let mut before = read(*start);
             gain = splat(0.0);
             for &Interpolation { cells: [near, far], share } in profile {
                 let near = read(near);
                 let after = if share > 0.0 { near + (read(far) - near) * share } else { near };
-                gain = gain + walking_gain(*walk, mean, piece, after - before);
+                gain = gain + stretch_gain(rule, mean, piece, after - before);
                 before = after;
             }
         }
@@ -122,6 +124,8 @@ pub(crate) trait Real:
     + Mul<f64, Output = Self>
 {
     fn if_below(self, limit: f64, then: Self, otherwise: Self) -> Self;
+    /// Applies a function that has no vector form.
+    fn each(self, function: impl Fn(f64) -> f64) -> Self;
 }
 
 impl Real for f64 {
@@ -129,52 +133,9 @@ impl Real for f64 {
     fn if_below(self, limit: f64, then: Self, otherwise: Self) -> Self {
         if self < limit { then } else { otherwise }
     }
-}
 
-/// Minus the seconds that a stretch of one slope takes, given minus the `mean` value along it.
-#[inline(always)]
-fn walking_gain<R: Real>(walk: Walk, mean: R, length: R, climb: R) -> R {
-    let slope = climb / length;
-    match walk {
-        Walk::Tobler => {
-            let signed = (slope + 0.05) * 3.5;
-            let exponent = signed.if_below(0.0, signed * -1.0, signed);
-            // At the top speed of 6 km/h, a metre takes 0.6 s.
-            let gain = mean * length * 0.6 * exp(exponent);
-            exponent.if_below(STEEPEST_EXPONENT, gain, gain + f64::NEG_INFINITY)
-        }
-        Walk::Langmuir => {
-            let downhill = slope.if_below(-0.2125, climb * -1.9998, climb * 1.9998);
-            (mean + -0.72) * length - slope.if_below(0.0, downhill, climb * 6.0)
-        }
-    }
-}
-
-/// The exponential from 0 to [`STEEPEST_EXPONENT`]. The platform's own has no vector form, and differs between
-/// systems. This sums the series of exp(x / 1024) - 1, and then doubles the argument ten times.
-#[inline(always)]
-fn exp<R: Real>(x: R) -> R {
-    const HALVINGS: u32 = 10;
-    let part = x * (1.0 / f64::from(1 << HALVINGS));
-    let mut series = part * (1.0 / 39_916_800.0);
-    for factorial in [3_628_800.0, 362_880.0, 40_320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0] {
-        series = (series + 1.0 / factorial) * part;
-    }
-    for _ in 0..HALVINGS {
-        series = series * (series + 2.0);
-    }
-    series + 1.0
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_exponential_is_that_of_the_platform() {
-        for x in (0..35_000).map(|i| f64::from(i) / 100.0) {
-            let most = if x < 10.0 { 2e-14 } else { 1e-11 };
-            assert!((exp(x) / x.exp() - 1.0).abs() < most, "{x}");
-        }
+    #[inline(always)]
+    fn each(self, function: impl Fn(f64) -> f64) -> Self {
+        function(self)
     }
 }

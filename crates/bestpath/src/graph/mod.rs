@@ -7,6 +7,7 @@ pub(crate) mod automaton;
 pub(crate) mod line;
 pub(crate) mod map_cost;
 pub(crate) mod rise;
+mod slope;
 pub(crate) mod stencil;
 pub(crate) mod step;
 pub(crate) mod totals;

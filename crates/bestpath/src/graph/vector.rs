@@ -293,6 +293,13 @@ impl<S: Simd> Real for F64x16<S> {
     fn if_below(self, limit: f64, then: Self, otherwise: Self) -> Self {
         Self::splat(self.0.simd, limit).above(self).pick(then, otherwise)
     }
+
+    #[inline(always)]
+    fn each(self, function: impl Fn(f64) -> f64) -> Self {
+        let mut lanes = [0.0; WIDTH];
+        self.store(&mut lanes, 0);
+        Self::load(self.0.simd, &lanes.map(function), 0)
+    }
 }
 
 impl<S: Simd> Mask16<S> {

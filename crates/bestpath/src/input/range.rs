@@ -96,8 +96,15 @@ pub(crate) struct SumBounds {
 impl SumBounds {
     pub fn of(rules: &Rules, grid: &Grid, range: InputRange) -> Self {
         let longest = grid.metric.map_or(1.0, |metric| metric.all_lengths().fold(0.0, f64::max));
-        let is_tobler = grid.slope_cost.is_some_and(|slope| slope.walk == Walk::Tobler);
-        Self::new(rules, grid.shape(), range, longest * if is_tobler { STEEPEST_EXPONENT.exp() } else { 1.0 })
+        // No formula multiplies a cost by more than Tobler's can.
+        let multiplies =
+            grid.slope_cost.is_some_and(|slope| !matches!(slope.rule.walk, Walk::Level | Walk::Langmuir(_)));
+        Self::new(
+            rules,
+            grid.shape(),
+            range,
+            longest * if multiplies { STEEPEST_EXPONENT.exp() } else { 1.0 },
+        )
     }
 
     /// `map_factor` is the most by which a metric and a slope cost multiply the cost of a step.

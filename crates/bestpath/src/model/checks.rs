@@ -115,8 +115,10 @@ impl Rules {
     }
 
     fn check_map(&self, grid: &Grid, features: Features) -> Result<(), Error> {
-        grid.slope_cost
-            .map_or(Ok(()), |slope| check_same_shape(format_args!("the heights"), &slope.heights, grid))?;
+        if let Some(slope) = grid.slope_cost {
+            slope.rule.check()?;
+            check_same_shape(format_args!("the heights"), &slope.heights, grid)?;
+        }
         let fault = match grid.metric {
             _ if !self.minimises() || self.cost != Cost::Distance => {
                 "a metric or a slope cost needs the goal min and the cost model \"distance\""

@@ -17,7 +17,7 @@ use crate::model::grid::{Cell, Grid};
 use crate::model::rules::Rules;
 use crate::options::Options;
 use crate::result::path::Path;
-use crate::result::solution::{Line, Solution};
+use crate::result::solution::Line;
 use crate::verify::line::line_total;
 
 /// A shortcut skips fewer than this many vertices in one pass.
@@ -32,15 +32,15 @@ const LEAST_SAVING: f64 = 1e-5;
 /// The line and the path are summed differently, and agree to this share where they are the same.
 const TOLERANCE: f64 = 1e-11;
 
-/// The line of a solution. With a `leeway`, it stays within that distance of the path.
+/// The line of a path that has this total, which may be off by its rounding. With a `leeway`, it stays within that distance of the path.
 pub(crate) fn line(
     problem: &CheckedProblem,
-    solution: &Solution,
+    path: &Path,
+    (total, rounding): (f64, f64),
     leeway: Option<f64>,
     options: &Options,
 ) -> Result<Line, Error> {
     let CheckedProblem { grid, rules, .. } = *problem;
-    let (path, total) = (&solution.path, solution.total.to_f64());
     let cells = memory::collect(path.cells())?;
     let walls = leeway.map(|leeway| walls_beyond(&grid, rules, path, leeway)).transpose()?;
     let allowed = walls.as_ref().map_or(Ok(grid), |walls| grid.with_wall_mask(walls))?;
@@ -68,7 +68,7 @@ pub(crate) fn line(
     }
     // The last resort is a price that only breaks ties.
     let best = if best.is_some() { best } else { at_price(TOLERANCE)? };
-    verified(problem, best.unwrap_or(cells), total, most + solution.rounding)
+    verified(problem, best.unwrap_or(cells), total, most + rounding)
 }
 
 fn verified(problem: &CheckedProblem, vertices: Vec<Cell>, total: f64, most: f64) -> Result<Line, Error> {

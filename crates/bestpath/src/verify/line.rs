@@ -2,7 +2,7 @@
 
 use bestpath_base::Sum;
 
-use super::geometry::{cost_on_map, height_along, right_angles, seconds};
+use super::geometry::{cost_on_map, height_along, right_angles, stretch_cost};
 use super::moves::within;
 use crate::model::grid::{Cell, Grid};
 use crate::model::offsets::Offset;
@@ -81,7 +81,7 @@ fn part_total(grid: &Grid, rules: &Rules, from: Cell, step: Offset) -> Option<f6
             let [before, after] =
                 [piece, piece + 1].map(|done| height_along(slope, rules, from, step, (done, pieces)));
             if share > 0.0 {
-                total += share * count * seconds(slope.walk, value, length / count, after? - before?)?;
+                total += share * count * stretch_cost(&slope.rule, value, length / count, after? - before?)?;
             }
         }
     }

@@ -4,7 +4,7 @@
 //! with the engines, and no cost formula, so a fault in one of the two shows as a difference between them.
 
 mod dense;
-mod geometry;
+pub(crate) mod geometry;
 pub(crate) mod line;
 mod moves;
 mod state;

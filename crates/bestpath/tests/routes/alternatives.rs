@@ -97,7 +97,7 @@ fn routes_share_a_bridge_and_keep_their_own_lines() {
 fn on_a_map_routes_are_apart_in_metres() {
     let (heights, metric) =
         (Ground::random(&mut Rng::with_seed(3), (31, 60), 0), MapMetric::affine([0.0, 30.0], [30.0, 0.0]));
-    let slope = SlopeCost::new(Walk::Langmuir, heights.grid());
+    let slope = SlopeCost::new(Walk::LANGMUIR, heights.grid());
     let grid = Grid::new(&[0; 31 * 60], 31, 60).unwrap().with_metric(&metric).with_slope_cost(&slope);
     let rules = Rules::new(Goal::Min).with_moves(Moves::EIGHT).with_cost(Cost::Distance).with_max_turn(45.0);
     let rules = rules.with_start((15, 0)).with_end((15, 59));

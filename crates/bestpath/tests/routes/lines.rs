@@ -134,7 +134,7 @@ fn on_open_ground_a_line_is_one_segment() {
 fn on_a_map_a_line_is_measured_on_the_ground() {
     // A plane that rises by 1 m in each column of 10 m. The walk takes 1.72 s for each metre, and 6 s for each one climbed.
     let heights: Vec<_> = (0..20 * 50).map(|index| index % 50).collect();
-    let slope = SlopeCost::new(Walk::Langmuir, Grid::new(&heights, 20, 50).unwrap());
+    let slope = SlopeCost::new(Walk::LANGMUIR, Grid::new(&heights, 20, 50).unwrap());
     let rules = straightened((0, 0), (19, 49));
     let length = |_, (down, right): (usize, usize)| (30.0 * down as f64).hypot(10.0 * right as f64);
     for metric in [
@@ -156,7 +156,7 @@ fn on_a_map_a_line_is_measured_on_the_ground() {
         let narrowing =
             |row, (down, right): (usize, usize)| (30.0 * down as f64).hypot((30 - row) as f64 * right as f64);
         let metric = MapMetric::by_row(&rules.offsets(), 12, narrowing).unwrap();
-        let slope = SlopeCost::new(pick(&mut rng, &[Walk::Tobler, Walk::Langmuir]), heights.grid());
+        let slope = SlopeCost::new(pick(&mut rng, &[Walk::Tobler, Walk::LANGMUIR]), heights.grid());
         let found = solve(ground.grid().with_metric(&metric).with_slope_cost(&slope), &rules).unwrap();
         assert!(found.is_none_or(|found| found.line_total().unwrap() <= total(&found)));
     }

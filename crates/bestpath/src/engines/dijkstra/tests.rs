@@ -114,8 +114,23 @@ fn tiles_find_the_totals_and_predecessors_of_the_scalar_search() {
             true => MapMetric::by_row(&sample.rules.offsets(), rows, length).unwrap(),
             false => MapMetric::affine([0.5, -2.0], [3.0, 0.25]),
         };
-        let slope = SlopeCost::new(rng.choice([Walk::Tobler, Walk::Langmuir]).unwrap(), heights)
-            .with_climb(rng.choice([Climb::Along, Climb::Along, Climb::Ends]).unwrap());
+        let names = [
+            "tobler",
+            "tobler-offpath",
+            "naismith",
+            "langmuir",
+            "herzog",
+            "llobera-sluckin",
+            "minetti",
+            "wheeled:8",
+        ];
+        let others =
+            [Walk::Level, Walk::Table([[-0.5, 2.0], [0.0, 0.0], [0.3, 5.0], [0.4, f64::INFINITY]].into())];
+        let walks: Vec<Walk> = names.iter().map(|name| name.parse().unwrap()).chain(others).collect();
+        let slope = SlopeCost::new(rng.choice(walks).unwrap(), heights)
+            .with_climb(rng.choice([Climb::Along, Climb::Along, Climb::Ends]).unwrap())
+            .with_max_grade(rng.choice([0.3, f64::INFINITY]).unwrap());
+        let slope = if rng.bool() { slope.symmetric() } else { slope };
         let is_map = sample.rules.cost == Cost::Distance && sample.rules.weights.is_empty();
         let grid = if is_map && sample.rules.spacing.is_empty() && rng.bool() {
             grid.with_metric(&metric)

@@ -1,5 +1,8 @@
 //! Points, lines and polygons, and how GeoJSON and CSV hold them.
 
+mod gpx;
+mod shp;
+
 use std::fmt::Display;
 
 use bestpath_io::Error;
@@ -8,14 +11,18 @@ use geojson::feature::Id;
 use geojson::{GeoJson, GeometryValue, Position};
 use serde_json::Value;
 
+pub use self::gpx::read as gpx;
+pub use self::shp::read as shapefile;
 use crate::Point;
 use crate::crs::Crs;
 use crate::table::Table;
 
 /// The attributes that may name a feature, best first.
-pub const NAMES: &[&str] = &["name", "site", "label", "title", "id"];
+const NAMES: &[&str] = &["name", "site", "label", "title", "id"];
 const LONGITUDE: &[&str] = &["lon", "longitude", "long", "lng"];
 const LATITUDE: &[&str] = &["lat", "latitude"];
+
+pub type Attributes = serde_json::Map<String, Value>;
 
 #[derive(Clone, Debug)]
 pub enum Part {
@@ -27,8 +34,12 @@ pub enum Part {
 
 #[derive(Debug)]
 pub struct Feature {
-    pub name: Option<String>,
+    pub attributes: Attributes,
+    /// What names it if no attribute does.
+    pub id: Option<String>,
     pub parts: Vec<Part>,
+    /// Why its row of a table could not be read.
+    pub fault: Option<String>,
 }
 
 /// The coordinate system that a file declares.
@@ -46,8 +57,37 @@ pub struct VectorLayer {
     pub declared: DeclaredCrs,
 }
 
+impl Part {
+    pub fn lines(&self) -> impl Iterator<Item = &[Point]> {
+        let (single, rings): (_, &[Vec<Point>]) = match self {
+            Self::Point(point) => (Some(std::slice::from_ref(point)), &[]),
+            Self::Line(line) => (Some(&line[..]), &[]),
+            Self::Polygon(rings) => (None, rings),
+        };
+        single.into_iter().chain(rings.iter().map(Vec::as_slice))
+    }
+}
+
+impl VectorLayer {
+    pub fn at(point: Point) -> Self {
+        Self {
+            features: vec![Feature::new(Attributes::new(), Some(Geometry::Point(point.into())))],
+            declared: DeclaredCrs::Nothing,
+        }
+    }
+
+    /// Unless it names a system, its coordinates are then read as a bare point's are.
+    pub fn with_bare_coordinates(self) -> Self {
+        if matches!(self.declared, DeclaredCrs::LikelyLonlat) {
+            Self { declared: DeclaredCrs::Nothing, ..self }
+        } else {
+            self
+        }
+    }
+}
+
 impl Feature {
-    pub fn new(name: Option<String>, geometry: Option<Geometry>) -> Self {
+    pub fn new(attributes: Attributes, geometry: Option<Geometry>) -> Self {
         let line = |line: &LineString| line.coords().map(|point| point.x_y()).collect();
         let area = |polygon: Polygon| {
             Part::Polygon([polygon.exterior()].into_iter().chain(polygon.interiors()).map(line).collect())
@@ -68,11 +108,20 @@ impl Feature {
                 Geometry::Line(_) | Geometry::Rect(_) | Geometry::Triangle(_) => {}
             }
         }
-        Self { name: name.filter(|name| !name.is_empty()), parts }
+        Self { attributes, id: None, parts, fault: None }
     }
 
-    pub fn at(point: Point, name: Option<String>) -> Self {
-        Self::new(name, Some(Geometry::Point(point.into())))
+    /// The text of the attribute `field` or, without one, of the best attribute for a name.
+    pub fn name(&self, field: Option<&str>) -> Option<String> {
+        let text = |field: &str| {
+            let mut values = self.attributes.iter().filter(|(key, _)| key.eq_ignore_ascii_case(field));
+            values.find_map(|(_, value)| plain(value).filter(|text| !text.is_empty()))
+        };
+        field
+            .and_then(text)
+            .or_else(|| NAMES.iter().copied().find_map(text))
+            .or(self.id.clone())
+            .filter(|name| !name.is_empty())
     }
 
     pub fn first_point(&self) -> Option<Point> {
@@ -80,26 +129,16 @@ impl Feature {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &[Point]> {
-        self.parts.iter().flat_map(|part| match part {
-            Part::Point(point) => vec![std::slice::from_ref(point)],
-            Part::Line(line) => vec![&line[..]],
-            Part::Polygon(rings) => rings.iter().map(Vec::as_slice).collect(),
-        })
+        self.parts.iter().flat_map(Part::lines)
     }
 }
 
-pub fn name_among(attributes: impl Iterator<Item = (String, String)>) -> Option<String> {
-    let rank = |key: &str| NAMES.iter().position(|name| key.eq_ignore_ascii_case(name));
-    let named = attributes.filter(|(_, text)| !text.is_empty());
-    named.filter_map(|(key, text)| Some((rank(&key)?, text))).min().map(|(_, text)| text)
+fn plain(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned).or(value.as_number().map(ToString::to_string))
 }
 
 pub fn geojson(text: &str) -> Result<VectorLayer, Error> {
     let damaged = |cause: &dyn Display| Error::invalid(format!("this is not valid GeoJSON: {cause}"));
-    let plain = |value: &Value| match value {
-        Value::String(text) => Some(text.clone()),
-        value => value.as_number().map(ToString::to_string),
-    };
     let (members, features) = match text.parse().map_err(|cause| damaged(&cause))? {
         GeoJson::FeatureCollection(all) => (all.foreign_members, all.features),
         GeoJson::Feature(one) => (one.foreign_members.clone(), vec![one]),
@@ -118,15 +157,14 @@ pub fn geojson(text: &str) -> Result<VectorLayer, Error> {
             Id::String(text) => text.clone(),
             Id::Number(number) => number.to_string(),
         });
-        let name = name_among(
-            feature.properties_iter().filter_map(|(key, value)| Some((key.clone(), plain(value)?))),
-        );
-        let name = name.or(id);
         if feature.geometry.as_ref().is_some_and(lacks_a_coordinate) {
             return Err(damaged(&"a position has fewer than two coordinates"));
         }
         let geometry = feature.geometry.map(Geometry::try_from).transpose();
-        Ok(Feature::new(name, geometry.map_err(|cause| damaged(&cause))?))
+        Ok(Feature {
+            id,
+            ..Feature::new(feature.properties.unwrap_or_default(), geometry.map_err(|cause| damaged(&cause))?)
+        })
     };
     Ok(VectorLayer { features: features.into_iter().map(feature).collect::<Result<_, Error>>()?, declared })
 }
@@ -158,12 +196,15 @@ pub fn csv(text: &str, can_convert: bool) -> Result<Option<VectorLayer>, Error> 
     let found = Table::find(text, |table| columns(table).is_some())?
         .and_then(|table| Some((columns(&table)?, table)));
     let Some(((pair, lonlat), table)) = found else { return Ok(None) };
-    let name = table.column(NAMES);
-    let features = table.numbers(pair, |_| None)?.into_iter().zip(&table.rows);
+    // A table has no types, so its attributes stay text.
+    let feature = |(point, row): (Result<[f64; 2], Error>, &crate::table::Row)| {
+        let named = table.header().iter().enumerate().filter(|(_, key)| !key.is_empty());
+        let attributes = named.map(|(column, key)| (key.clone(), row.get(column).into())).collect();
+        let geometry = point.as_ref().ok().map(|&point| Geometry::Point(point.into()));
+        Feature { fault: point.err().map(|error| error.to_string()), ..Feature::new(attributes, geometry) }
+    };
     Ok(Some(VectorLayer {
-        features: features
-            .map(|([x, y], row)| Feature::at((x, y), name.map(|name| row.get(name).into())))
-            .collect(),
+        features: table.numbers_by_row(pair, |_| None).zip(&table.rows).map(feature).collect(),
         declared: if lonlat { DeclaredCrs::System(Box::new(Crs::lonlat())) } else { DeclaredCrs::Nothing },
     }))
 }

@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use bestpath_io::Error;
 use bestpath_io::read::{System, read_text_file};
 use geo_types::Geometry;
+use serde_json::{Value, json};
 use shapefile::Shape;
 use shapefile::dbase::encoding::DynEncoding;
-use shapefile::dbase::{self, FieldIndex, FieldType, FieldValue};
+use shapefile::dbase::{self, FieldIndex, FieldValue};
 
-use super::vector::{DeclaredCrs, Feature, NAMES, VectorLayer, name_among};
+use super::{Attributes, DeclaredCrs, Feature, VectorLayer};
 use crate::crs::Crs;
 
 /// The offset of a .dbf file's code page byte, and its value for Windows-1252, which the library does not know.
@@ -41,19 +42,20 @@ pub fn read(file: &Path) -> Result<VectorLayer, Error> {
         None => shapefile::ShapeReader::new(open(file)?),
     };
     let shapes = reader.and_then(shapefile::ShapeReader::read).map_err(damaged)?;
-    let names = sidecar(file, "dbf").map_or(Ok(vec![Some(None); shapes.len()]), |table| names(&table))?;
-    if names.len() != shapes.len() {
+    let rows = sidecar(file, "dbf")
+        .map_or(Ok(vec![Some(Attributes::new()); shapes.len()]), |table| attributes(&table))?;
+    if rows.len() != shapes.len() {
         return Err(damaged(format_args!(
             "it has {} shapes, but its .dbf has {} rows",
             shapes.len(),
-            names.len()
+            rows.len()
         )));
     }
-    let feature = |(shape, name)| {
+    let feature = |(shape, attributes)| {
         let geometry = (!matches!(shape, Shape::NullShape)).then(|| Geometry::try_from(shape));
-        Ok(Feature::new(name, geometry.transpose().map_err(damaged)?))
+        Ok(Feature::new(attributes, geometry.transpose().map_err(damaged)?))
     };
-    let kept = shapes.into_iter().zip(names).filter_map(|(shape, name)| Some((shape, name?)));
+    let kept = shapes.into_iter().zip(rows).filter_map(|(shape, row)| Some((shape, row?)));
     let declared = match sidecar(file, "prj") {
         Some(file) => DeclaredCrs::System(Box::new(Crs::of(System::from_text(&short_text(&file)?)))),
         None => DeclaredCrs::Nothing,
@@ -61,8 +63,8 @@ pub fn read(file: &Path) -> Result<VectorLayer, Error> {
     Ok(VectorLayer { features: kept.map(feature).collect::<Result<_, Error>>()?, declared })
 }
 
-/// Each row's name, if it has one. The outer `None` means that the row is marked as deleted.
-fn names(table: &Path) -> Result<Vec<Option<Option<String>>>, Error> {
+/// Each row's attributes, or `None` if the row is marked as deleted.
+fn attributes(table: &Path) -> Result<Vec<Option<Attributes>>, Error> {
     let bytes = std::fs::read(table)?;
     let declared = sidecar(table, "cpg").map(|file| short_text(&file)).transpose()?;
     let label = declared.or((bytes.get(WINDOWS_1252.0) == Some(&WINDOWS_1252.1)).then(|| "1252".into()));
@@ -72,24 +74,34 @@ fn names(table: &Path) -> Result<Vec<Option<Option<String>>>, Error> {
         None => dbase::File::open(source),
     }
     .map_err(damaged)?;
-    // Only the fields that may hold a name are read, since the library fails on some valid ones, such as an empty date.
-    let fields = table.fields().iter().enumerate().filter(|(_, field)| field.field_type() != FieldType::Date);
-    let fields = fields.map(|(index, field)| (index, field.name().to_lowercase()));
-    let fields: Vec<_> = fields.filter(|(_, key)| NAMES.contains(&key.as_str())).collect();
-    let (mut rows, mut names) = (table.records(), Vec::new());
+    let keys = Vec::from_iter(table.fields().iter().map(|field| field.name().to_owned()));
+    let (mut rows, mut all) = (table.records(), Vec::new());
     while let Some(mut row) = rows.next() {
         let is_deleted = row.is_deleted().map_err(damaged)?;
-        let mut attributes = Vec::new();
-        for (index, key) in fields.iter().filter(|_| !is_deleted) {
-            let text = match row.read_field(FieldIndex(*index)).map_err(damaged)? {
-                FieldValue::Character(text) => text,
-                FieldValue::Numeric(number) => number.map(|number| number.to_string()),
-                FieldValue::Integer(number) => Some(number.to_string()),
-                _ => None,
-            };
-            attributes.extend(text.map(|text| (key.clone(), text)));
-        }
-        names.push((!is_deleted).then(|| name_among(attributes.into_iter())));
+        // The library fails on some valid fields, such as an empty date, which then count as empty.
+        let attribute = |(index, key): (usize, &String)| {
+            (key.clone(), row.read_field(FieldIndex(index)).map_or(Value::Null, value_of))
+        };
+        all.push((!is_deleted).then(|| keys.iter().enumerate().map(attribute).collect()));
     }
-    Ok(names)
+    Ok(all)
+}
+
+fn value_of(field: FieldValue) -> Value {
+    match field {
+        FieldValue::Character(text) => json!(text),
+        FieldValue::Memo(text) => json!(text),
+        FieldValue::Numeric(Some(number)) if number.fract() == 0.0 && number.abs() < 1e15 => {
+            json!(number as i64)
+        }
+        FieldValue::Numeric(number) => json!(number),
+        FieldValue::Float(number) => json!(number),
+        FieldValue::Integer(number) => json!(number),
+        FieldValue::Double(number) | FieldValue::Currency(number) => json!(number),
+        FieldValue::Logical(flag) => json!(flag),
+        FieldValue::Date(Some(date)) => {
+            json!(format!("{:04}-{:02}-{:02}", date.year(), date.month(), date.day()))
+        }
+        FieldValue::Date(None) | FieldValue::DateTime(_) => Value::Null,
+    }
 }
