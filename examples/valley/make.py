@@ -119,6 +119,5 @@ points = "".join(
         strict=True,
     )
 )
-(FOLDER / "trail.gpx").write_text(
-    f'<gpx version="1.1" creator="make.py">\n<trk><name>Old trail</name><trkseg>\n{points}</trkseg></trk>\n</gpx>\n'
-)
+segment = f"<trk><name>Old trail</name><trkseg>\n{points}</trkseg></trk>"
+(FOLDER / "trail.gpx").write_text(f'<gpx version="1.1" creator="make.py">\n{segment}\n</gpx>\n')

@@ -1,0 +1,133 @@
+"""Barriers, costs that are laid over a map, buffers, and ranges of classes. Shapely is the reference."""
+
+import json
+
+import numpy as np
+import pytest
+import shapely
+from maps import UTM, at, centre, costs, read, write
+from rasterio.transform import Affine
+
+import bestpath
+
+SHAPE = (24, 40)
+SKEWED = Affine(24, 9, 500_000, 7, -20, 5_200_000)
+
+
+def centres(transform=UTM):
+    return shapely.points([centre(cell, transform) for cell in np.ndindex(SHAPE)]).reshape(SHAPE)
+
+
+def point(col, row, transform=UTM):
+    return centre((row - 0.5, col - 0.5), transform)
+
+
+def save(file, *shapes):
+    features = [
+        {"type": "Feature", "properties": {}, "geometry": shape.__geo_interface__} for shape in shapes
+    ]
+    crs = {"type": "name", "properties": {"name": "EPSG:32633"}}
+    file.write_text(json.dumps({"type": "FeatureCollection", "crs": crs, "features": features}))
+
+
+def fence(rng, turn):
+    """A line or a thin polygon from the top edge to the bottom one. Half of them go through corners of cells."""
+    cols, rows = rng.uniform(3, 37, 4), [0, *np.sort(rng.uniform(1, 23, 2)), 24]
+    corners = np.round([cols, rows]) if turn % 2 else np.array([cols, rows])
+    if turn % 5 == 0:
+        corners = np.array([[6, 30], [0, 24]]) if turn % 2 else np.array([[33, 9], [0, 24]])
+    line = shapely.LineString([point(*corner) for corner in corners.T])
+    return line.buffer(rng.uniform(0.1, 12)) if turn % 3 == 0 else line
+
+
+@pytest.mark.parametrize("moves", [4, 8, 16, 32])
+def test_barriers_are_watertight_and_streams_are_paid_for(moves):
+    rng = np.random.default_rng(moves)
+    ends = centre((12, 0)), centre((11, 39))
+    for turn in range(120):
+        shape = fence(rng, turn)
+        with pytest.raises(bestpath.NoPathError):
+            bestpath.Map(costs(), UTM, 32633, moves=moves, barrier=shape).route(*ends)
+        # With a gap at the top, the route and its straight line must go round.
+        gapped = shape.intersection(shapely.box(*point(-9, 33), *point(49, 3)))
+        route = bestpath.Map(costs(), UTM, 32633, moves=moves, barrier=gapped, straighten=True).route(*ends)
+        for line in route.coordinates, [centre(cell) for cell in route.cells]:
+            assert not shapely.LineString(line).crosses(gapped)
+        if shape.geom_type == "LineString":
+            free = bestpath.Map(np.zeros(SHAPE), UTM, 32633, moves=moves, set=[(shape, 1)], straighten=True)
+            assert free.route(*ends).line_total >= 20 - 1e-9
+
+
+@pytest.mark.parametrize("transform", [UTM, SKEWED])
+def test_a_buffer_holds_the_centres_within_its_width(transform):
+    rng = np.random.default_rng(1)
+    for turn in range(30):
+        corners = [point(*corner, transform) for corner in rng.uniform((4, -3), (36, 20), (3, 2))]
+        shape, width = (
+            [shapely.LineString, shapely.Polygon, shapely.MultiPoint][turn % 3](corners),
+            rng.uniform(45, 130),
+        )
+        made = bestpath.Map(np.ones(SHAPE), transform, 32633, set=[(shape, 7)], buffer=[(shape, width)])
+        covered = made.__getstate__()["costs"]["values"] == 7
+        np.testing.assert_array_equal(covered, shapely.distance(centres(transform), shape) <= width)
+
+
+def test_overlays_apply_in_their_order_and_barriers_last(run):
+    grid = costs()
+    grid[:, 20] = np.nan
+    write(run.folder / "cost.tif", grid)
+    one, other = shapely.box(*point(5, 9), *point(30, 2)), shapely.box(*point(10, 20), *point(15, 4))
+    save(run.folder / "one.geojson", one, one)
+    save(run.folder / "other.geojson", other)
+    mask = np.zeros(SHAPE, np.uint8)
+    mask[3, 12] = 4
+    write(run.folder / "mask.tif", mask)
+    run(
+        f"surface cost.tif --barrier mask.tif --buffer mask.tif=20 --times other.geojson=5 --set one.geojson=2 --times one.geojson=0.1 --from {at((0, 0))} -o ours.tif"
+    )
+    expected = grid.astype(float)
+    expected[other.contains(centres())] *= 5
+    expected[one.contains(centres())] = 2 * 0.1
+    expected[2:5, 12] = np.nan
+    np.testing.assert_array_equal(
+        read(run.folder / "ours.tif"), bestpath.Map(expected, UTM).surface(centre((0, 0))).totals
+    )
+
+
+def test_an_overlay_that_misses_or_is_misnamed_is_reported(run):
+    write(run.folder / "cost.tif", costs())
+    save(run.folder / "far.geojson", shapely.LineString([(0, 0), (9, 9)]))
+    ends = f"route cost.tif --from {at((0, 0))} --to {at((5, 5))}"
+    assert "warning: far.geojson misses the map" in run(f"{ends} --barrier far.geojson").stderr
+    assert "which no --barrier" in run.error(f"{ends} --buffer far.geojson=5")
+    assert "must be 0 or more" in run.error(f"{ends} --set far.geojson=-1")
+    assert "an equals sign" in run.error(f"{ends} --times far.geojson")
+    assert "far.geojson" in run.error(f"{ends} --barrier far.geojson -o far.geojson")
+
+
+def test_classes_may_be_ranges(run):
+    write(run.folder / "slope.tif", np.array([[-4, 0, 4.5, 5, 10, 12]], np.float32))
+    (run.folder / "ranges.csv").write_text("From;To;Cost\n5;10;3\n-inf;5;1,5\n11;inf;8\n")
+    expected = bestpath.Map([[1.5, 1.5, 1.5, 3, 3, 8]], UTM).surface(centre((0, 0))).totals
+    run(f"surface slope.tif --classes ranges.csv --from {at((0, 0))} -o ours.tif")
+    np.testing.assert_array_equal(read(run.folder / "ours.tif"), expected)
+    ranged = bestpath.Map(run.folder / "slope.tif", classes={(-9, 5): 1.5, (5, 10): 3, 12: 8})
+    np.testing.assert_array_equal(ranged.surface(centre((0, 0))).totals, expected)
+    with pytest.raises(ValueError, match="0 to 6 and 5 to 20 overlap"):
+        bestpath.Map([[1]], classes={(0, 6): 1, (5, 20): 2})
+
+
+def test_a_clearance_is_in_metres_and_the_nearest_cell_is_found():
+    grid = np.ones(SHAPE)
+    grid[8:16, 20] = np.nan
+    route = bestpath.Map(grid, UTM, 32633, clearance=70).route(centre((12, 2)), centre((12, 38)))
+    walls = shapely.MultiPoint(centres()[np.isnan(grid)])
+    assert 70 < shapely.MultiPoint(route.coordinates).distance(walls) < 90
+    with pytest.raises(ValueError, match="within the clearance of a wall"):
+        bestpath.Map(grid, UTM, 32633, clearance=70).route(centre((12, 2)), centre((12, 21)))
+    near = bestpath.Map(grid, UTM, 32633, clearance=70, or_nearest=True)
+    for route in (
+        near.route(centre((12, 2)), centre((12, 20))),
+        near.routes(centre((12, 2)), centre((12, 20)))[0],
+    ):
+        assert not route.reached and route.cells[-1].tolist() == [12, 17]
