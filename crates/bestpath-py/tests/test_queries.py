@@ -92,6 +92,19 @@ def test_bad_input_is_named_and_leaves_the_router_as_it_was(call, words):
     assert router.route((1, 0), (0, 1)).total == 6
 
 
+@pytest.mark.parametrize(
+    ("options", "values", "words"),
+    [
+        ({"prices": dict.fromkeys("RLUD", 5)}, [-1, -10, 1], "change 1: the value -10 at 0,1"),
+        ({"cost": "steps"}, [-1, 1, -np.inf], "change 2: the cell 0,2 is -inf"),
+        ({}, [1e308, 1, -1], "change 0: overflow"),
+    ],
+)
+def test_an_update_blames_the_change_that_is_at_fault(options, values, words):
+    with pytest.raises(ValueError, match=words):
+        bestpath.Router(np.ones((2, 3)), **options).update([(0, 0), (0, 1), (0, 2)], values)
+
+
 @pytest.mark.parametrize("moves", ["dtw", "monotone", "8"])
 def test_a_batch_agrees_with_solve(moves):
     rng = np.random.default_rng(1)
@@ -133,6 +146,16 @@ def test_batches_of_one_grid_and_of_none():
 def test_a_bad_batch_is_named(options, words):
     with pytest.raises(ValueError, match=words):
         bestpath.solve_batch(np.ones((2, 2, 2)), "min", "dtw", **options)
+
+
+def test_a_batch_warns_of_end_in_place_of_ends():
+    with pytest.warns(UserWarning, match="pass ends="):
+        bestpath.solve_batch(np.ones((2, 3, 3)), "min", end=np.array([(1, 1), (2, 2)]))
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        batch = bestpath.solve_batch(np.ones((2, 3, 3)), "min", end=(1, 1))
+    with pytest.raises(TypeError, match="integer"):
+        batch.path(1.0)
 
 
 def test_solve_many_warns_of_as_many_ends_as_grids():

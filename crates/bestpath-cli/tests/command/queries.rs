@@ -18,6 +18,8 @@ fn tables_as_users_save_them_give_one_total_a_line() {
         "\u{feff}row,col,row,col\r\n0,0,1,1\r\n0,0,0,3\r\n1,3,1,3\r\n,,,\r\n",
         "\"y1\";\"x1\";\"y2\";\"x2\"\n0;0;1;1\n\n0;0;0;3\n1;3;1;3",
         "# saved by NumPy\n0.0e+00 0.0e+00 1.0e+00 1.0e+00\n0 0 0 3\n1\t3\t1\t3\n",
+        "start row  start col  end row  end col\n0 0 1 1\n0 0 0 3\n1 3 1 3\n",
+        "# six easy ones\n# r0,c0,r1,c1\n0,0,1,1\n0,0,0,3\n1,3,1,3\n",
         "version 1\n0\tmy maze.map\t4\t2\t0\t0\t1\t1\t3\n0 m 4 2 0 0 3 0 0\n0 m 4 2 3 1 3 1 1\n",
     ] {
         let Run { code, out, .. } = ask("--min", queries);
@@ -33,6 +35,23 @@ fn a_bad_query_is_named() {
     ask("--min", "0,0,1,0.5\n").assert_refused("is not a whole number");
     ask("--min", "start_x,start_y,end_x,end_y\n0,0,1,1\n").assert_refused("column 1 is labelled");
     ask("--min", "version 1\n0 m 2 4 0 0 1 1 3\n").assert_refused("a map of 4 rows and 2 columns");
+}
+
+#[test]
+fn labels_in_another_order_are_refused() {
+    for labels in ["x1 y1 x2 y2", "start x start y end x end y", "# x1,y1,x2,y2", "# x y x y", "c0,r0,c1,r1"]
+    {
+        ask("--min", &format!("{labels}\n0 0 1 1\n")).assert_refused("column 1 is labelled");
+    }
+    ask("--min", "end_row,end_col,start_row,start_col\n0,0,1,1\n").assert_refused("column 3 is labelled");
+}
+
+#[test]
+fn no_query_is_silently_added_or_dropped() {
+    ask("--min", "0,1,2,3\n0,0,1,1\n").assert_refused("column numbers from pandas");
+    ask("--min", "row,col,row,col\n0,1,2,3\n0,0,1,1\n").assert_refused("query 0: the end 2,3 is off");
+    ask("--min", "0,0,1,1\n,,,\n0,0,1,1\n").assert_refused("line 2: it has 0 fields");
+    ask("--min", "(0,0),(1,1)\n").assert_refused("is not a whole number");
 }
 
 #[test]

@@ -6,49 +6,86 @@ use bestpath_base::memory;
 use crate::Error;
 use crate::error::quote;
 
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || c == '"' || SEPARATORS.contains(&c)
+}
+
 /// Parses the queries for a grid of this `shape`, without checking that their cells are on it.
 pub fn parse_queries(text: &str, shape: (usize, usize)) -> Result<Vec<(Cell, Cell)>, Error> {
-    let is_gap = |c: char| c.is_whitespace() || [',', ';', '"'].contains(&c);
+    let (is_blank, at) = (
+        |line: &str| line.chars().all(is_gap),
+        |number: usize, cause: &str| Error::invalid(format!("line {number}: {cause}")),
+    );
+    // Spreadsheets add empty rows at the end. One that comes earlier is a missing query, which would shift the later totals.
     let mut lines = (1..)
-        .zip(text.lines())
-        .filter(|(_, line)| !line.trim_matches(is_gap).is_empty() && !line.starts_with('#'))
+        .zip(text.trim_end_matches(is_gap).lines())
+        .filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'))
         .peekable();
+    while lines.next_if(|(_, line)| is_blank(line)).is_some() {}
     let is_scenario = lines.next_if(|(_, line)| line.starts_with("version")).is_some();
-    if let Some((_, labels)) =
-        lines.next_if(|(_, line)| !is_scenario && line.split(is_gap).all(|word| word.parse::<f64>().is_err()))
-    {
-        check_labels(labels.split([',', ';', '\t']))?;
+    let has_labels = |line: &str| {
+        line.contains(char::is_alphabetic) && line.split(is_gap).all(|word| word.parse::<f64>().is_err())
+    };
+    if let Some((_, line)) = lines.next_if(|(_, line)| !is_scenario && has_labels(line)) {
+        check_labels(&labels(line))?;
+    } else if let Some(&(number, first)) = lines.peek().filter(|_| !is_scenario) {
+        // NumPy saves its labels as a comment. Any other comment is unlikely to name four axes.
+        let comments = text.lines().take(number).filter_map(|line| line.strip_prefix('#')).map(labels);
+        match comments.filter(|labels| labels.iter().filter_map(|label| axis(label)).count() == 4).last() {
+            Some(labels) => check_labels(&labels)?,
+            None if number == 1 && first == "0,1,2,3" && lines.clone().count() > 1 => {
+                return Err(at(
+                    number,
+                    "0,1,2,3 may be column numbers from pandas, or a query; remove it, or put the line row,col,row,col above it",
+                ));
+            }
+            None => {}
+        }
     }
     let mut queries = Vec::new();
     for (number, line) in lines {
         let words: Vec<&str> = line.split(is_gap).filter(|word| !word.is_empty()).collect();
         let query = if is_scenario { scenario(&words, shape) } else { row(&words) };
-        memory::push(
-            &mut queries,
-            query.map_err(|cause| Error::invalid(format!("line {number}: {cause}")))?,
-        )?;
+        memory::push(&mut queries, query.map_err(|cause| at(number, &cause))?)?;
     }
     Ok(queries)
 }
 
+/// If only spaces separate the labels, a label may have several words, and the one that names its axis stands for it.
+fn labels(line: &str) -> Vec<&str> {
+    if line.contains(SEPARATORS) {
+        return line.split(SEPARATORS).map(str::trim).collect();
+    }
+    let words = line.split_whitespace();
+    let is_one_each = words.clone().count() == 4;
+    words.filter(|word| is_one_each || axis(word).is_some()).collect()
+}
+
+/// It is 0 for a label that names a row, and 1 for one that names a column.
+fn axis(label: &str) -> Option<usize> {
+    let label = label.to_ascii_lowercase();
+    let letters = label.trim_matches(|c: char| !c.is_ascii_alphabetic());
+    [("row", 'y'), ("col", 'x')].into_iter().position(|(word, letter)| {
+        letters.contains(word)
+            || letters == &word[..1]
+            || letters.starts_with(letter)
+            || letters.ends_with(letter)
+    })
+}
+
 /// Labels that name another order would give totals for the wrong cells.
-fn check_labels<'a>(labels: impl Iterator<Item = &'a str>) -> Result<(), Error> {
-    let axis = |label: &str| {
-        let label = label.to_ascii_lowercase();
-        let letters = label.trim_matches(|c: char| !c.is_ascii_alphabetic());
-        let names = |word: &str, letter: char| {
-            letters.contains(word) || letters.starts_with(letter) || letters.ends_with(letter)
-        };
-        [(names("row", 'y'), 0), (names("col", 'x'), 1)]
-            .into_iter()
-            .find_map(|(is_named, axis)| is_named.then_some(axis))
+fn check_labels(labels: &[&str]) -> Result<(), Error> {
+    let is_misplaced = |&(index, label): &(usize, &&str)| {
+        axis(label).is_some_and(|axis| axis != index % 2)
+            || index >= 2 && label.to_ascii_lowercase().contains("start")
     };
-    match labels.take(4).enumerate().find(|&(index, label)| axis(label).is_some_and(|axis| axis != index % 2))
-    {
+    match labels.iter().take(4).enumerate().find(is_misplaced) {
         Some((index, label)) => Err(Error::invalid(format!(
             "column {} is labelled {}, but the columns must be the start's row and column, then the end's; reorder them",
             index + 1,
-            quote(label.trim())
+            quote(label)
         ))),
         None => Ok(()),
     }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+import warnings
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 import numpy as np
@@ -10,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arrays import as_array, as_arrays, as_flags, as_mask
 from ._checks import amount
-from ._places import as_cells
+from ._places import as_cells, is_cell_list
 from ._rules import Moves, RuleOptions, make_rules, takes_rules, thread_count
 from ._solution import NO_PATH, NoPathError
 
@@ -41,9 +43,10 @@ class Batch:
         Raises:
             NoPathError: That grid has no path.
         """
-        if not -len(self) <= index.__index__() < len(self):
+        index = operator.index(index)
+        if not -len(self) <= index < len(self):
             raise IndexError(f"there is no grid {index} in a batch of {len(self)}")
-        path = self._native.path(index.__index__() % len(self))
+        path = self._native.path(index % len(self))
         if path is None:
             raise NoPathError(f"grid {index}: {NO_PATH}")
         return path
@@ -93,6 +96,12 @@ def solve_batch(
     for name, cells in (("start", starts), ("end", ends)):
         if cells is not None and options.get(name) is not None:
             raise ValueError(f"pass {name}s with a cell for each grid, or {name} for all grids, but not both")
+        if len(array) > 1 and is_cell_list(options.get(name), len(array)):
+            warnings.warn(
+                f"{name} has as many cells as there are grids, but every grid may use any of them; "
+                f"for one {name} in each grid, pass {name}s=...",
+                stacklevel=2,
+            )
     if options.get("straighten") or options.get("or_nearest"):
         raise ValueError("a batch has no room for what straighten and or_nearest report; use solve_many")
     count, _, cols = array.shape

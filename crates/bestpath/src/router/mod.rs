@@ -242,22 +242,9 @@ impl Router {
             );
             return Err(blame(index, cause));
         }
-        let mut values = self.values.copy()?;
-        changes.iter().try_for_each(|&(cell, value)| values.set(cell, value))?;
-        let ground = self.with_grid(&values, |grid| Ground::of(grid, &self.rules)).map_err(|error| {
-            let sizes = changes
-                .iter()
-                .map(|(_, value)| value.to_f64())
-                .map(|value| if value == f64::INFINITY { 0.0 } else { value });
-            let largest = sizes.clone().enumerate().fold((0, 0.0), |best, (index, value)| {
-                if value.abs() > best.1 { (index, value.abs()) } else { best }
-            });
-            let index = sizes
-                .clone()
-                .position(|value| value < 0.0)
-                .filter(|_| error != Error::Overflow)
-                .unwrap_or(largest.0);
-            if matches!(error, Error::OutOfMemory { .. }) { error } else { blame(index, error.to_string()) }
+        let (values, ground) = self.changed(changes).map_err(|error| match self.culprit(changes, error) {
+            (_, error @ Error::OutOfMemory { .. }) => error,
+            (index, error) => blame(index, error.to_string()),
         })?;
 
         let (old, sets_heights) = (
@@ -274,6 +261,29 @@ impl Router {
         self.landmarks.take_if(|_| !changes.iter().all(is_no_cheaper));
         (self.values, self.ground, self.index) = (values, ground, None);
         Ok(())
+    }
+
+    /// The grid as it would be after these changes, if the rules allow it.
+    fn changed(&self, changes: &[(Cell, Number)]) -> Result<(OwnedGrid, Ground), Error> {
+        let mut values = self.values.copy()?;
+        changes.iter().try_for_each(|&(cell, value)| values.set(cell, value))?;
+        let ground = self.with_grid(&values, |grid| Ground::of(grid, &self.rules))?;
+        Ok((values, ground))
+    }
+
+    /// Given the `error` of all the changes, finds one that is refused although those before it are not, and its own error.
+    ///
+    /// A value alone does not tell, since a price can make up for a negative one, and opening a wall can expose another cell.
+    fn culprit(&self, changes: &[(Cell, Number)], mut error: Error) -> (usize, Error) {
+        let (mut allowed, mut refused) = (0, changes.len());
+        while refused - allowed > 1 && !matches!(error, Error::OutOfMemory { .. }) {
+            let middle = allowed.midpoint(refused);
+            match self.changed(&changes[..middle]) {
+                Ok(_) => allowed = middle,
+                Err(own) => (refused, error) = (middle, own),
+            }
+        }
+        (allowed, error)
     }
 }
 
@@ -298,9 +308,11 @@ impl Ground {
 }
 
 fn step_gains(grid: &Grid) -> Error {
+    // A price may make up for a value that is only a little below 0, so the lowest one is named.
     let negative = grid
         .cells()
-        .find_map(|cell| Some((cell, grid.open_value(cell, true).filter(|value| value.to_f64() < 0.0)?)));
+        .filter_map(|cell| Some((cell, grid.open_value(cell, true).filter(|value| value.to_f64() < 0.0)?)))
+        .min_by(|a, b| a.1.to_f64().total_cmp(&b.1.to_f64()));
     let culprit = negative
         .map_or("some value".into(), |((row, col), value)| format!("the value {value} at {row},{col}"));
     Error::Rules(format!(
