@@ -7,6 +7,8 @@ use bestpath::{Cell, Grid};
 use bestpath_base::memory;
 use bestpath_io::Error;
 use bestpath_io::draw::{ImageFormat, Landmark, Picture, RouteMarks};
+use bestpath_io::write::OutputFile;
+use bestpath_map::{Amount, Chart, Point};
 use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 
@@ -20,15 +22,29 @@ use crate::work::detached;
 pub enum Subject<'py> {
     Grid(GridSubject<'py>),
     Map(MapSubject<'py>),
+    Profile(ProfileSubject<'py>),
 }
 
 #[derive(FromPyObject)]
 pub struct MapSubject<'py> {
     map: PyRef<'py, Map>,
-    totals: Option<Array<'py>>,
-    routes: Vec<PyRef<'py, Route>>,
     sites: Vec<PyRef<'py, Sites>>,
-    caption: String,
+    routes: Vec<PyRef<'py, Route>>,
+    /// The positions of a line that was scored, and its total if it is valid.
+    scored: Option<(Vec<Point>, Option<f64>)>,
+    totals: Option<Array<'py>>,
+    toward: bool,
+    levels: Vec<String>,
+    /// The best total, if the totals are those of a corridor.
+    best: Option<f64>,
+    title: String,
+}
+
+#[derive(FromPyObject)]
+pub struct ProfileSubject<'py> {
+    map: PyRef<'py, Map>,
+    route: PyRef<'py, Route>,
+    title: String,
 }
 
 #[derive(FromPyObject)]
@@ -54,12 +70,16 @@ pub struct GridSubject<'py> {
 #[pyfunction]
 pub fn picture(py: Python, subject: Subject, svg: bool) -> PyResult<Vec<u8>> {
     let format = if svg { ImageFormat::Svg } else { ImageFormat::Png };
-    draw(py, &subject, |picture| picture.render(format))?.map_err(|error| raise_for_file(None, error))
+    render(py, &subject, format)?.map_err(|error| raise_for_file(None, error))
 }
 
 #[pyfunction]
 pub fn save_picture(py: Python, subject: Subject, file: PathBuf) -> PyResult<()> {
-    draw(py, &subject, |picture| picture.save(&file))?.map_err(|error| raise_for_file(Some(&file), error))
+    let raise = |error| raise_for_file(Some(&file), error);
+    let format = ImageFormat::of(&file).map_err(raise)?;
+    let output = detached(py, || OutputFile::create(&file, &[]))?.map_err(raise)?;
+    let content = render(py, &subject, format)?.map_err(raise)?;
+    detached(py, || output.commit(|out| out.write_all(&content)))?.map_err(raise)
 }
 
 fn cells(array: &Array) -> PyResult<Vec<Cell>> {
@@ -67,20 +87,39 @@ fn cells(array: &Array) -> PyResult<Vec<Cell>> {
         .map_err(raise)
 }
 
-fn draw<T: Send>(
-    py: Python,
-    subject: &Subject,
-    finish: impl FnOnce(Picture) -> Result<T, Error> + Send,
-) -> PyResult<Result<T, Error>> {
-    let subject = match subject {
-        Subject::Grid(subject) => subject,
-        Subject::Map(MapSubject { map, totals, routes, sites, caption }) => {
-            let (map, totals) = (&map.map, totals.as_ref().map(|totals| map.values(totals)).transpose()?);
-            let routes: Vec<_> = routes.iter().map(|route| &route.0).collect();
-            let sites: Vec<_> = sites.iter().flat_map(|sites| sites.0.iter().cloned()).collect();
-            return detached(py, || map.draw(totals, &routes, &sites, caption, finish));
+/// The content of a picture file, or the error that drawing it gave.
+type Drawn = PyResult<Result<Vec<u8>, Error>>;
+
+fn render(py: Python, subject: &Subject, format: ImageFormat) -> Drawn {
+    match subject {
+        Subject::Grid(subject) => render_grid(py, subject, format),
+        Subject::Map(subject) => render_map(py, subject, format),
+        Subject::Profile(ProfileSubject { map, route, title }) => {
+            let (map, route) = (&map.map, &route.0);
+            detached(py, || map.draw_profile(route, title, format))
         }
+    }
+}
+
+fn render_map(py: Python, given: &MapSubject, format: ImageFormat) -> Drawn {
+    let totals = given.totals.as_ref().map(|totals| given.map.values(totals)).transpose()?;
+    let routes: Vec<_> = given.routes.iter().map(|route| &route.0).collect();
+    let sites: Vec<_> = given.sites.iter().flat_map(|sites| sites.0.iter().cloned()).collect();
+    let levels = given.levels.iter().map(|level| level.parse()).collect::<Result<Vec<Amount>, _>>();
+    let levels = &levels.map_err(|error| raise_for_file(None, error))?;
+    let subject = match (totals, given.best, &given.scored) {
+        (Some(totals), Some(best), _) => bestpath_map::Subject::Corridor { totals, best },
+        (Some(totals), None, _) => bestpath_map::Subject::Surface { totals, toward: given.toward, levels },
+        (None, _, Some((positions, total))) => {
+            bestpath_map::Subject::Score { positions, total: *total, best: routes.first().copied() }
+        }
+        (None, _, None) => bestpath_map::Subject::Routes(&routes),
     };
+    let (map, chart) = (&given.map.map, Chart { subject, sites: &sites, title: &given.title });
+    detached(py, || map.draw(&chart, format))
+}
+
+fn render_grid(py: Python, subject: &GridSubject, format: ImageFormat) -> Drawn {
     let (path, sources) = (cells(&subject.path)?, subject.sources.as_ref().map(cells).transpose()?);
     let picture = match (subject.photo, subject.arrays.0.shape()) {
         (true, &[rows, samples]) => Picture::of_photo(elements(&subject.arrays.0)?, (rows, samples / 3))
@@ -115,5 +154,5 @@ fn draw<T: Send>(
     let picture =
         picture.with_cells(&path).with_wrap(wrap.unwrap_or_default()).with_caption(&subject.caption);
     let picture = sources.as_ref().map_or(picture, |sources| picture.with_sources(sources));
-    detached(py, || finish(picture))
+    detached(py, || picture.render(format))
 }

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use bestpath_io::write::{Batch, OutputFile, by_extension};
-use bestpath_map::VectorFile;
+use bestpath_map::{Subject, VectorFile};
 
 use super::options::{LineArgs, MapArgs, fit, place, sites};
-use crate::output::{self, counted};
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,8 +45,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         lines.write_routes(&mut batch, &map, &routes, args.map.threads())?;
     }
     if let Some(drawing) = drawing {
-        let caption = format!("routes between {}", counted(sites.len(), "site"));
-        drawing.write(&mut batch, &map, None, &routes, &sites, &caption)?;
+        drawing.write(&mut batch, &map, Subject::Routes(&routes), &sites)?;
     }
     if let Some(file) = file {
         batch.add(file, |out| matrix.write(out))?;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use bestpath_io::write::Batch;
-use bestpath_map::{NO_ROUTE, RasterFile, VectorFile};
+use bestpath_map::{NO_ROUTE, RasterFile, Subject, VectorFile};
 
 use super::options::{LineArgs, MapArgs, fit, place, print_json, sites};
 use super::summary::{length, total};
@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     let joins = format!("{} between {}", counted(routes.len(), "route"), counted(sites.len(), "site"));
     if let Some(drawing) = drawing {
-        drawing.write(&mut batch, &map, None, &routes, &sites, &joins)?;
+        drawing.write(&mut batch, &map, Subject::Routes(&routes), &sites)?;
     }
     batch.commit()?;
     match args.format {

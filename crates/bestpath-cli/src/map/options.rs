@@ -22,6 +22,7 @@ use crate::rules::one_of;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The map")]
+#[command(group = clap::ArgGroup::new("pictures").arg("draw").multiple(true))]
 pub struct MapArgs {
     /// The cost of a metre at each cell, or its class
     #[arg(help_heading = None)]
@@ -79,6 +80,9 @@ pub struct MapArgs {
     /// Draw the result to FILE.svg or FILE.png
     #[arg(long, value_name = "FILE")]
     draw: Option<PathBuf>,
+    /// The title of the picture
+    #[arg(long, value_name = "TEXT", requires = "pictures")]
+    title: Option<String>,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZero<usize>>,
@@ -119,13 +123,23 @@ impl MapArgs {
         own.chain(named.map(Path::new)).map(|name| split_layer(name).0).collect()
     }
 
+    fn picture(&self, path: &Path, inputs: &[&Path]) -> Result<PictureFile> {
+        PictureFile::create(path, self.title.as_deref(), inputs)
+    }
+
+    /// Prepares the file of `--profile`.
+    pub fn profile(&self, path: &Path, inputs: &[&Path]) -> Result<PictureFile> {
+        Map::check_profile(self.elevation.is_some())?;
+        self.picture(path, inputs)
+    }
+
     /// Prepares the file of `--draw`, and checks that it and the other `outputs` are all different files.
     pub fn drawing<'a>(
         &self,
         inputs: &[&Path],
         outputs: impl IntoIterator<Item = &'a OutputFile>,
     ) -> Result<Option<PictureFile>> {
-        let drawing = self.draw.as_deref().map(|path| PictureFile::create(path, inputs)).transpose()?;
+        let drawing = self.draw.as_deref().map(|path| self.picture(path, inputs)).transpose()?;
         let mut all: Vec<&OutputFile> = outputs.into_iter().collect();
         all.extend(drawing.as_ref().map(|drawing| &drawing.file));
         for (index, file) in all.iter().enumerate() {

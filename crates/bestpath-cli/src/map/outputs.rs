@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use bestpath_io::draw::ImageFormat;
 use bestpath_io::write::{Batch, OutputFile};
-use bestpath_map::{Map, Route, Site};
+use bestpath_map::{Chart, Map, Route, Site, Subject};
 
 use crate::progress::Progress;
 
@@ -13,24 +13,23 @@ use crate::progress::Progress;
 pub struct PictureFile {
     pub file: OutputFile,
     format: ImageFormat,
+    title: String,
 }
 
 impl PictureFile {
-    pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self> {
-        Ok(Self { file: OutputFile::create(path, inputs)?, format: ImageFormat::of(path)? })
+    pub fn create(path: &Path, title: Option<&str>, inputs: &[&Path]) -> Result<Self> {
+        let title = title.unwrap_or_default().into();
+        Ok(Self { file: OutputFile::create(path, inputs)?, format: ImageFormat::of(path)?, title })
     }
 
-    pub fn write(
-        self,
-        batch: &mut Batch,
-        map: &Map,
-        totals: Option<&[f64]>,
-        routes: &[&Route],
-        sites: &[Site],
-        caption: &str,
-    ) -> Result<()> {
+    pub fn write(self, batch: &mut Batch, map: &Map, subject: Subject, sites: &[Site]) -> Result<()> {
         let _progress = Progress::busy("drawing");
-        let content = map.draw(totals, routes, sites, caption, |picture| picture.render(self.format))?;
+        let content = map.draw(&Chart { subject, sites, title: &self.title }, self.format)?;
+        Ok(batch.add(self.file, |out| out.write_all(&content))?)
+    }
+
+    pub fn write_profile(self, batch: &mut Batch, map: &Map, route: &Route) -> Result<()> {
+        let content = map.draw_profile(route, &self.title, self.format)?;
         Ok(batch.add(self.file, |out| out.write_all(&content))?)
     }
 }

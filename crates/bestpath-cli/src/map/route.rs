@@ -9,11 +9,11 @@ use anyhow::Result;
 use bestpath_io::rules::RuleSpec;
 use bestpath_io::write::Batch;
 use bestpath_io::write::report::fewer_routes_note;
-use bestpath_map::{Map, Route, Site, VectorFile};
+use bestpath_map::{Map, Route, Site, Subject, VectorFile};
 
 use super::options::{LineArgs, MapArgs, ends, fit, place, print_json, sites, tell_slip};
 use super::summary::{in_brief, shown, write_route};
-use crate::output::{self, Report, counted, entry};
+use crate::output::{self, Report, entry};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,6 +46,9 @@ pub struct Args {
     /// Write the line to FILE.geojson, FILE.csv, FILE.gpx or FILE.tif
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Draw the height along the route to FILE.svg or FILE.png; with --alternatives, along the best
+    #[arg(long, value_name = "FILE", group = "pictures", conflicts_with = "each")]
+    profile: Option<PathBuf>,
     /// What to print
     #[arg(long, default_value = "summary")]
     format: Report,
@@ -56,7 +59,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let inputs = args.map.inputs(&[&args.from, &args.to, &args.via, &args.visit]);
     let file = args.output.as_ref().map(|path| VectorFile::for_routes(path, &inputs)).transpose()?;
-    let drawing = args.map.drawing(&inputs, file.as_ref().map(|lines| &lines.file))?;
+    let profile = args.profile.as_ref().map(|path| args.map.profile(path, &inputs)).transpose()?;
+    let others = file.iter().map(|lines| &lines.file).chain(profile.iter().map(|profile| &profile.file));
+    let drawing = args.map.drawing(&inputs, others)?;
     let map =
         args.map.open(RuleSpec { or_nearest: args.or_nearest.then_some(true), ..args.lines.rules() })?;
     let file = fit(file, &map)?;
@@ -96,16 +101,15 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         file.write_routes(&mut batch, &map, &routes, args.map.threads())?;
     }
     if let Some(drawing) = drawing {
-        let caption =
-            if let [route] = routes[..] { in_brief(&map, route) } else { counted(routes.len(), "route") };
         drawing.write(
             &mut batch,
             &map,
-            None,
-            &routes,
+            Subject::Routes(&routes),
             &[&from[..], &stops.concat(), &to].concat(),
-            &caption,
         )?;
+    }
+    if let Some((profile, route)) = profile.zip(routes.first()) {
+        profile.write_profile(&mut batch, &map, route)?;
     }
     batch.commit()?;
     match (args.format, &why_none) {

@@ -7,7 +7,7 @@ use std::slice::from_ref;
 
 use anyhow::Result;
 use bestpath_io::write::Batch;
-use bestpath_map::{Map, NO_ROUTE, PlaceInput, Score, VectorFile};
+use bestpath_map::{Map, NO_ROUTE, PlaceInput, Score, Subject, VectorFile};
 
 use super::options::{LineArgs, MapArgs, fit, place, print_json, printing_diagnostics, tell_slip};
 use super::summary::{in_brief, length, total, write_climbing};
@@ -45,7 +45,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         file.write_routes(&mut batch, &map, &best, args.map.threads())?;
     }
     if let Some(drawing) = drawing {
-        drawing.write(&mut batch, &map, None, &best, &[], "the best route between the ends of the line")?;
+        let (positions, total) = (&score.positions, score.total.as_ref().ok().copied());
+        drawing.write(
+            &mut batch,
+            &map,
+            Subject::Score { positions, total, best: score.best.as_ref() },
+            &[],
+        )?;
     }
     batch.commit()?;
     match args.format {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bestpath_io::rules::RuleSpec;
 use bestpath_io::write::Batch;
-use bestpath_map::{Amount, Map, NO_ROUTE, RasterFile, SurfaceQuery, VectorFile};
+use bestpath_map::{Amount, Map, NO_ROUTE, RasterFile, Subject, SurfaceQuery, VectorFile};
 
 use super::options::{MapArgs, fit, percent, place, sites};
 use super::summary::total;
@@ -15,6 +15,7 @@ use crate::progress::Progress;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("sources").required(true))]
+#[command(group = clap::ArgGroup::new("banded").args(["zones", "draw"]).multiple(true))]
 pub struct SurfaceArgs {
     /// The totals of coming from here; repeat it for the best of several
     #[arg(long, value_name = "PLACE", group = "sources", value_parser = place, allow_hyphen_values = true)]
@@ -28,8 +29,8 @@ pub struct SurfaceArgs {
     /// Stop at this total or time, such as 2h, and leave no-data beyond
     #[arg(long, value_name = "C", allow_hyphen_values = true)]
     limit: Option<Amount>,
-    /// The totals or times of the zones, as in 30min,1h,2h
-    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "zones", allow_hyphen_values = true)]
+    /// The totals or times of the zones and of the picture's bands, as in 30min,1h,2h
+    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "banded", allow_hyphen_values = true)]
     levels: Vec<Amount>,
     /// Write the area within each level as polygons to FILE.geojson
     #[arg(long, value_name = "FILE", requires = "levels")]
@@ -119,8 +120,7 @@ pub fn surface(args: &SurfaceArgs) -> Result<ExitCode> {
     }
     let sources = format!("{} {}", if toward { "to" } else { "from" }, counted(sites.len(), "place"));
     if let Some(drawing) = drawing {
-        let caption = format!("{} {sources}", if map.has_seconds() { "seconds" } else { "totals" });
-        drawing.write(&mut batch, &map, Some(totals), &[], &sites, &caption)?;
+        drawing.write(&mut batch, &map, Subject::Surface { totals, toward, levels: &args.levels }, &sites)?;
     }
     batch.commit()?;
     summarise(&map, ("totals", sources), totals)
@@ -141,8 +141,8 @@ pub fn corridor(args: &CorridorArgs) -> Result<ExitCode> {
     write(file, &mut batch, &map, &corridor.totals, &args.map)?;
     let best = total(&map, corridor.best);
     if let Some(drawing) = drawing {
-        let (ends, caption) = ([from, to].concat(), format!("corridor, best total {best}"));
-        drawing.write(&mut batch, &map, Some(&corridor.totals), &[], &ends, &caption)?;
+        let subject = Subject::Corridor { totals: &corridor.totals, best: corridor.best };
+        drawing.write(&mut batch, &map, subject, &[from, to].concat())?;
     }
     batch.commit()?;
     summarise(&map, ("best", best), &corridor.totals)

@@ -20,10 +20,11 @@ pub fn render_beside(pictures: &[Picture], format: ImageFormat) -> Result<Vec<u8
     format.render(&page)
 }
 
-fn points(shape: &mut Shape) -> &mut [Point] {
+fn points(shape: &mut Shape) -> Vec<&mut Point> {
     match shape {
-        Shape::Rect { at, .. } | Shape::Image { at, .. } | Shape::Text { at, .. } => std::slice::from_mut(at),
-        Shape::Line { points, .. } => points,
-        Shape::Triangle { points, .. } => points,
+        Shape::Rect { at, .. } | Shape::Image { at, .. } | Shape::Text { at, .. } => vec![at],
+        Shape::Line { points, .. } => points.iter_mut().collect(),
+        Shape::Triangle { points, .. } => points.iter_mut().collect(),
+        Shape::Area { rings, .. } => rings.iter_mut().flatten().collect(),
     }
 }

@@ -89,7 +89,7 @@ pub struct ColourScale {
 }
 
 impl ColourScale {
-    fn fit(values: &[f64]) -> Self {
+    pub fn fit(values: &[f64]) -> Self {
         let mut open: Vec<_> = values.iter().copied().filter(|value| !value.is_nan()).collect();
         let Some(last) = open.len().checked_sub(1) else {
             return Self { low: 0.0, high: 0.0, clipped: (false, false) };
@@ -112,7 +112,7 @@ impl ColourScale {
         if span > 0.0 { ((value / 2.0 - self.low / 2.0) / span).clamp(0.0, 1.0) } else { 0.5 }
     }
 
-    fn index(&self, value: f64) -> u8 {
+    pub fn index(&self, value: f64) -> u8 {
         if value.is_nan() { WALL } else { (self.share(value) * f64::from(WALL - 1)).round() as u8 }
     }
 

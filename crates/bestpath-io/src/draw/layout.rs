@@ -15,7 +15,7 @@ const MOST_TILES: usize = 24;
 /// The most rows or columns that are drawn as a chessboard.
 pub const MOST_SQUARES: usize = MOST_PIXELS / 8;
 const CHESSBOARD: [(&str, Rgb); 2] = [("black", [112, 122, 138]), ("white", [236, 238, 242])];
-const MARGIN: f32 = 20.0;
+pub const MARGIN: f32 = 20.0;
 pub const FONT_SIZE: f32 = 13.0;
 
 /// Where the grid is on the page.
@@ -26,15 +26,13 @@ pub struct Viewport {
     pub cell_size: Point,
     /// The text of each cell, on a grid that is small enough to show it.
     pub labels: Option<Vec<Option<String>>>,
-    /// Whether the columns, and whether the rows, are drawn in reverse order.
-    mirrored: (bool, bool),
 }
 
 impl Viewport {
-    fn new(Picture { grid, photo, overlay, .. }: &Picture, top: f32) -> Self {
+    fn new(Picture { grid, photo, .. }: &Picture, top: f32) -> Self {
         let (rows, cols) = grid.shape();
         let long = rows.max(cols);
-        let labels = (long <= MOST_TILES && photo.is_none() && overlay.is_none())
+        let labels = (long <= MOST_TILES && photo.is_none())
             .then(|| heatmap::labels(grid))
             .filter(|labels| labels.iter().flatten().all(|label| label.len() <= 9));
         // Cells stay square, unless that would leave a sliver of a map.
@@ -53,11 +51,7 @@ impl Viewport {
         };
         let cell_size =
             |blocks: usize| square.max(if labels.is_some() { 0 } else { MOST_PIXELS / 12 / blocks }) as f32;
-        let mirrored = overlay
-            .and_then(|overlay| overlay.transform)
-            .map_or((false, false), |t| (t[1] < 0.0, t[5] > 0.0));
         Self {
-            mirrored,
             cell_size: (cell_size(heatmap.shape.1), cell_size(heatmap.shape.0)),
             heatmap,
             at: (0.0, top),
@@ -79,28 +73,15 @@ impl Viewport {
         let along = |index: f32, block: usize, cell_size: f32, size: f32| {
             ((index + 0.5) / block as f32 * cell_size).clamp(-10.0, size + 10.0)
         };
-        let (x, y) = self.mirror((
+        let (x, y) = (
             along(col, self.heatmap.block.1, self.cell_size.0, self.size().0),
             along(row, self.heatmap.block.0, self.cell_size.1, self.size().1),
-        ));
+        );
         (self.at.0 + x, self.at.1 + y)
     }
 
-    /// From pixels past the grid's first cell to pixels past the top-left corner of its picture.
-    pub fn mirror(&self, (x, y): Point) -> Point {
-        let (width, height) = self.size();
-        (if self.mirrored.0 { width - x } else { x }, if self.mirrored.1 { height - y } else { y })
-    }
-
-    /// An image that covers the grid, from a pixel for each block. Only a map is mirrored, and it has a palette.
-    pub fn image(&self, mut pixels: Pixels) -> Shape {
-        if self.mirrored.1 {
-            pixels.samples.reverse();
-        }
-        // Reversing all the pixels has reversed the columns too.
-        if self.mirrored.0 != self.mirrored.1 {
-            pixels.samples.chunks_mut(pixels.width).for_each(<[u8]>::reverse);
-        }
+    /// An image that covers the grid, from a pixel for each block.
+    pub fn image(&self, pixels: Pixels) -> Shape {
         Shape::Image { at: self.at, size: self.size(), pixels }
     }
 
@@ -216,7 +197,7 @@ fn paint_legend(
 }
 
 /// The two ends of a scale, and the round values between them that there is room for.
-fn scale_ticks(scale: &ColourScale, height: f32, whole: bool) -> Vec<(f64, String)> {
+pub fn scale_ticks(scale: &ColourScale, height: f32, whole: bool) -> Vec<(f64, String)> {
     let tick = |value: f64, sign: &str| (value, format!("{sign}{}", heatmap::label(Number::Float(value))));
     let (low, high) = (if scale.clipped.0 { "≤" } else { "" }, if scale.clipped.1 { "≥" } else { "" });
     let mut ticks = vec![tick(scale.low, low), tick(scale.high, high)];

@@ -14,7 +14,10 @@ mod beside;
 mod heatmap;
 mod landmarks;
 mod layout;
+pub mod map;
 mod marks;
+mod page;
+mod profile;
 mod raster;
 mod route;
 mod scene;
@@ -26,13 +29,14 @@ use bestpath::{Cell, Grid, Offset, Path, Wrap};
 use bestpath_base::memory;
 pub use landmarks::Landmark;
 pub use marks::RouteMarks;
+pub use profile::ProfilePicture;
 pub use terminal::Screen;
 
 use crate::Error;
 use crate::write::OutputFile;
 
-/// More sources or sites than this would hide the map, so none of them gets a marker.
-pub const MOST_MARKERS: usize = 100;
+/// More sources than this would hide the grid, so none of them gets a marker.
+const MOST_MARKERS: usize = 100;
 
 /// What to draw.
 #[derive(Clone, Copy, Debug)]
@@ -48,20 +52,9 @@ pub struct Picture<'a> {
     /// Only a path with state has these.
     landmarks: Option<&'a [(Cell, Landmark)]>,
     marks: RouteMarks<'a>,
-    overlay: Option<MapOverlay<'a>>,
     chessboard: bool,
     /// What a terminal shows in place of the values.
     characters: Option<&'a [u8]>,
-}
-
-/// The coordinates, routes and sites that are drawn on a map.
-#[derive(Clone, Copy, Debug)]
-pub struct MapOverlay<'a> {
-    /// From cells to coordinates, as in a [`Georeference`](crate::read::Georeference). With one, north is
-    /// drawn up and east to the right. Without one, the axes show columns and rows.
-    pub transform: Option<[f64; 6]>,
-    pub routes: &'a [&'a [Cell]],
-    pub sites: &'a [(Cell, &'a str)],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -84,7 +77,13 @@ impl ImageFormat {
     }
 
     fn render(self, scene: &scene::Scene) -> Result<Vec<u8>, Error> {
-        Ok(if self == Self::Svg { svg::render(scene) } else { raster::render(scene) }?)
+        // Small pictures are doubled, to be sharp on dense screens.
+        self.render_zoomed(scene, if scene.size.0.max(scene.size.1) <= 900 { 2 } else { 1 })
+    }
+
+    /// A PNG gets `zoom` pixels along each pixel of the scene.
+    fn render_zoomed(self, scene: &scene::Scene, zoom: u32) -> Result<Vec<u8>, Error> {
+        Ok(if self == Self::Svg { svg::render(scene) } else { raster::render(scene, zoom) }?)
     }
 }
 
@@ -100,7 +99,6 @@ impl<'a> Picture<'a> {
             sources: None,
             landmarks: None,
             marks: RouteMarks::default(),
-            overlay: None,
             chessboard: false,
             characters: None,
         }
@@ -135,12 +133,6 @@ impl<'a> Picture<'a> {
     #[must_use]
     pub fn with_marks(self, marks: RouteMarks<'a>) -> Self {
         Self { marks, ..self }
-    }
-
-    /// Draws it as a map.
-    #[must_use]
-    pub fn with_overlay(self, overlay: MapOverlay<'a>) -> Self {
-        Self { overlay: Some(overlay), ..self }
     }
 
     /// Colours the cells as a chessboard whose first cell is black, if they are large enough to be seen.

@@ -10,9 +10,7 @@ use ttf_parser::{Face, OutlineBuilder};
 use super::heatmap::Rgb;
 use super::scene::{CHAR_WIDTH, Point, Scene, Shape, baseline, encode_png};
 
-pub fn render(scene: &Scene) -> io::Result<Vec<u8>> {
-    // Small pictures are doubled, to be sharp on dense screens.
-    let zoom = if scene.size.0.max(scene.size.1) <= 900 { 2 } else { 1 };
+pub fn render(scene: &Scene, zoom: u32) -> io::Result<Vec<u8>> {
     let size = (scene.size.0 * zoom, scene.size.1 * zoom);
     let mut canvas = Canvas {
         pixmap: Pixmap::new(size.0, size.1).ok_or_else(|| io::Error::other("the picture is empty"))?,
@@ -41,6 +39,16 @@ impl Canvas {
                 self.fill(rounded(*at, *size, *radius), *colour, self.zoom)
             }
             Shape::Triangle { points, colour } => self.fill(through(points), *colour, self.zoom),
+            Shape::Area { rings, colour, opacity } => {
+                let mut outline = PathBuilder::new();
+                rings
+                    .iter()
+                    .filter_map(|ring| through(ring).finish())
+                    .for_each(|ring| outline.push_path(&ring));
+                let mut paint = Paint::default();
+                paint.set_color_rgba8(colour[0], colour[1], colour[2], *opacity);
+                self.pixmap.fill_path(&outline.finish()?, &paint, FillRule::EvenOdd, self.zoom, None);
+            }
             Shape::Line { points, width, colour } => {
                 let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
                 let stroke = Stroke { width: *width, line_cap, line_join, ..Stroke::default() };

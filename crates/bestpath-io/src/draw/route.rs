@@ -1,21 +1,17 @@
 //! Paints a path as arrows between values, as a line, or as tinted cells where a line would cover the grid.
 
-use std::collections::HashSet;
-
 use bestpath::Offset;
 
 use super::heatmap::{ColourScale, Rgb};
 use super::landmarks::{self, Landmark};
-use super::layout::{FONT_SIZE, Viewport, small_text, text_width};
+use super::layout::Viewport;
 use super::scene::{CHAR_WIDTH, INK, Pixels, Point, Shape, WHITE};
-use super::{MOST_MARKERS, MapOverlay, Picture, marks, printable};
+use super::{MOST_MARKERS, Picture, marks};
 
-const START: Rgb = [26, 137, 60];
-const END: Rgb = [200, 30, 110];
+pub(super) const START: Rgb = [26, 137, 60];
+pub(super) const END: Rgb = [200, 30, 110];
 /// A line with more corners than this makes too large a file.
 const MOST_CORNERS: usize = 60_000;
-/// Starting a line takes as much room in a file as this many corners.
-const CORNERS_PER_LINE: usize = 6;
 
 /// A symbol in the picture, which gets an entry in the legend.
 #[derive(Clone, Copy)]
@@ -23,7 +19,6 @@ pub enum Marker {
     Start,
     End,
     Source,
-    Site,
     Line,
     Tint,
     Landmark(Landmark),
@@ -35,7 +30,6 @@ impl Marker {
             Self::Start => "start",
             Self::End => "end",
             Self::Source => "source",
-            Self::Site => "place",
             Self::Line => "path",
             Self::Tint => "visited",
             Self::Landmark(landmark) => landmark.name(),
@@ -46,7 +40,7 @@ impl Marker {
         match self {
             Self::Start => badge(at, (15.0, 15.0), 7.5, START, shapes),
             Self::Landmark(landmark) => landmark.paint(at, shapes),
-            Self::Source | Self::Site => badge(at, (9.0, 9.0), 4.5, INK, shapes),
+            Self::Source => badge(at, (9.0, 9.0), 4.5, INK, shapes),
             Self::End => badge(at, (14.0, 14.0), 2.0, END, shapes),
             Self::Line => shapes.push(Shape::centred(at, (16.0, 4.0), 2.0, path_colour(scale))),
             Self::Tint => shapes.push(Shape::centred(at, (16.0, 16.0), 3.0, path_colour(scale))),
@@ -60,9 +54,6 @@ fn path_colour(scale: &ColourScale) -> Rgb {
 }
 
 pub fn paint(picture: &Picture, view: &Viewport, shapes: &mut Vec<Shape>) -> Vec<Marker> {
-    if let Some(overlay) = picture.overlay {
-        return paint_overlay(picture, overlay, view, shapes);
-    }
     // Many sources would hide the map, and on a tile a mark would hide its value.
     let sources = picture.sources.filter(|sources| (1..=MOST_MARKERS).contains(&sources.len()));
     let aside = if view.labels.is_some() { 0.34 * view.cell_size.0 } else { 0.0 };
@@ -79,81 +70,12 @@ pub fn paint(picture: &Picture, view: &Viewport, shapes: &mut Vec<Shape>) -> Vec
     markers.chain(landmarks::paint(picture, view, shapes).map(Marker::Landmark)).collect()
 }
 
-/// A map's routes, and its places with their names.
-fn paint_overlay(
-    picture: &Picture,
-    overlay: MapOverlay,
-    view: &Viewport,
-    shapes: &mut Vec<Shape>,
-) -> Vec<Marker> {
-    let mut markers = Vec::new();
-    if let [route] = overlay.routes {
-        markers = paint_path(&picture.with_cells(route), view, shapes);
-    } else if !overlay.routes.is_empty() {
-        markers.push(paint_network(picture, overlay, view, shapes));
-    }
-    // A lone route's ends have marks of their own.
-    let is_marked =
-        |cell| matches!(overlay.routes, [route] if [route.first(), route.last()].contains(&Some(&cell)));
-    let mut any_site = false;
-    for &((row, col), name) in overlay.sites {
-        let (x, y) = view.centre((row as isize, col as isize));
-        if !is_marked((row, col)) {
-            Marker::Site.paint((x, y), &view.heatmap.scale, shapes);
-            any_site = true;
-        }
-        let name: String = printable(name).chars().take(24).collect();
-        if !name.is_empty() {
-            let width = text_width(&name) + 6.0;
-            let side = if x > view.at.0 + view.size().0 / 2.0 { -1.0 } else { 1.0 };
-            let at = (x + side * (width / 2.0 + 11.0), y);
-            shapes.extend([
-                Shape::centred(at, (width, FONT_SIZE + 4.0), 3.0, WHITE),
-                small_text(at, name, INK),
-            ]);
-        }
-    }
-    markers.extend(any_site.then_some(Marker::Site));
-    markers
-}
-
-/// Paints several routes. They tend to share most of their steps, and each step is painted once.
-fn paint_network(picture: &Picture, overlay: MapOverlay, view: &Viewport, shapes: &mut Vec<Shape>) -> Marker {
-    let (mut painted, mut lines, mut corners) = (HashSet::new(), Vec::new(), 0);
-    let colour = path_colour(&view.heatmap.scale);
-    for route in overlay.routes {
-        let mut first = 0;
-        for last in 0..route.len() {
-            let step = route.get(last + 1).map(|&next| (next.min(route[last]), next.max(route[last])));
-            if !step.is_some_and(|step| painted.insert(step)) {
-                if first < last {
-                    let piece = trace(&picture.with_cells(&route[first..=last]), view);
-                    corners += piece.iter().map(|line| line.len() + CORNERS_PER_LINE).sum::<usize>();
-                    lines.extend(piece);
-                }
-                first = last + 1;
-            }
-        }
-        if corners > MOST_CORNERS {
-            let visits = count_visits(view, overlay.routes.iter().map(|route| picture.with_cells(route)));
-            shapes.push(view.image(tint(view, &visits, colour)));
-            return Marker::Tint;
-        }
-    }
-    for (width, colour) in [(4.0, WHITE), (2.0, colour)] {
-        shapes.extend(lines.iter().map(|line| Shape::Line { points: line.clone(), width, colour }));
-    }
-    Marker::Line
-}
-
-/// How often the pictures' paths visit each block.
-fn count_visits<'a>(view: &Viewport, pictures: impl IntoIterator<Item = Picture<'a>>) -> Vec<u32> {
+/// How often the path visits each block.
+fn count_visits(picture: &Picture, view: &Viewport) -> Vec<u32> {
     let (rows, cols) = view.heatmap.shape;
     let mut visits = vec![0u32; rows * cols];
-    for picture in pictures {
-        for ((row, col), _) in picture.positions().map(|at| view.heatmap.locate(&picture.grid, at)) {
-            visits[row * cols + col] = visits[row * cols + col].saturating_add(1);
-        }
+    for ((row, col), _) in picture.positions().map(|at| view.heatmap.locate(&picture.grid, at)) {
+        visits[row * cols + col] = visits[row * cols + col].saturating_add(1);
     }
     visits
 }
@@ -222,7 +144,7 @@ fn paint_path(picture: &Picture, view: &Viewport, shapes: &mut Vec<Shape>) -> Ve
     // The share of the map that a line of the usual width would hide.
     let hidden = length * 5.0 / area;
     let mark = if too_many || (hidden > 0.3 && cell_size < 4.0) {
-        shapes.push(view.image(tint(view, &count_visits(view, [*picture]), colour)));
+        shapes.push(view.image(tint(view, &count_visits(picture, view), colour)));
         Marker::Tint
     } else {
         let width =

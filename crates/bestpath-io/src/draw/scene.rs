@@ -41,6 +41,12 @@ pub enum Shape {
         points: [Point; 3],
         colour: Rgb,
     },
+    /// Filled by the even-odd rule, so a ring within another is a hole.
+    Area {
+        rings: Vec<Vec<Point>>,
+        colour: Rgb,
+        opacity: u8,
+    },
     /// One line, centred on `at`.
     Text {
         at: Point,

@@ -44,6 +44,12 @@ fn element(shape: &Shape) -> io::Result<String> {
         Shape::Triangle { points, colour } => {
             format!(r#"<polygon points="{}" fill="{}"/>"#, list(points), hex(*colour))
         }
+        Shape::Area { rings, colour, opacity } => format!(
+            r#"<path d="{}" fill="{}" fill-opacity="{:.2}" fill-rule="evenodd"/>"#,
+            rings.iter().map(|ring| format!("M{}Z", list(ring))).collect::<String>(),
+            hex(*colour),
+            f32::from(*opacity) / 255.0
+        ),
         Shape::Text { at, size, colour, text } => format!(
             r#"<text x="{}" y="{}" font-size="{}" fill="{}">{}</text>"#,
             short(at.0),

@@ -1,4 +1,4 @@
-"""Pictures of paths and fields."""
+"""Pictures of paths, fields and maps."""
 
 from __future__ import annotations
 
@@ -36,10 +36,29 @@ class Chart(NamedTuple):
     """What a picture of a map shows."""
 
     map: _native.Map
-    totals: NDArray[np.float64] | None
-    routes: list[_native.Route]
     sites: list[_native.Sites]
-    caption: str
+    routes: Sequence[_native.Route] = ()
+    scored: tuple[list[tuple[float, float]], float | None] | None = None
+    totals: NDArray[np.float64] | None = None
+    toward: bool = False
+    levels: Sequence[str] = ()
+    best: float | None = None
+    title: str = ""
+
+
+class Profile(NamedTuple):
+    """What a picture of the heights along a route shows."""
+
+    map: _native.Map
+    route: _native.Route
+    title: str
+
+
+def title_text(title: str | None) -> str:
+    if not isinstance(title, str | None):
+        raise TypeError(f"title must be a str, not {type(title).__name__}")
+    # The native module takes no lone surrogates, which a file's name may have.
+    return (title or "").encode(errors="replace").decode()
 
 
 def cells(array: ArrayLike) -> NDArray[np.intp]:
@@ -62,7 +81,7 @@ def background(image: Any, shape: tuple[int, ...]) -> tuple[Arrays, bool]:
     return (np.ascontiguousarray(colours, np.uint8).reshape(shape[0], -1), None), True
 
 
-def save(subject: Subject | Chart, file: File, format: Format | None) -> None:
+def save(subject: Subject | Chart | Profile, file: File, format: Format | None) -> None:
     if format not in (None, "png", "svg"):
         raise ValueError(f"format must be 'png' or 'svg', not {format!r}")
     if isinstance(file, (str, os.PathLike)):

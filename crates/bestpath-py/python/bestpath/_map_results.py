@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._draw import Chart, File, Format, save
+from ._draw import Chart, File, Format, save, title_text
 
 if TYPE_CHECKING:
     from ._map import Map
@@ -63,9 +63,9 @@ class Result:
     def _chart(self) -> Chart:
         raise NotImplementedError
 
-    def draw(self, file: File, *, format: Format | None = None) -> None:
-        """Draws it to a PNG or an SVG file, with the map's coordinates on the axes."""
-        save(self._chart(), file, format)
+    def draw(self, file: File, *, format: Format | None = None, title: str | None = None) -> None:
+        """Draws it to a PNG or an SVG file, with a legend, a scale bar and a north arrow."""
+        save(self._chart()._replace(title=title_text(title)), file, format)
 
     def _repr_png_(self) -> bytes:
         return _native.picture(self._chart(), False)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._draw import Chart, cells
+from ._draw import Chart, File, Format, Profile, cells, save, title_text
 from ._geo import as_file
 from ._map_results import Floats, Path, Result, report_diagnostics
 
@@ -94,9 +94,12 @@ class Route(Result):
         """Writes it to .geojson, .csv, .gpx or .tif."""
         report_diagnostics(self._map.save_routes([self._route], as_file(file)), 3)
 
+    def draw_profile(self, file: File, *, format: Format | None = None, title: str | None = None) -> None:
+        """Draws its height against its distance to a PNG or an SVG file. The map must have elevations."""
+        save(Profile(self._map, self._route, title_text(title)), file, format)
+
     def _chart(self) -> Chart:
-        caption = f"total {self.total:.7g}, length {self.length:.7g}"
-        return Chart(self._map, None, [self._route], self._sites, caption)
+        return Chart(self._map, self._sites, [self._route])
 
     def __repr__(self) -> str:
         return f"<Route from {self.start} to {self.end}, total {self.total:.7g}, length {self.length:.7g}>"
@@ -138,7 +141,7 @@ class Routes(Result, Sequence[Route | None]):
         report_diagnostics(self._map.save_routes(self._found, as_file(file)), 3)
 
     def _chart(self) -> Chart:
-        return Chart(self._map, None, self._found, self._sites, "best routes")
+        return Chart(self._map, self._sites, self._found)
 
     def __repr__(self) -> str:
         return f"<Routes, {len(self._found)} of {len(self)} found>"
@@ -207,13 +210,7 @@ class Score(Result):
         self._attach(state["report"], state["positions"], state["best"] and _load_route(state["best"]))
 
     def _chart(self) -> Chart:
-        return Chart(
-            self._map,
-            None,
-            [self.best._route] if self.best else [],
-            [],
-            "the best route between the ends of the line",
-        )
+        return Chart(self._map, [], [self.best._route] if self.best else [], (self._positions, self.total))
 
     def __repr__(self) -> str:
         own = f"total {self.total:.7g}" if self.valid else f"invalid: {self.fault}"

@@ -10,12 +10,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _native
-from ._draw import Chart
+from ._draw import Chart, File, Format, save, title_text
 from ._geo import as_file
 from ._map_results import Floats, Path, Result, report_diagnostics
 
 if TYPE_CHECKING:
     from ._map import Map
+
+
+def _texts(levels: Iterable[float | str] | str) -> list[str]:
+    return levels.split(",") if isinstance(levels, str) else [str(level) for level in levels]
 
 
 class Areas:
@@ -44,7 +48,7 @@ class _Totals(Result):
         self._map.save_raster(np.ascontiguousarray(self.totals, np.float64), as_file(file))
 
     def _chart(self) -> Chart:
-        return Chart(self._map, np.ascontiguousarray(self.totals, np.float64), [], self._sites, "best totals")
+        return Chart(self._map, self._sites, totals=np.ascontiguousarray(self.totals, np.float64))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.totals.shape[0]} x {self.totals.shape[1]}>"
@@ -84,13 +88,26 @@ class Surface(_Totals):
 
     def zones(self, levels: Iterable[float | str] | str) -> Areas:
         """The area within each of some totals, or of times such as "30min", in rising order."""
-        texts = levels.split(",") if isinstance(levels, str) else [str(level) for level in levels]
         totals = np.ascontiguousarray(self.totals, np.float64)
-        return Areas(self._map, self._map.zones(totals, texts, self._query[2]))
+        return Areas(self._map, self._map.zones(totals, _texts(levels), self._query[2]))
 
     def catchments(self) -> Areas:
         """The area that is nearest to each site, with its attributes. It takes a second search."""
         return Areas(self._map, self._map.catchments(*self._query))
+
+    def draw(
+        self,
+        file: File,
+        *,
+        format: Format | None = None,
+        title: str | None = None,
+        levels: Iterable[float | str] | str = (),
+    ) -> None:
+        """Draws it to a PNG or an SVG file. With `levels`, as for `zones`, it is coloured in those bands."""
+        save(self._chart()._replace(title=title_text(title), levels=_texts(levels)), file, format)
+
+    def _chart(self) -> Chart:
+        return super()._chart()._replace(toward=self._query[1])
 
 
 class Corridor(_Totals):
@@ -110,6 +127,9 @@ class Corridor(_Totals):
 
     def _load(self, state: dict[str, Any]) -> None:
         self.totals, self.best = state["totals"], state["best"]
+
+    def _chart(self) -> Chart:
+        return super()._chart()._replace(best=self.best)
 
 
 for _public in Areas, Corridor, Surface:
