@@ -1,9 +1,9 @@
 //! The colours of a map's values: by category, by band or on a ramp. All are light, so that hillshade and routes show on them.
 
-use super::MapPicture;
 use super::legend::{Key, Legend};
 use super::view::View;
 use super::walls::Cover;
+use super::{MapPicture, Position};
 use crate::draw::heatmap::{ColourScale, Rgb, WALL, label, open_value};
 use crate::draw::scene::Pixels;
 
@@ -105,7 +105,12 @@ fn class_colours(classes: &[Category]) -> Vec<Rgb> {
 
 pub fn paint(picture: &MapPicture, view: &View, covers: &[Cover], legend: &mut Legend) -> Pixels {
     let value = |at| open_value(&picture.values, view.cell(at)?).map(bestpath::Number::to_f64);
-    let mut values: Vec<_> = view.positions().map(|at| value(at).unwrap_or(f64::NAN)).collect();
+    // A corridor may be thinner than a pixel.
+    let cross = view.cross();
+    let near = |(col, row): Position| cross.iter().find_map(|&(x, y)| value((col + x, row + y)));
+    let sample =
+        |(at, &cover)| value(at).or_else(|| (cover == Cover::Open).then(|| near(at))?).unwrap_or(f64::NAN);
+    let mut values: Vec<_> = view.positions().zip(covers).map(sample).collect();
     let (samples, mut palette) = match &picture.colouring {
         Colouring::Classes(classes) => by_category(&values, classes, class_colours(classes), legend),
         Colouring::Bands(bands) => {

@@ -33,19 +33,23 @@ pub struct MapLines<'a> {
     pub segments: Box<dyn Iterator<Item = [Position; 2]> + 'a>,
 }
 
-/// Returns whether a route passes each pixel.
-pub fn paint(all: Vec<MapLines>, view: &View, shapes: &mut Vec<Shape>, legend: &mut Legend) -> Vec<bool> {
+/// Marks the pixels that the routes pass as `drawn`.
+pub fn paint(
+    all: Vec<MapLines>,
+    view: &View,
+    drawn: &mut [bool],
+    shapes: &mut Vec<Shape>,
+    legend: &mut Legend,
+) {
     legend.routes.extend(all.iter().map(|lines| (Key::Line(lines.colour), lines.name.clone())));
-    let (most_corners, mut drawn) = (MOST_CORNERS / all.len().max(1), vec![false; view.width * view.height]);
+    let most_corners = MOST_CORNERS / all.len().max(1);
     // Every casing lies under every line, so that two routes side by side do not hide each other.
     let mut cores = Vec::new();
     for MapLines { colour, width, segments, .. } in all.into_iter().rev() {
         let (mut passed, mut tracer) = (vec![0; drawn.len()], Some(Tracer::default()));
         for segment in segments {
             let [from, to] = segment.map(|position| view.point(position));
-            let steps = (to.0 - from.0).abs().max((to.1 - from.1).abs()).ceil().max(1.0);
-            for share in (0..=steps as usize).map(|step| step as f32 / steps) {
-                let pixel = view.pixel((from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share));
+            for pixel in view.pixels_between(from, to) {
                 (passed[pixel], drawn[pixel]) = (1, true);
             }
             tracer.iter_mut().for_each(|tracer| tracer.add(view, from, to));
@@ -62,7 +66,6 @@ pub fn paint(all: Vec<MapLines>, view: &View, shapes: &mut Vec<Shape>, legend: &
         }
     }
     shapes.append(&mut cores);
-    drawn
 }
 
 /// Joins segments into lines. Routes tend to share most of their segments, and each is kept once.

@@ -66,8 +66,10 @@ impl MapPicture<'_> {
         page.shapes.extend(self.heights.map(|heights| view.image(hillshade::paint(&heights, &view))));
         page.shapes.extend(walls::paint(&self, &view, &walls, &mut legend).map(|pixels| view.image(pixels)));
         page.paint_frame();
-        sites::paint_areas(&self.sites, &view, &mut page.shapes, &mut legend);
-        let drawn = lines::paint(self.lines, &view, &mut page.shapes, &mut legend);
+        // Names keep off the pixels that an outline or a route passes.
+        let mut drawn = vec![false; walls.len()];
+        sites::paint_areas(&self.sites, &view, &mut drawn, &mut page.shapes, &mut legend);
+        lines::paint(self.lines, &view, &mut drawn, &mut page.shapes, &mut legend);
         sites::paint_points(&self.sites, &view, &drawn, &mut page.shapes, &mut legend);
         if let Some(compass) = &self.compass {
             compass.paint(&view, &mut page);

@@ -43,20 +43,29 @@ impl Symbol {
             Self::Start => badge(at, (13.0, 13.0), 6.5, START, shapes),
             Self::End => badge(at, (12.0, 12.0), 2.0, END, shapes),
             Self::Place => badge(at, (8.0, 8.0), 4.0, INK, shapes),
-            Self::Dot => shapes.push(Shape::centred(at, (4.0, 4.0), 2.0, INK)),
+            Self::Dot => shapes.push(Shape::centred(at, (2.6, 2.6), 1.3, INK)),
         }
     }
 }
 
-pub fn paint_areas(sites: &MapSites, view: &View, shapes: &mut Vec<Shape>, legend: &mut Legend) {
+/// Marks the pixels that the outlines pass as `drawn`.
+pub fn paint_areas(
+    sites: &MapSites,
+    view: &View,
+    drawn: &mut [bool],
+    shapes: &mut Vec<Shape>,
+    legend: &mut Legend,
+) {
     for rings in &sites.areas {
-        paint_rings(
-            rings.iter().map(|ring| ring.iter().map(|&at| view.point(at)).collect()).collect(),
-            shapes,
-        );
+        let rings: Vec<Vec<Point>> =
+            rings.iter().map(|ring| ring.iter().map(|&at| view.point(at)).collect()).collect();
+        for (&from, &to) in rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1))) {
+            view.pixels_between(from, to).for_each(|pixel| drawn[pixel] = true);
+        }
+        paint_rings(rings, shapes);
     }
     if !sites.areas.is_empty() {
-        legend.places.push((Key::Area, "site".into()));
+        legend.places.push((Key::Area, "place".into()));
     }
 }
 
@@ -68,11 +77,11 @@ pub fn paint_rings(rings: Vec<Vec<Point>>, shapes: &mut Vec<Shape>) {
     }
 }
 
-/// Paints the symbols and the names. `routes` tells whether a route passes each pixel.
+/// Paints the symbols and the names. A name covers as few of the `drawn` pixels as it can.
 pub fn paint_points(
     sites: &MapSites,
     view: &View,
-    routes: &[bool],
+    drawn: &[bool],
     shapes: &mut Vec<Shape>,
     legend: &mut Legend,
 ) {
@@ -88,16 +97,17 @@ pub fn paint_points(
         let (name, (x, y)) = (shortened(site.name, 24), view.point(site.at));
         let half = (text_width(&name) / 2.0 + 3.0, LABEL_HEIGHT / 2.0);
         let sides = [(0, 0), (1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)];
-        let beside = |(right, down): (i8, i8)| Patch {
-            at: (x + f32::from(right) * (half.0 + 11.0), y + f32::from(down) * (half.1 + 11.0)),
+        let beside = |gap: f32, (right, down): (i8, i8)| Patch {
+            at: (x + f32::from(right) * (half.0 + gap), y + f32::from(down) * (half.1 + gap)),
             half,
         };
+        // The name of a small area stands outside it.
+        let gaps: &[f32] = if site.symbol.is_some() { &[11.0] } else { &[11.0, 20.0, 28.0] };
         let is_free =
             |patch: &Patch| patch.is_within(view) && !taken.iter().any(|other| other.overlaps(patch));
-        let free = sides.into_iter().map(beside).filter(is_free);
+        let free = gaps.iter().flat_map(|&gap| sides.map(|side| beside(gap, side))).filter(is_free);
         // A name that has no room is left out, since two on top of each other cannot be read.
-        if let Some(patch) =
-            free.min_by_key(|patch| patch.pixels(view).filter(|&pixel| routes[pixel]).count())
+        if let Some(patch) = free.min_by_key(|patch| patch.pixels(view).filter(|&pixel| drawn[pixel]).count())
         {
             shapes.push(Shape::centred(patch.at, (2.0 * half.0, LABEL_HEIGHT), 3.0, WHITE));
             shapes.push(small_text(patch.at, name, INK));

@@ -6,6 +6,9 @@ use super::Position;
 use crate::draw::page::{Ticks, ticks};
 use crate::draw::scene::{Pixels, Point, Shape};
 
+/// No more cells than this are searched on each side of a pixel's middle, which bounds the time.
+const MOST_REACH: f64 = 32.0;
+
 /// The part of a map that is shown.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
@@ -76,6 +79,26 @@ impl View {
     pub fn cells_per_pixel(&self) -> (f64, f64) {
         let [corner, right, below] = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)].map(|pixel| self.position(pixel));
         ((right.0 - corner.0).hypot(below.0 - corner.0), (right.1 - corner.1).hypot(below.1 - corner.1))
+    }
+
+    /// The offsets from a pixel's middle to the other cells of a cross that spans it. A line of cells that misses the
+    /// middles of two neighbouring pixels must pass between them, so it meets one of their crosses.
+    pub fn cross(&self) -> Vec<Position> {
+        let spans = self.cells_per_pixel();
+        let arm = |span: f64| {
+            let reach = if span > 1.0 { (span / 2.0).ceil().min(MOST_REACH) as i32 } else { 0 };
+            (1..=reach).flat_map(|by| [by, -by]).map(f64::from)
+        };
+        arm(spans.0).map(|by| (by, 0.0)).chain(arm(spans.1).map(|by| (0.0, by))).collect()
+    }
+
+    /// The pixels along a segment.
+    pub fn pixels_between(&self, from: Point, to: Point) -> impl Iterator<Item = usize> {
+        let steps = (to.0 - from.0).abs().max((to.1 - from.1).abs()).ceil().max(1.0);
+        let shares = (0..=steps as usize).map(move |step| step as f32 / steps);
+        shares.map(move |share| {
+            self.pixel((from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share))
+        })
     }
 
     /// Where a position lies on the page. One outside the frame is put on its edge.

@@ -2,7 +2,7 @@
 
 use bestpath::{Cell, Grid, Number};
 
-use super::colours::WATER;
+use super::colours::{Colouring, WATER};
 use super::legend::{Key, Legend};
 use super::view::View;
 use super::{MapPicture, Position};
@@ -11,8 +11,6 @@ use crate::draw::marks::CLEARANCE;
 use crate::draw::scene::{Pixels, WHITE};
 
 const WALL: Rgb = [74, 79, 88];
-/// No more cells than this are searched on each side of a pixel's middle, which bounds the time.
-const MOST_REACH: f64 = 32.0;
 
 /// What covers a pixel. Each is an index into the palette of [`paint`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,14 +24,10 @@ pub enum Cover {
 }
 
 pub fn sample(picture: &MapPicture, view: &View) -> Vec<Cover> {
-    let (costs, spans) = (&picture.costs, view.cells_per_pixel());
-    let reach = |span: f64| if span > 1.0 { (span / 2.0).ceil().min(MOST_REACH) as i32 } else { 0 };
-    let across = (1..=reach(spans.0)).flat_map(|by| [(by, 0), (-by, 0)]);
-    let arms: Vec<_> = across.chain((1..=reach(spans.1)).flat_map(|by| [(0, by), (0, -by)])).collect();
+    let (costs, cross) = (&picture.costs, view.cross());
     let cover = |(col, row): Position| {
         let Some(cell) = view.cell((col, row)) else { return Cover::OffMap };
-        // A line of walls that misses the middles of two neighbouring pixels must pass between them.
-        let near = arms.iter().filter_map(|&(x, y)| view.cell((col + f64::from(x), row + f64::from(y))));
+        let near = cross.iter().filter_map(|&(x, y)| view.cell((col + x, row + y)));
         let thin = || near.clone().find(|&cell| is_closed(costs, cell) && is_in_line(costs, cell));
         match Some(cell).filter(|&cell| is_closed(costs, cell)).or_else(thin) {
             Some(wall) if costs.is_wall(wall) || picture.wall_classes.is_empty() => Cover::Wall,
@@ -57,7 +51,12 @@ fn is_in_line(costs: &Grid, (row, col): Cell) -> bool {
 
 /// The image that lies over the colours and the hillshade, unless all is open.
 pub fn paint(picture: &MapPicture, view: &View, covers: &[Cover], legend: &mut Legend) -> Option<Pixels> {
-    let class = if WATER.suits(&picture.wall_classes) { WATER.colour } else { [128, 108, 128] };
+    let class = match (WATER.suits(&picture.wall_classes), &picture.colouring) {
+        (true, Colouring::Classes(_)) => WATER.colour,
+        // The ramps have light blues of their own.
+        (true, _) => [30, 62, 116],
+        (false, _) => [112, 78, 62],
+    };
     for (cover, colour, name) in [
         (Cover::WallClass, class, format!("{} (wall)", picture.wall_classes)),
         (Cover::Wall, WALL, "wall".into()),

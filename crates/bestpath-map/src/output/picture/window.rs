@@ -173,7 +173,11 @@ fn placed(middle: f64, length: f64, (first, last): (f64, f64)) -> (f64, f64) {
 
 /// The lengths on the ground of a unit of x and of y at a point, and the direction of north there.
 fn ground_at(geobox: &GeoBox, (x, y): Point) -> (Point, Option<f64>) {
-    if geobox.is_degrees() {
+    if geobox.georeference.is_none() {
+        // With no scale bar to keep true, cells are stretched where square ones would leave a sliver of a map.
+        let aspect = geobox.shape.0 as f64 / geobox.shape.1 as f64;
+        return (((SLIVER * aspect).max(1.0), (SLIVER / aspect).max(1.0)), None);
+    } else if geobox.is_degrees() {
         // At a pole, a degree of longitude would have no length.
         let (y, step) = (y.clamp(-89.9, 89.9), 1e-3);
         let length = |to: Point| geobox.distance((0.0, y), to) / step;

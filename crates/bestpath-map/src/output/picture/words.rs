@@ -62,8 +62,11 @@ pub fn drawn_total(route: &Route) -> f64 {
 
 /// A route's total and length, and how it climbs.
 pub fn route(map: &Map, route: &Route) -> Result<String, Error> {
-    let (climbing, mut text) = (map.climbing(route)?, total(map, drawn_total(route)));
-    text += &format!(", {}", length(map, route.length));
+    let (climbing, mut text) = (map.climbing(route)?, length(map, route.length));
+    // Under a grade limit alone, the total is just the length.
+    if map.has_costs || map.settings.walk.is_some() || map.settings.rules.turn_cost.is_some() {
+        text = format!("{}, {text}", total(map, drawn_total(route)));
+    }
     if let Some((ascent, descent)) = climbing.ascent.zip(climbing.descent) {
         text += &format!(", ascent {ascent:.0} m, descent {descent:.0} m");
     }
