@@ -66,7 +66,7 @@ def bearing(vector: np.ndarray) -> float:
     ("crs", "transform"),
     [
         (32633, UTM),
-        (32633, UTM * Affine.rotation(35)),
+        (32633, Affine(24, 12, 500_000, 18, -16, 5_200_000)),
         (4326, Affine(0.001, 0, 10, 0, -0.001, 62)),
         (2263, Affine(100, 0, 1e6, 0, -100, 2e5)),
         (3413, Affine(100, 0, 1e6, 0, -100, 4e5)),
@@ -117,7 +117,9 @@ def test_hillshade_is_lit_from_the_top_left() -> None:
 
 def test_times_are_hours_or_minutes() -> None:
     near = Map(elevation=HILL, transform=UTM, crs=32633, walk="tobler").surface(A)
-    far = Map(elevation=HILL, transform=UTM * Affine.scale(30), crs=32633, walk="tobler").surface(A)
+    far = Map(
+        elevation=HILL, transform=(500_000, 900, 0, 5_200_000, 0, -600), crs=32633, walk="tobler"
+    ).surface(A)
     assert "Time (minutes)" in drawn(near).texts and "Time (hours)" in drawn(far).texts
     banded = drawn(far, levels="2h,30min,1h")
     assert banded.texts[-4:] == ["up to 30 min", "30 min to 1 h", "1 h to 2 h", "over 2 h"]
@@ -142,7 +144,7 @@ def test_a_barrier_that_is_thinner_than_a_pixel_is_unbroken() -> None:
 
 
 def test_a_clearance_is_tinted() -> None:
-    ground = Map(costs(), UTM, 32633, barrier=centre((10, 15)), clearance=70)
+    ground = Map(costs(), UTM, 32633, barrier=shapely.Point(centre((10, 15))), clearance=70)
     assert drawn(ground.route(A, B)).texts[-2:] == ["wall", "clearance"]
 
 

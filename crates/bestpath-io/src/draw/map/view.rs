@@ -124,8 +124,10 @@ impl View {
 
     /// The position of the middle of each pixel, row after row.
     pub fn positions(&self) -> impl Iterator<Item = Position> {
+        // At the exact middle, a pixel on the border of two cells would depend on the order in which they are stored.
+        const MIDDLE: f64 = 0.5001;
         (0..self.width * self.height)
-            .map(|i| self.position(((i % self.width) as f64 + 0.5, (i / self.width) as f64 + 0.5)))
+            .map(|i| self.position(((i % self.width) as f64 + MIDDLE, (i / self.width) as f64 + MIDDLE)))
     }
 
     /// The cell that holds a position.
