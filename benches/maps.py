@@ -1,5 +1,6 @@
 """Race `bestpath map` against GRASS, whole processes from file to file, and compare the answers."""
 
+import json
 import statistics
 import subprocess
 import sys
@@ -63,7 +64,7 @@ def point(row: int, col: int) -> str:
 def report(work: str, side: int, ours: tuple[float, float], rival: str, theirs: float) -> None:
     seconds, peak = ours
     memory = f"{peak / 1e6:.0f} MB, {peak / side**2:.1f} a cell"
-    against = f"{rival} | {theirs:.1f} s | {theirs / seconds:.1f}x"
+    against = f"{rival} | {theirs:.2f} s | {theirs / seconds:.2f}x"
     print(f"| {work}, {side}² | {seconds:.2f} s | {memory} | {against} |", flush=True)
 
 
@@ -117,9 +118,69 @@ def matrix(bench: Bench, side: int = 1000) -> None:
     report("a matrix of 20 sites", side, ours, "a loop over r.cost", theirs)
 
 
+def overlays(bench: Bench, side: int = 6000) -> None:
+    bench.write("cost.tif", terrain(side))
+    random, crs = rng(), {"type": "name", "properties": {"name": "EPSG:32633"}}
+    angles = np.linspace(0, 2 * np.pi, 20)
+    ring = np.stack([np.cos(angles), np.sin(angles)], axis=1).round(9)
+    for name in "lakes", "roads":
+        middles = (300_000, 5_200_000 - CELL * side) + random.uniform(0, CELL * side, (5000, 1, 2))
+        lakes = [{"type": "Polygon", "coordinates": [(middle + 300 * ring).tolist()]} for middle in middles]
+        roads = [
+            {"type": "LineString", "coordinates": line.tolist()}
+            for line in middles + random.normal(0, 200, (5000, 20, 2)).cumsum(axis=1)
+        ]
+        features = [
+            {"type": "Feature", "properties": {}, "geometry": shape}
+            for shape in (lakes if name == "lakes" else roads)
+        ]
+        (bench.folder / f"{name}.geojson").write_text(
+            json.dumps({"type": "FeatureCollection", "crs": crs, "features": features})
+        )
+    line = f"surface cost.tif --from {point(side // 2, side // 2)} --snap 1000"
+    plain = bench.ours(f"{line} -o plain.tif")
+    ours = bench.ours(f"{line} --barrier lakes.geojson --times roads.geojson=0.5 -o ours.tif")
+    # The lakes overlap at random, and their outlines make each a cell wider.
+    dry = np.exp(-5000 * np.pi * (300 / CELL + 0.64) ** 2 / side**2)
+    np.testing.assert_allclose(np.isfinite(bench.read("ours.tif")).mean(), dry, rtol=0.005)
+    report("a surface under 10,000 features", side, ours, "our own without them", plain[0])
+
+
+def grade(bench: Bench, side: int = 3000) -> None:
+    heights = 2000 + 500 * fractal(side, 1)
+    bench.write("dem.tif", heights)
+    line = f"surface --elevation dem.tif --walk tobler --from {point(side // 2, side // 2)}"
+    plain = bench.ours(f"{line} -o plain.tif")
+    for share in 10, 40:
+        limit = np.percentile(abs(np.diff(heights)), 100 - share) / CELL * 100
+        ours = bench.ours(f"{line} --max-grade {limit} -o ours.tif")
+        excess = bench.read("ours.tif") - bench.read("plain.tif")
+        if np.nanmin(excess) < 0 or np.isnan(excess).mean() > 0.5:
+            raise SystemExit("a grade limit must only raise totals, and leave most of the map in reach")
+        report(f"a grade limit that bars {share}% of the steps", side, ours, "our own without it", plain[0])
+
+
+def network(bench: Bench, side: int = 2000) -> None:
+    bench.write("cost.tif", terrain(side))
+    (bench.folder / "sites.csv").write_text(
+        "\n".join(["x,y", *(point(*cell) for cell in rng().integers(side, size=(100, 2)))])
+    )
+    ours = bench.ours("network cost.tif --sites sites.csv -o ours.geojson")
+    plain = bench.ours("surface cost.tif --from sites.csv -o plain.npy")
+    bench.run(BESTPATH, "map", "matrix", "cost.tif", "--sites", "sites.csv", "-o", "all.csv")
+    totals = np.loadtxt(bench.folder / "all.csv", delimiter=",", skiprows=1)[:, 1:]
+    routes = [
+        route["properties"] for route in json.loads((bench.folder / "ours.geojson").read_text())["features"]
+    ]
+    for site in range(100):
+        least = min(route["total"] for route in routes if str(site + 1) in (route["from"], route["to"]))
+        np.testing.assert_allclose(least, np.partition(totals[site], 1)[1], rtol=1e-9)
+    report("a network of 100 sites", side, ours, "our own surface", plain[0])
+
+
 def main() -> None:
     print("| Work | bestpath | Peak memory | Rival | Its time | Ratio |\n|---|---|---|---|---|---|")
-    for race in surface, walk, matrix:
+    for race in surface, walk, matrix, overlays, grade, network:
         if race.__name__ in sys.argv or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as folder:
                 race(Bench(Path(folder)))

@@ -7,7 +7,7 @@ use bestpath_io::read::{Hint, Message, Raster};
 use crate::crs::{Conversion, Crs, height_unit};
 use crate::geobox::GeoBox;
 use crate::layers::Layer;
-use crate::{Effect, Route, Settings, distortion};
+use crate::{Class, Classes, Effect, Route, Settings, distortion};
 
 /// Notes and warnings for the user.
 #[derive(Debug, Default)]
@@ -181,6 +181,15 @@ impl Map {
             .with_climb(self.settings.climb.unwrap_or_default())
             .with_max_grade(max_grade.map_or(f64::INFINITY, |percent| percent / 100.0));
         Ok(Some(if is_two_way { slope.symmetric() } else { slope }))
+    }
+
+    pub fn classes(&self) -> &[Class] {
+        self.settings.classes.as_ref().map_or(&[], |classes| &classes.0)
+    }
+
+    /// Gives a map that was made from [`rasters`](Self::rasters) its classes back, which name its costs in pictures.
+    pub fn name_costs(&mut self, classes: Classes) {
+        self.settings.classes = Some(classes).filter(|classes| !classes.0.is_empty());
     }
 
     /// The costs and the elevations as they are used, from which [`new`](Self::new) makes the same map when it is

@@ -103,7 +103,8 @@ def stays_put(code, text, point, size):
     return True
 
 
-def test_the_epsg_dataset(caplog):
+def test_the_epsg_dataset(caplog, monkeypatch):
+    monkeypatch.setenv("BESTPATH_GIS", "0")
     caplog.set_level(logging.INFO, "bestpath")
     counts, faults = Counter(), []
     for code in CODES:

@@ -1,8 +1,6 @@
 """A map and its results survive pickling, and so do the pickles of earlier releases."""
 
-import io
 import pickle
-import re
 from pathlib import Path
 
 import numpy as np
@@ -28,15 +26,13 @@ def results(ground, sites=(A, B, C)):
     ]
 
 
-def contents(result, folder, legend=True):
-    """All that a user can get from a result. Without the `legend`, only the images of its picture count."""
+def contents(result, folder):
+    """All that a user can get from a result."""
     names = "total length start end cells coordinates totals nearest direction best names __geo_interface__"
     file = folder / ("a.tif" if type(result).__name__ in ("Surface", "Corridor") else "a.csv")
     result.save(file)
     values = [getattr(result, name, None) for name in names.split()]
-    result.draw(svg := io.StringIO())
-    picture = result._repr_png_() if legend else re.findall('base64,([^"]*)', svg.getvalue())
-    return [repr(result), file.read_bytes(), picture, *values]
+    return [repr(result), file.read_bytes(), result._repr_png_(), *values]
 
 
 @pytest.mark.parametrize("kind", ["array", "classes", "feet", "walking"])
@@ -60,10 +56,7 @@ def test_round_trips(kind, tmp_path):
     assert (copy.shape, copy.transform, copy.crs) == (ground.shape, ground.transform, ground.crs)
     for original, *others in zip(expected, copies, results(copy), strict=True):
         for other in others:
-            # A pickle holds the costs but not their classes, so its legend cannot name those.
-            np.testing.assert_equal(
-                *(contents(one, tmp_path, kind != "classes") for one in (other, original))
-            )
+            np.testing.assert_equal(contents(other, tmp_path), contents(original, tmp_path))
 
 
 def test_settings_and_inputs_are_kept(tmp_path):

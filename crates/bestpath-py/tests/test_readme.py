@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,22 @@ def test_maps(command: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> 
     replay(page, command, tmp_path)
     monkeypatch.chdir(tmp_path)
     exec(blocks("python", page), {})
+
+
+JOBS = (ROOT / "docs/map-jobs.md").read_text(encoding="utf-8").split("\n## ")[1:]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the examples are for a Unix shell")
+@pytest.mark.parametrize("job", JOBS, ids=lambda job: job.splitlines()[0])
+def test_map_job(job: str, tmp_path: Path) -> None:
+    shutil.copytree(ROOT / "examples/valley", tmp_path, dirs_exist_ok=True)
+    # The package's own command has GDAL.
+    replay(job, str(Path(sys.executable).with_name("bestpath")), tmp_path)
+    for file in re.findall(
+        r"(?:-o|--draw|--profile|--zones|--catchments|--density) (\S+)", blocks("console", job)
+    ):
+        assert (tmp_path / file).stat().st_size > 100
+    assert all((ROOT / "docs" / picture).exists() for picture in re.findall(r"!\[.*\]\((.*)\)", job))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a Unix shell")

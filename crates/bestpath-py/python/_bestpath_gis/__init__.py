@@ -177,9 +177,10 @@ def _write_raster(content: bytes, file: Path) -> None:
         source.open() as raster,
         rasterio.MemoryFile(ext=".tif") as tiff,
     ):
-        # A GeoPackage has no wider floats.
-        with tiff.open(**raster.profile | {"dtype": "float32" if driver == "GPKG" else "float64"}) as copy:
-            copy.write(raster.read())
+        # A GeoPackage has no wider floats, and cannot take NaN for no-data.
+        narrow = {"dtype": "float32", "nodata": -9999} if driver == "GPKG" else {}
+        with tiff.open(**raster.profile | narrow) as copy:
+            copy.write(raster.read(masked=True).filled(copy.nodata))
         rasterio.shutil.copy(tiff.name, file, driver=driver)
 
 

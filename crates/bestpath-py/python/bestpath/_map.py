@@ -173,6 +173,7 @@ class Map:
             "costs": costs,
             "elevation": elevation,
             "inputs": inputs,
+            "classes": self._native.classes(),
             "settings": {key: value for key, value in self._settings._asdict().items() if key not in APPLIED},
             "dims": self._dims,
             "threads": self._threads,
@@ -186,9 +187,8 @@ class Map:
             raster and {**raster, "values": as_arrays(raster["values"])[0]}
             for raster in (state["costs"], state["elevation"])
         ]
-        self._attach(
-            _native.Map.restore(rasters, state["inputs"], settings, threads), settings, state["dims"], threads
-        )
+        native = _native.Map.restore(rasters, state["inputs"], state.get("classes", []), settings, threads)
+        self._attach(native, settings, state["dims"], threads)
 
     def route(self, start: Any, end: Any, via: Iterable[Any] = (), *, visit: Any = None) -> Route:
         """The best route from a place to another, through each place of `via` in order.

@@ -15,8 +15,8 @@ use bestpath_io::read::ReadOptions;
 use bestpath_io::write::report::fewer_routes_note;
 use bestpath_io::write::{Batch, OutputFile, by_extension};
 use bestpath_map::{
-    Amount, Area, Diagnostics, JobOptions, Matrix, PlaceInput, Point, RasterFile, Site, SurfaceQuery,
-    VectorFile, read_slope_table, slope_table, system_named, without_band_option,
+    Amount, Area, Class, Classes, Diagnostics, JobOptions, Matrix, PlaceInput, Point, RasterFile, Site,
+    SurfaceQuery, VectorFile, read_slope_table, slope_table, system_named, without_band_option,
 };
 pub use gdal::Extra;
 use input::{Place, Settings, Source, Table, georeference};
@@ -49,6 +49,8 @@ pub struct Areas(Vec<Area>);
 
 /// A result with its notes and its warnings.
 type WithDiagnostics<T> = (T, Vec<String>, Vec<String>);
+/// A score as JSON, its line's vertices as columns and rows, and the best route.
+type Scored = (String, Vec<Point>, Option<Route>);
 type Object<'py> = Bound<'py, PyAny>;
 
 fn with_diagnostics<T>(result: T, diagnostics: &Diagnostics) -> WithDiagnostics<T> {
@@ -120,6 +122,7 @@ impl Map {
         py: Python,
         rasters: [Option<StoredRaster>; 2],
         inputs: Vec<PathBuf>,
+        classes: Vec<(f64, f64, f64, String)>,
         settings: Settings,
         threads: usize,
     ) -> PyResult<Self> {
@@ -127,7 +130,15 @@ impl Map {
         let (costs, elevation, settings) = (costs?, elevation?, settings.load()?);
         let map =
             detached(py, || bestpath_map::Map::new(costs, elevation, settings, &mut Diagnostics::default()))?;
-        Ok(Self { map: map.map_err(to_exception)?, inputs, threads })
+        let classes = classes.into_iter().map(|(low, high, cost, name)| Class { low, high, cost, name });
+        let mut map = map.map_err(to_exception)?;
+        map.name_costs(Classes::new(classes.collect()).map_err(to_exception)?);
+        Ok(Self { map, inputs, threads })
+    }
+
+    /// The lowest and the highest value of each class, its cost and its name.
+    fn classes(&self) -> Vec<(f64, f64, f64, &str)> {
+        self.map.classes().iter().map(|class| (class.low, class.high, class.cost, &*class.name)).collect()
     }
 
     #[staticmethod]
@@ -231,12 +242,7 @@ impl Map {
         to_array(py, self.run(py, |_| self.map.density(&routes))?, self.map.shape())
     }
 
-    /// The score as JSON, the line's vertices as columns and rows, and the best route.
-    fn score(
-        &self,
-        py: Python,
-        line: Vec<Place>,
-    ) -> PyResult<WithDiagnostics<(String, Vec<Point>, Option<Route>)>> {
+    fn score(&self, py: Python, line: Vec<Place>) -> PyResult<WithDiagnostics<Scored>> {
         let (line, mut diagnostics) = (Place::load_all(line)?, Diagnostics::default());
         let score = self.run(py, |job| self.map.score(self.map.read_line(line, &mut diagnostics)?, job))?;
         let report = self.map.report_score(&score).map_err(to_exception)?.to_string();
