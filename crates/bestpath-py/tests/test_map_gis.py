@@ -135,3 +135,5 @@ def test_coordinates_are_converted_by_proj(folder, code, place):
     x, y = pyproj.Transformer.from_crs(4326, code, always_xy=True).transform(*place)
     made = bestpath.Map(np.ones((9, 9)), Affine(0.1, 0, x - 0.45, 0, -0.1, y + 0.45), code, lonlat=True)
     assert made.route(place, place).cells.tolist() == [[4, 4]]
+    # A list of places is converted on another thread.
+    assert made.surface([place, place]).totals[4, 4] == 0

@@ -77,6 +77,7 @@ def test_threads_may_query_while_one_updates():
             "query 1: the start 1,1 is a wall",
         ),
         (lambda router: router.totals([(0, 0), (0, 0)], [(0, 1)]), "query 1 lacks one"),
+        (lambda router: router.totals(np.ma.masked_equal([(0, 1)], 1), [(0, 1)]), "masked entries"),
         (lambda router: router.totals(np.nonzero(np.eye(2)), [(0, 1)] * 2), "np.argwhere"),
         (lambda router: router.update([(0, 0), (0, 1)], [5, -1]), "change 1: .* gain"),
         (lambda router: router.update([(0, 0), (2, 1)], 5), "change 1: the cell 2,1 is off the grid"),

@@ -88,6 +88,8 @@ def as_cells(cells: Any, name: str) -> NDArray[np.intp]:
     if isinstance(cells, tuple) and cells and all(isinstance(part, np.ndarray) for part in cells):
         # The result of np.nonzero for two cells would read as two other cells.
         raise TypeError(f"{name} is a tuple of arrays; use np.argwhere(mask), or a list")
+    if np.ma.is_masked(cells):
+        raise ValueError(f"{name} has masked entries; leave those rows out")
     array = np.asarray(cells)
     if array.size and array.dtype.kind not in "iu":
         raise TypeError(f"{name} must hold integers, as an array (n, 2), not {array.dtype}")

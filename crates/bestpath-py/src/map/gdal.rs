@@ -30,6 +30,12 @@ fn with_module<T>(work: impl for<'py> FnOnce(&Bound<'py, PyModule>) -> PyResult<
     attached.unwrap_or(Err(bestpath::Error::Cancelled.into()))
 }
 
+/// Runs `work` on a thread of ours so that all its calls into Python share one thread state. pyproj keeps a context in that
+/// state, and crashes if it is used again after the state has ended.
+pub fn with_thread_state<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    Python::try_attach(|py| py.detach(work)).unwrap_or(Err(bestpath::Error::Cancelled.into()))
+}
+
 fn parts(frame: &Frame) -> ((usize, usize), [f64; 6], Option<&str>) {
     (frame.shape, frame.transform, frame.crs.as_deref())
 }

@@ -19,6 +19,7 @@ use bestpath_map::{
     SurfaceQuery, VectorFile, read_slope_table, slope_table, system_named, without_band_option,
 };
 pub use gdal::Extra;
+use gdal::with_thread_state;
 use input::{Place, Settings, Source, Table, georeference};
 use numpy::PyUntypedArrayMethods;
 use pyo3::exceptions::PyValueError;
@@ -176,7 +177,7 @@ impl Map {
         let sites = if is_quick {
             detached(py, || locate(None))
         } else {
-            interruptible(py, |cancel| locate(Some(cancel)))
+            interruptible(py, |cancel| with_thread_state(|| locate(Some(cancel))))
         };
         let sites = sites?.map_err(to_exception)?;
         Ok(with_diagnostics(Sites(sites), &diagnostics))
@@ -401,7 +402,9 @@ impl Map {
         // Even a small map can take long, since a matrix runs many searches.
         let outcome = match rows * cols < FEW_CELLS / 64 {
             true => detached(py, || run(job)),
-            false => interruptible(py, |cancel| run(JobOptions { cancel: Some(cancel), ..job })),
+            false => interruptible(py, |cancel| {
+                with_thread_state(|| run(JobOptions { cancel: Some(cancel), ..job }))
+            }),
         };
         outcome?.map_err(to_exception)
     }
