@@ -26,7 +26,7 @@ Examples:
   bestpath completions fish > ~/.config/fish/completions/bestpath.fish
   source <(bestpath completions zsh)";
 
-/// Find the best path through a grid of numbers, with a proof that it is the best or a bound.
+/// Find the best path through a grid of numbers: a route, a seam, or the answer to a puzzle.
 #[derive(Parser)]
 #[command(name = "bestpath", version, after_help = EXAMPLES)]
 struct Cli {

@@ -1,4 +1,4 @@
-//! The best path through a grid of numbers, with a proof that it is the best or a bound.
+//! The best path through a grid of numbers: a route, a seam, or the answer to a puzzle.
 //!
 //! A [`Problem`] is a borrowed [`Grid`] and some [`Rules`]. Solving it picks the right algorithm and
 //! returns a [`Solution`], or `None` when it is proven that no path exists.

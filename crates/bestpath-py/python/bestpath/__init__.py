@@ -1,4 +1,4 @@
-"""The best path through a grid of numbers, with a proof that it is the best or a bound.
+"""The best path through a grid of numbers: a route, a seam, or the answer to a puzzle.
 
 >>> import bestpath
 >>> seam = bestpath.solve([[3, 1, 4], [1, 5, 9], [2, 6, 5]], "min", "seam")
