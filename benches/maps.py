@@ -124,7 +124,7 @@ def overlays(bench: Bench, side: int = 6000) -> None:
     angles = np.linspace(0, 2 * np.pi, 20)
     ring = np.stack([np.cos(angles), np.sin(angles)], axis=1).round(9)
     for name in "lakes", "roads":
-        middles = (300_000, 5_200_000 - CELL * side) + random.uniform(0, CELL * side, (5000, 1, 2))
+        middles = np.array([300_000, 5_200_000 - CELL * side]) + random.uniform(0, CELL * side, (5000, 1, 2))
         lakes = [{"type": "Polygon", "coordinates": [(middle + 300 * ring).tolist()]} for middle in middles]
         roads = [
             {"type": "LineString", "coordinates": line.tolist()}

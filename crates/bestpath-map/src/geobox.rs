@@ -43,7 +43,8 @@ impl GeoBox {
         self.crs.as_ref().is_some_and(|crs| crs.is_degrees() || crs.unit.is_some())
     }
 
-    fn unit(&self) -> f64 {
+    /// The metres in a unit of a projected system.
+    pub fn unit(&self) -> f64 {
         self.crs.as_ref().and_then(|crs| crs.unit).unwrap_or(1.0)
     }
 
@@ -256,6 +257,11 @@ impl GeoBox {
             }
         }
     }
+}
+
+/// The same meridian, written within 180° of another longitude.
+pub fn near_longitude(longitude: f64, other: f64) -> f64 {
+    longitude + 360.0 * ((other - longitude) / 360.0).round()
 }
 
 /// Rounds a coordinate to ten digits for a message, which hides floating-point noise.

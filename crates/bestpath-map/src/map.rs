@@ -147,7 +147,7 @@ impl Map {
 
     /// Calls `run` with the grid as the solver takes it.
     pub(crate) fn with_grid<T>(&self, run: impl FnOnce(Grid) -> Result<T, Error>) -> Result<T, Error> {
-        self.with_slope(false, self.settings.max_grade, run)
+        self.with_slope(Ways::One, self.settings.max_grade, run)
     }
 
     /// The same for the grid on which a route was found.
@@ -156,31 +156,26 @@ impl Map {
         route: &Route,
         run: impl FnOnce(Grid) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.with_slope(route.is_two_way, self.settings.max_grade, run)
+        self.with_slope(if route.is_two_way { Ways::Both } else { Ways::One }, self.settings.max_grade, run)
     }
 
     pub(crate) fn with_slope<T>(
         &self,
-        is_two_way: bool,
+        ways: Ways,
         max_grade: Option<f64>,
         run: impl FnOnce(Grid) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let (grid, slope) =
-            (self.cleared_grid()?.with_metric(&self.metric), self.slope(is_two_way, max_grade)?);
+        let (grid, slope) = (self.cleared_grid()?.with_metric(&self.metric), self.slope(ways, max_grade)?);
         run(slope.as_ref().map_or(grid, |slope| grid.with_slope_cost(slope)))
     }
 
-    /// If `is_two_way`, a step costs the mean of its two directions. The grade limit is in percent.
-    pub(crate) fn slope(
-        &self,
-        is_two_way: bool,
-        max_grade: Option<f64>,
-    ) -> Result<Option<SlopeCost<'_>>, Error> {
+    /// The grade limit is in percent.
+    pub(crate) fn slope(&self, ways: Ways, max_grade: Option<f64>) -> Result<Option<SlopeCost<'_>>, Error> {
         let Some(heights) = &self.heights else { return Ok(None) };
         let slope = SlopeCost::new(self.settings.walk.clone().unwrap_or(Walk::Level), heights.grid()?)
             .with_climb(self.settings.climb.unwrap_or_default())
             .with_max_grade(max_grade.map_or(f64::INFINITY, |percent| percent / 100.0));
-        Ok(Some(if is_two_way { slope.symmetric() } else { slope }))
+        Ok(Some(if ways == Ways::Both { slope.symmetric() } else { slope }))
     }
 
     pub fn classes(&self) -> &[Class] {
@@ -204,6 +199,13 @@ impl Map {
         }
         Ok(rasters)
     }
+}
+
+/// Which way a route is travelled. One that is travelled both ways costs the mean of the two.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ways {
+    One,
+    Both,
 }
 
 /// The elevations in metres, on the map's grid.

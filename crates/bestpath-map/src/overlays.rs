@@ -12,7 +12,7 @@ use crate::geobox::{GeoBox, format_point};
 use crate::layers::Layer;
 use crate::places::{Locator, Run, RunSet};
 use crate::vector::{self, Feature, Part, VectorLayer};
-use crate::{Diagnostics, Map, PlaceInput};
+use crate::{Diagnostics, Map, PlaceInput, Point};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
@@ -50,6 +50,18 @@ impl Overlay {
     fn makes_walls(&self) -> bool {
         matches!(self.effect, Effect::Barrier | Effect::Set(f64::INFINITY))
     }
+}
+
+/// Whether a polygon, such as a river, is so long and thin that its cells would leave gaps. Its points are columns and rows.
+fn is_strip(rings: &[Vec<Point>]) -> bool {
+    let sum = |ring: &[Point], of: fn(Point, Point) -> f64| {
+        ring.windows(2).map(|edge| of(edge[0], edge[1])).sum::<f64>()
+    };
+    let length = rings.iter().map(|ring| sum(ring, |a, b| (b.0 - a.0).hypot(b.1 - a.1))).sum::<f64>() / 2.0;
+    let areas = rings.iter().map(|ring| sum(ring, |a, b| (b.0 - a.0) * (a.1 + b.1) / 2.0).abs());
+    let width = areas.reduce(|outer, hole| outer - hole).unwrap_or(0.0) / length;
+    // A strip as wide as a cell's diagonal has no gap, at any angle.
+    width < std::f64::consts::SQRT_2 && length > 10.0 * width
 }
 
 impl Map {
@@ -124,7 +136,9 @@ impl Map {
         cells: &mut RunSet,
         diagnostics: &mut Diagnostics,
     ) -> Result<(), Error> {
-        let locator = Locator::new(self, self.rasteriser(None), vectors, file, diagnostics)?;
+        let mut locator = Locator::new(self, self.rasteriser(None), vectors, file, diagnostics)?;
+        locator.margin = overlay.buffer;
+        locator.check_edges(vectors, diagnostics);
         let mut lost = Vec::new();
         for feature @ Feature { parts, fault, .. } in &vectors.features {
             fault.iter().try_for_each(|fault| Err(Error::invalid(fault.clone())))?;
@@ -157,25 +171,22 @@ impl Map {
         cells: &mut RunSet,
     ) -> Result<bool, Error> {
         let rasteriser = self.rasteriser(None);
-        for &x_offset in self.geobox.x_offsets() {
-            let lines = match part
-                .lines()
-                .map(|line| locator.positions(line, x_offset, ""))
-                .collect::<Result<Vec<_>, _>>()
-            {
-                Err(error @ Error::Grid(_)) => return Err(error),
-                Err(_) => return Ok(false),
-                Ok(lines) => lines,
-            };
+        let copies = match locator.copies(part, "") {
+            Err(error @ Error::Grid(_)) => return Err(error),
+            Err(_) => return Ok(false),
+            Ok(copies) => copies,
+        };
+        for lines in copies {
             let is_filled = matches!(part, Part::Polygon(_)) && rasteriser.add_polygon(&lines, cells)?;
+            // An outline keeps a thin polygon from being lost or slipped through.
+            let has_outline = !is_filled || overlay.makes_walls() || is_strip(&lines);
             for line in &lines {
-                // An outline keeps a thin polygon from being lost or slipped through.
-                if !is_filled || overlay.makes_walls() {
+                if has_outline {
                     rasteriser.add_chain(line, cells)?;
                 }
                 if overlay.buffer > 0.0 {
                     rasteriser.add_buffer(
-                        line,
+                        &self.in_pieces_of_one_scale(line)?,
                         overlay.buffer,
                         |at| self.geobox.axes(self.geobox.point(at)),
                         cells,
@@ -184,6 +195,29 @@ impl Map {
             }
         }
         Ok(true)
+    }
+
+    /// The width of a cell changes with the latitude, so on a raster in degrees a long segment is cut into short ones.
+    fn in_pieces_of_one_scale(&self, line: &[Point]) -> Result<Vec<Point>, Error> {
+        const PIECES_IN_A_DEGREE: f64 = 4.0;
+        let in_a_row = if self.geobox.is_degrees() {
+            PIECES_IN_A_DEGREE * self.geobox.transform()[5].abs()
+        } else {
+            0.0
+        };
+        let mut points = Vec::from_iter(line.first().copied());
+        for edge in line.windows(2) {
+            let (from, to) = (edge[0], edge[1]);
+            let count = ((to.1 - from.1).abs() * in_a_row).ceil().min(180.0 * PIECES_IN_A_DEGREE);
+            for share in (1..count as usize).map(|done| done as f64 / count) {
+                memory::push(
+                    &mut points,
+                    (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1)),
+                )?;
+            }
+            memory::push(&mut points, to)?;
+        }
+        Ok(points)
     }
 
     fn cover_raster(

@@ -51,7 +51,8 @@ pub fn trace(
                 places.insert(corner, place);
                 add_ring(&mut polygons[piece as usize - 1], ring.split_off(place));
             }
-            if !ring.is_empty() || places.len() > 1 || corner != start || is_top_traced[index] {
+            // The first step always goes along the top of the first cell.
+            if is_top_traced[index] {
                 heading = if !is_own(heading) {
                     heading + 1
                 } else if is_own(heading + 3) {

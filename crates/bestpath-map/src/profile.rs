@@ -76,19 +76,17 @@ impl<'a> Ground<'a> {
         let count = across.abs().max(down.abs()).ceil().max(1.0);
         let at =
             move |done: usize| (from.0 + across * done as f64 / count, from.1 + down * done as f64 / count);
-        let (geobox, is_move) = (&self.map.geobox, across.fract() == 0.0 && down.fract() == 0.0);
-        let whole = if is_move {
-            self.map.metric.length(from.1 as usize, (down as isize, across as isize))
-        } else {
-            f64::NAN
-        };
+        let geobox = &self.map.geobox;
+        // Where the solver has a length for the segment, that one counts, so that the totals agree.
+        let whole = (across.fract() == 0.0 && down.fract() == 0.0)
+            .then(|| self.map.metric.length(from.1 as usize, (down as isize, across as isize)))
+            .filter(|length| !length.is_nan());
         (0..count as usize).map(move |done| {
             let [start, end] = [at(done), at(done + 1)];
-            let length = if whole.is_nan() {
-                geobox.distance(geobox.point(start), geobox.point(end))
-            } else {
-                whole / count
-            };
+            let length = whole.map_or_else(
+                || geobox.distance(geobox.point(start), geobox.point(end)),
+                |whole| whole / count,
+            );
             Piece { length, rise: self.height(end) - self.height(start) }
         })
     }

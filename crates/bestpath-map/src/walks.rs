@@ -59,7 +59,7 @@ impl FromStr for Amount {
         }
         let (mut rest, mut value) = (text, 0.0);
         for (unit, seconds) in [("h", 3600.0), ("min", 60.0), ("s", 1.0)] {
-            if let Some((Ok(number), later)) =
+            if let Some((Ok(number @ 0.0..), later)) =
                 rest.split_once(unit).map(|(number, later)| (number.trim().parse::<f64>(), later))
             {
                 (rest, value) = (later, value + number * seconds);

@@ -115,4 +115,6 @@ def test_links(page):
         assert target.exists(), link
         if anchor:
             headings = re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)
-            assert anchor in (re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings), link
+            assert anchor in (re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings), (
+                link
+            )

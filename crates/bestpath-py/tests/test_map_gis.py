@@ -114,7 +114,7 @@ def test_elevations_and_overlays_on_other_grids_are_warped(folder, caplog):
         Affine(0.0004, 0, 14.99, 0, -0.0004, 46.96),
         pyproj.Transformer.from_crs(4326, 32633, always_xy=True),
     )
-    x, _ = to_utm.transform(*degrees * (np.indices((60, 100))[::-1] + 0.5))
+    x, _ = to_utm.transform(*degrees @ (np.indices((60, 100))[::-1] + 0.5))
     write(folder / "dem.tif", (x - 499_000) / 10, degrees, 4326)
     route = bestpath.Map("cost.tif", elevation="dem.tif", walk="naismith").route(*ENDS)
     assert route.ascent - route.descent == pytest.approx(117, abs=0.3) and "bilinear" in caplog.text
@@ -123,7 +123,7 @@ def test_elevations_and_overlays_on_other_grids_are_warped(folder, caplog):
     write(folder / "thin.tif", thin, Affine(1, 0, UTM.c, 0, -1, UTM.f))
     with pytest.raises(bestpath.NoPathError):
         bestpath.Map("cost.tif", barrier="thin.tif").route(*ENDS)
-    write(folder / "far.tif", np.zeros((5, 5)), degrees * Affine.translation(900, 0), 4326)
+    write(folder / "far.tif", np.zeros((5, 5)), degrees @ Affine.translation(900, 0), 4326)
     with pytest.raises(ValueError, match="misses the map"):
         bestpath.Map("cost.tif", elevation="far.tif", walk="tobler")
 
@@ -137,3 +137,46 @@ def test_coordinates_are_converted_by_proj(folder, code, place):
     assert made.route(place, place).cells.tolist() == [[4, 4]]
     # A list of places is converted on another thread.
     assert made.surface([place, place]).totals[4, 4] == 0
+
+
+@pytest.mark.parametrize(("file", "beds"), [("areas.gpkg", 2**53 + 1), ("areas.shp", 5)])
+def test_attributes_keep_their_types_and_get_names_that_fit(folder, file, beds):
+    about = [
+        {
+            "fid": "a",
+            "Name": "x",
+            "NAME": "y",
+            "의료기관명": "가",
+            "의료기관종류": "나",
+            "beds": beds,
+            "site": "z",
+        },
+        {
+            "fid": "b",
+            "Name": "x",
+            "NAME": "y",
+            "의료기관명": "다",
+            "의료기관종류": "라",
+            "beds": None,
+            "site": "z",
+        },
+    ]
+    features = [
+        {"type": "Feature", "properties": own, "geometry": {"type": "Point", "coordinates": at}}
+        for own, at in zip(about, ENDS, strict=True)
+    ]
+    (folder / "sites.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    made = bestpath.Map("cost.tif")
+    made.surface("sites.geojson").catchments().save(file)
+    first = made.surface(file).catchments().__geo_interface__["features"][0]["properties"]
+    assert set(about[0].values()) <= set(first.values()) and first["site_2"] == 1
+
+
+def test_replacing_a_file_drops_its_index_and_no_other_layer(folder):
+    route = bestpath.Map("cost.tif").route(*ENDS)
+    (folder / "route.qix").write_text("an old index")
+    for file in "route.shp", "route.gpkg", "route.gpkg":
+        route.save(file)
+    assert (folder / "route.prj").exists() and not (folder / "route.qix").exists()
+    with pytest.raises(ValueError, match="would lose its layer 'fences'"):
+        route.save("plan.gpkg")

@@ -36,7 +36,7 @@ def test_a_network_has_the_best_route_within_each_two_catchments(moves):
         within = bestpath.Map(grid, UTM, moves=moves, walls=~np.isin(nearest, [one, other]))
         [best] = within.routes(points[one], points[other])
         assert (best and pytest.approx(best.total)) == (
-            (one, other) in found and found[one, other].total or None
+            found[one, other].total if (one, other) in found else None
         )
     assert pickle.loads(pickle.dumps(tree)).total == tree.total
 
@@ -68,7 +68,7 @@ def test_density_and_rasters_of_routes_hold_every_cell_that_is_crossed(run):
     network = run.json(
         "network cost.tif --sites sites.csv --moves 16 --straighten --density density.tif -o routes.tif"
     )
-    cells = [shapely.box(*UTM * (col, row + 1), *UTM * (col + 1, row)) for row, col in np.ndindex(grid.shape)]
+    cells = [shapely.box(*UTM @ (col, row + 1), *UTM @ (col + 1, row)) for row, col in np.ndindex(grid.shape)]
     lines = [shapely.LineString(route["coordinates"]) for route in network["routes"]]
     crossed = sum(shapely.length(shapely.intersection(cells, line)) > 1e-6 for line in lines).reshape(
         grid.shape
@@ -144,7 +144,8 @@ def test_invalid_sites_are_all_listed_and_attributes_stay_text(run):
         f'011,{at((20, 30))},"서울 ""<b>"""',
     ]
     (run.folder / "clinics.csv").write_text("\n".join(["Code,x,y,Note", *rows]), encoding="utf-8")
-    line = "surface --elevation dem.tif --walk tobler --to clinics.csv --name-field code --limit 1h30min --catchments areas.geojson"
+    line = "surface --elevation dem.tif --walk tobler --to clinics.csv --name-field code"
+    line += " --limit 1h30min --catchments areas.geojson"
     for listed in run.error(line), run(f"{line} --skip-invalid").stderr:
         assert all(words in listed for words in ("3 of the 5", '"008" at', "line 4", '"010" at'))
     areas = json.loads((run.folder / "areas.geojson").read_text(encoding="utf-8"))["features"]

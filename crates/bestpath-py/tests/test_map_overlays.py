@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pyproj
 import pytest
 import shapely
 from maps import UTM, at, centre, costs, read, write
@@ -31,7 +32,7 @@ def save(file, *shapes):
 
 
 def fence(rng, turn):
-    """A line or a thin polygon from the top edge to the bottom one. Half of them go through corners of cells."""
+    """A line or a thin polygon from the top edge to the bottom one. Half pass through corners of cells."""
     cols, rows = rng.uniform(3, 37, 4), [0, *np.sort(rng.uniform(1, 23, 2)), 24]
     corners = np.round([cols, rows]) if turn % 2 else np.array([cols, rows])
     if turn % 5 == 0:
@@ -68,8 +69,7 @@ def test_a_buffer_holds_the_centres_within_its_width(transform):
             rng.uniform(45, 130),
         )
         made = bestpath.Map(np.ones(SHAPE), transform, 32633, set=[(shape, 7)], buffer=[(shape, width)])
-        covered = made.__getstate__()["costs"]["values"] == 7
-        np.testing.assert_array_equal(covered, shapely.distance(centres(transform), shape) <= width)
+        np.testing.assert_array_equal(covered(made), shapely.distance(centres(transform), shape) <= width)
 
 
 def test_overlays_apply_in_their_order_and_barriers_last(run):
@@ -83,7 +83,8 @@ def test_overlays_apply_in_their_order_and_barriers_last(run):
     mask[3, 12] = 4
     write(run.folder / "mask.tif", mask)
     run(
-        f"surface cost.tif --barrier mask.tif --buffer mask.tif=20 --times other.geojson=5 --set one.geojson=2 --times one.geojson=0.1 --from {at((0, 0))} -o ours.tif"
+        f"surface cost.tif --barrier mask.tif --buffer mask.tif=20 --times other.geojson=5 "
+        f"--set one.geojson=2 --times one.geojson=0.1 --from {at((0, 0))} -o ours.tif"
     )
     expected = grid.astype(float)
     expected[other.contains(centres())] *= 5
@@ -131,3 +132,89 @@ def test_a_clearance_is_in_metres_and_the_nearest_cell_is_found():
         near.routes(centre((12, 2)), centre((12, 20)))[0],
     ):
         assert not route.reached and route.cells[-1].tolist() == [12, 17]
+
+
+def covered(made):
+    return made.__getstate__()["costs"]["values"] == 7
+
+
+def lonlat(folder, shape):
+    (folder / "shape.geojson").write_text(json.dumps(shape.__geo_interface__))
+    return folder / "shape.geojson"
+
+
+@pytest.mark.parametrize(
+    "far", [shapely.box(-166, -1, -164, 1), shapely.LineString([(-165.03, -1), (-165.03, 1)])]
+)
+def test_a_feature_on_the_far_side_of_the_earth_misses_the_map(far, tmp_path):
+    with pytest.warns(UserWarning, match="misses the map"):
+        assert not covered(bestpath.Map(np.ones(SHAPE), UTM, 32633, set={lonlat(tmp_path, far): 7})).any()
+    with pytest.raises(ValueError, match="off the map"):
+        bestpath.Map(np.ones(SHAPE), UTM, 32633).route(centre((0, 0)), lonlat(tmp_path, far))
+
+
+def test_a_polygon_round_most_of_the_earth_keeps_its_edge_on_the_map(tmp_path):
+    hole = shapely.box(15.004, 46.951, 15.011, 46.952)
+    ocean = shapely.box(-180, -80, 180, 80).difference(hole)
+    inside, outside = (
+        covered(bestpath.Map(np.ones(SHAPE), UTM, 32633, set={lonlat(tmp_path, shape): 7}))
+        for shape in (hole, ocean)
+    )
+    assert inside.any() and (inside != outside).all()
+
+
+def test_a_river_that_is_narrower_than_a_cell_is_paid_for():
+    rng = np.random.default_rng(2)
+    for _ in range(60):
+        ends = [point(rng.uniform(3, 37), row) for row in (-1, 25)]
+        river = shapely.LineString(ends).buffer(rng.uniform(2, 14))
+        made = bestpath.Map(np.zeros(SHAPE), UTM, 32633, moves=16, set=[(river, 1)])
+        assert made.route(centre((12, 0)), centre((11, 39))).total >= 20 - 1e-9
+
+
+@pytest.mark.parametrize("shape", [shapely.LineString([(15, 5), (15, 65)]), shapely.Point(15, 65)])
+def test_a_buffer_in_degrees_follows_the_latitude(shape):
+    transform, radius = Affine(0.25, 0, 0, 0, -0.25, 72), 300_000
+    made = bestpath.Map(np.ones((288, 120)), transform, 4326, set=[(shape, 7)], buffer=[(shape, radius)])
+    x, y = centre(np.indices((288, 120)), transform)
+    along = shapely.get_coordinates(shapely.segmentize(shape, 0.5))
+    geodesic = pyproj.Geod(ellps="WGS84")
+    distance = np.min([geodesic.inv(x, y, x * 0 + lon, y * 0 + lat)[2] for lon, lat in along], axis=0)
+    assert (
+        covered(made)[distance < 0.99 * radius].all() and not covered(made)[distance > 1.015 * radius].any()
+    )
+
+
+def test_an_edge_that_goes_the_long_way_round_is_reported():
+    world = np.ones((18, 36)), Affine(10, 0, -180, 0, -10, 90), 4326
+    with pytest.warns(UserWarning, match="long way round the Earth.* 185,30"):
+        bestpath.Map(*world, barrier=shapely.LineString([(175, -30), (-175, 30)]))
+
+
+@pytest.mark.parametrize("transform", [Affine(0.1, 0, 179, 0, -0.1, -16), Affine(18, 0, 0, 0, -4, 40)])
+def test_areas_across_the_antimeridian_are_valid(transform):
+    grid = np.ones((20, 20))
+    grid[8:11, 14:17] = np.nan
+    made = bestpath.Map(grid, transform, 4326, lonlat=True)
+    for starts in [(1, 1)], [(1, 1), (18, 9)]:
+        surface = made.surface([centre(cell, transform) for cell in starts])
+        for areas in surface.catchments(), surface.zones(float(np.nanmedian(surface.totals))):
+            for feature in areas.__geo_interface__["features"]:
+                assert shapely.geometry.shape(feature["geometry"]).is_valid
+
+
+def test_a_network_and_a_score_see_a_gap_at_a_corner(caplog):
+    grid = np.where(np.eye(10, dtype=bool), np.nan, 1)
+    with caplog.at_level("INFO", "bestpath"):
+        bestpath.Map(grid).network([(3.5, 6.5), (6.5, 3.5)])
+    assert "slips between" in caplog.text
+    assert not bestpath.Map(grid, cut_corners=False).score([(3.25, 6.75), (6.75, 3.25)]).valid
+
+
+def test_a_line_to_score_may_follow_the_options(run):
+    write(run.folder / "cost.tif", costs())
+    save(run.folder / "line.geojson", shapely.LineString([centre((0, 0)), centre((5, 5))]))
+    assert run.json("score cost.tif --moves 16 line.geojson") == run.json(
+        "score cost.tif line.geojson --moves 16"
+    )
+    assert "the line to score" in run.error("score --moves 16")

@@ -83,7 +83,7 @@ def test_a_grade_limit_agrees_with_a_plain_search():
 
 def measured(dem, coordinates):
     """The rise and the length of each part of a line, and the angle of each of its turns."""
-    cells = np.array([(~UTM * tuple(point))[::-1] for point in coordinates]).round(6) - 0.5
+    cells = np.array([(~UTM @ tuple(point))[::-1] for point in coordinates]).round(6) - 0.5
     rises, lengths = [], []
     for (a, b), ends in zip(pairwise(cells), pairwise(coordinates), strict=True):
         count = int(abs(b - a).max())
@@ -137,8 +137,8 @@ def test_a_saved_route_scores_its_own_total(run, file):
 
 def test_any_line_is_integrated_over_the_cells_that_it_crosses():
     rng, grid = np.random.default_rng(0), costs().astype(float)
-    line = shapely.LineString([UTM * tuple(corner) for corner in rng.uniform(0, (40, 24), (6, 2))])
-    boxes = [shapely.box(*UTM * (col, row + 1), *UTM * (col + 1, row)) for row, col in np.ndindex(grid.shape)]
+    line = shapely.LineString([UTM @ tuple(corner) for corner in rng.uniform(0, (40, 24), (6, 2))])
+    boxes = [shapely.box(*UTM @ (col, row + 1), *UTM @ (col + 1, row)) for row, col in np.ndindex(grid.shape)]
     expected = shapely.length(shapely.intersection(boxes, line)) @ grid.ravel()
     for same in line, line.segmentize(7):
         score = bestpath.Map(grid, UTM, 32633).score(same)

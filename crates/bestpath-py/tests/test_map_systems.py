@@ -58,7 +58,8 @@ def test_a_code_that_is_not_known_is_matched_by_name(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:the distortion")
-def test_two_unsupported_projections_are_not_confused():
+def test_two_unsupported_projections_are_not_confused(monkeypatch):
+    monkeypatch.setenv("BESTPATH_GIS", "0")
     place = geopandas.GeoSeries([shapely.Point(centre((3, 4)))], crs="+proj=eck4 +datum=WGS84")
     for crs in "+proj=eck6 +datum=WGS84", "+proj=eck4 +lon_0=9 +datum=WGS84", "+proj=eck4 +ellps=bessel":
         with pytest.raises(ValueError, match="cannot convert"):

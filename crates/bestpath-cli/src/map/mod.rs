@@ -55,13 +55,13 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(&self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<ExitCode> {
         let outcome = match self {
-            Self::Route(args) => route::run(args),
-            Self::Surface(args) => surface::surface(args),
-            Self::Corridor(args) => surface::corridor(args),
-            Self::Matrix(args) => matrix::run(args),
-            Self::Network(args) => network::run(args),
+            Self::Route(args) => route::run(&args),
+            Self::Surface(args) => surface::surface(&args),
+            Self::Corridor(args) => surface::corridor(&args),
+            Self::Matrix(args) => matrix::run(&args),
+            Self::Network(args) => network::run(&args),
             Self::Score(args) => score::run(args),
         };
         outcome.map_err(|error| {

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use bestpath_io::write::Batch;
-use bestpath_map::{NO_ROUTE, RasterFile, Subject, VectorFile};
+use bestpath_map::{RasterFile, Subject, VectorFile};
 
-use super::options::{LineArgs, MapArgs, fit, place, print_json, sites};
+use super::options::{LineArgs, MapArgs, fit, place, print_json, sites, tell_slip};
 use super::summary::{length, total};
 use crate::output::{self, Report, counted, entry};
 
@@ -46,8 +46,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let sites = sites(&map, "site", &args.sites)?;
     let network = args.map.search(|job| map.network(&sites, args.tree, job))?;
     let routes = Vec::from_iter(&network.routes);
+    tell_slip(&map, &routes);
     match network.warning() {
-        _ if routes.is_empty() => output::tell(NO_ROUTE),
+        _ if routes.is_empty() => output::tell(map.no_route()),
         Some(warning) => output::tell(format_args!("warning: {warning}")),
         None => {}
     }

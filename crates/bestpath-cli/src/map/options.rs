@@ -26,7 +26,7 @@ use crate::rules::one_of;
 pub struct MapArgs {
     /// The cost of a metre at each cell, or its class
     #[arg(help_heading = None)]
-    raster: Option<PathBuf>,
+    pub raster: Option<PathBuf>,
     /// A CSV of value,cost or from,to,cost that turns the raster's classes into costs; a cost may be `wall`
     #[arg(long, value_name = "FILE")]
     classes: Option<PathBuf>,

@@ -24,7 +24,9 @@ struct Flags {
 }
 
 fn with_number(text: &str) -> Result<(String, f64), Error> {
-    let parts = text.rsplit_once('=').and_then(|(file, number)| Some((file, number.trim().parse().ok()?)));
+    let number =
+        |text: &str| if text.eq_ignore_ascii_case("wall") { Some(f64::INFINITY) } else { text.parse().ok() };
+    let parts = text.rsplit_once('=').and_then(|(file, text)| Some((file, number(text.trim())?)));
     let (file, number) = parts
         .ok_or_else(|| Error::invalid("use a file, an equals sign and a number, as in roads.geojson=0.5"))?;
     Ok((place(file)?, number))

@@ -5,22 +5,22 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::slice::from_ref;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bestpath_io::write::Batch;
-use bestpath_map::{Map, NO_ROUTE, PlaceInput, Score, Subject, VectorFile};
+use bestpath_map::{Map, PlaceInput, Score, Subject, VectorFile};
 
 use super::options::{LineArgs, MapArgs, fit, place, print_json, printing_diagnostics, tell_slip};
 use super::summary::{in_brief, length, total, write_climbing};
 use crate::output::{self, Report, entry};
 
 #[derive(clap::Args)]
-#[command(allow_missing_positional = true)]
+#[command(override_usage = "bestpath map score [OPTIONS] [RASTER] <LINE>")]
 pub struct Args {
     #[command(flatten)]
     map: MapArgs,
     /// A file with one line, or with points in their order
-    #[arg(value_parser = place, help_heading = None)]
-    line: String,
+    #[arg(help_heading = None)]
+    line: Option<String>,
     #[command(flatten)]
     lines: LineArgs,
     /// Write the best route to FILE.geojson, FILE.csv, FILE.gpx or FILE.tif
@@ -31,12 +31,15 @@ pub struct Args {
     format: Report,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
-    let inputs = args.map.inputs(&[from_ref(&args.line)]);
+pub fn run(mut args: Args) -> Result<ExitCode> {
+    // The parser takes a single file for the raster.
+    let line = args.line.take().or_else(|| Some(args.map.raster.take()?.to_string_lossy().into()));
+    let line = place(&line.context("give the file of the line to score")?)?;
+    let inputs = args.map.inputs(&[from_ref(&line)]);
     let file = args.output.as_ref().map(|path| VectorFile::for_routes(path, &inputs)).transpose()?;
     let drawing = args.map.drawing(&inputs, file.as_ref().map(|lines| &lines.file))?;
     let map = args.map.open(args.lines.rules())?;
-    let (file, line) = (fit(file, &map)?, PlaceInput::parse(&args.line)?);
+    let (file, line) = (fit(file, &map)?, PlaceInput::parse(&line)?);
     let line = printing_diagnostics(|diagnostics| map.read_line(vec![line], diagnostics))?;
     let score = args.map.search(|job| map.score(line, job))?;
     let (best, mut batch) = (Vec::from_iter(&score.best), Batch::default());
@@ -68,7 +71,7 @@ fn summarise(out: &mut dyn Write, map: &Map, score: &Score) -> io::Result<()> {
     }
     entry(out, "length", length(map, score.length))?;
     write_climbing(out, score.climbing)?;
-    let Some(best) = &score.best else { return entry(out, "best", NO_ROUTE) };
+    let Some(best) = &score.best else { return entry(out, "best", map.no_route()) };
     entry(out, "best", in_brief(map, best))?;
     let least = best.line.as_ref().map_or(best.total, |line| line.total);
     match score.total.as_ref().map(|own| 100.0 * (own / least - 1.0)) {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use bestpath_io::rules::RuleSpec;
 use bestpath_io::write::Batch;
-use bestpath_map::{Amount, Map, NO_ROUTE, RasterFile, Subject, SurfaceQuery, VectorFile};
+use bestpath_map::{Amount, Map, RasterFile, Subject, SurfaceQuery, VectorFile};
 
 use super::options::{MapArgs, fit, percent, place, sites};
 use super::summary::total;
@@ -134,7 +134,7 @@ pub fn corridor(args: &CorridorArgs) -> Result<ExitCode> {
     let file = file.fit(&map)?;
     let (from, to) = (sites(&map, "start", &args.from)?, sites(&map, "end", &args.to)?);
     let Some(corridor) = args.map.search(|job| map.corridor(&from, &to, args.within, job))? else {
-        output::tell(NO_ROUTE);
+        output::tell(args.map.search(|job| map.why_no_route(&from, &[], &to, job))?);
         return Ok(output::NO_PATH.into());
     };
     let mut batch = Batch::default();

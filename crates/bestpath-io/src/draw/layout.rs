@@ -220,5 +220,5 @@ pub fn small_text(at: Point, text: String, colour: Rgb) -> Shape {
 }
 
 pub fn text_width(text: &str) -> f32 {
-    text.chars().count() as f32 * CHAR_WIDTH * FONT_SIZE
+    super::scene::width(text, FONT_SIZE)
 }

@@ -11,6 +11,7 @@
 
 mod axes;
 mod beside;
+mod fonts;
 mod heatmap;
 mod landmarks;
 mod layout;

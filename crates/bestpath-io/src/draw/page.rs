@@ -58,7 +58,7 @@ impl Page {
 
     /// Adds a line of text that begins at a point.
     pub fn write(&mut self, (x, y): Point, size: f32, colour: Rgb, text: String) {
-        let width = text.chars().count() as f32 * CHAR_WIDTH * size;
+        let width = super::scene::width(&text, size);
         self.include((x + width, y + size / 2.0));
         self.shapes.push(Shape::Text { at: (x + width / 2.0, y), size, colour, text });
     }

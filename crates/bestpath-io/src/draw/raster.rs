@@ -5,17 +5,17 @@ use std::io;
 use tiny_skia::{
     ColorU8, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, PixmapPaint, Stroke, Transform,
 };
-use ttf_parser::{Face, OutlineBuilder};
 
+use super::fonts::Fonts;
 use super::heatmap::Rgb;
-use super::scene::{CHAR_WIDTH, Point, Scene, Shape, baseline, encode_png};
+use super::scene::{Point, Scene, Shape, baseline, encode_png, width};
 
 pub fn render(scene: &Scene, zoom: u32) -> io::Result<Vec<u8>> {
     let size = (scene.size.0 * zoom, scene.size.1 * zoom);
     let mut canvas = Canvas {
         pixmap: Pixmap::new(size.0, size.1).ok_or_else(|| io::Error::other("the picture is empty"))?,
         zoom: Transform::from_scale(zoom as f32, zoom as f32),
-        font: Face::parse(epaint_default_fonts::HACK_REGULAR, 0).map_err(io::Error::other)?,
+        fonts: Fonts::new()?,
     };
     for shape in &scene.shapes {
         canvas.paint(shape);
@@ -28,7 +28,7 @@ pub fn render(scene: &Scene, zoom: u32) -> io::Result<Vec<u8>> {
 struct Canvas {
     pixmap: Pixmap,
     zoom: Transform,
-    font: Face<'static>,
+    fonts: Fonts,
 }
 
 impl Canvas {
@@ -78,13 +78,13 @@ impl Canvas {
                 );
             }
             Shape::Text { at, size, colour, text } => {
-                let unit = size / f32::from(self.font.units_per_em());
-                let left = at.0 - text.chars().count() as f32 * CHAR_WIDTH * size / 2.0;
-                for (i, letter) in text.chars().enumerate() {
-                    let mut outline = Outline(PathBuilder::new());
-                    self.font.outline_glyph(self.font.glyph_index(letter).unwrap_or_default(), &mut outline);
-                    let (x, y) = (left + i as f32 * CHAR_WIDTH * size, at.1 + baseline(*size));
-                    self.fill(outline.0, *colour, self.zoom.pre_translate(x, y).pre_scale(unit, -unit));
+                let (mut x, y) = (at.0 - width(text, *size) / 2.0, at.1 + baseline(*size));
+                for letter in text.chars() {
+                    if let Some(outline) = self.fonts.outline(letter) {
+                        let place = self.zoom.pre_translate(x, y).pre_scale(*size, *size);
+                        self.pixmap.fill_path(&outline, &solid(*colour), FillRule::Winding, place, None);
+                    }
+                    x += width(letter.encode_utf8(&mut [0; 4]), *size);
                 }
             }
         }
@@ -127,24 +127,4 @@ fn rounded((left, top): Point, size: Point, radius: f32) -> PathBuilder {
     path.line_to(left, top + radius);
     path.cubic_to(left, top + pull, left + pull, top, left + radius, top);
     path
-}
-
-struct Outline(PathBuilder);
-
-impl OutlineBuilder for Outline {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.0.move_to(x, y);
-    }
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.0.line_to(x, y);
-    }
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.0.quad_to(x1, y1, x, y);
-    }
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.0.cubic_to(x1, y1, x2, y2, x, y);
-    }
-    fn close(&mut self) {
-        self.0.close();
-    }
 }

@@ -13,6 +13,14 @@ pub const INK: Rgb = [31, 35, 40];
 /// A letter's width in a monospace font of size 1.
 pub const CHAR_WIDTH: f32 = 0.602;
 
+/// The width of some text in a font of that size. A wide letter, as in Korean, is a square.
+pub fn width(text: &str, size: f32) -> f32 {
+    let count = |columns| {
+        text.chars().filter(|&letter| unicode_width::UnicodeWidthChar::width(letter) == Some(columns)).count()
+    };
+    (count(1) as f32 * CHAR_WIDTH + count(2) as f32) * size
+}
+
 pub struct Scene {
     pub size: (u32, u32),
     pub shapes: Vec<Shape>,

@@ -62,7 +62,7 @@ impl OutputFile {
 #[derive(Debug, Default)]
 pub struct Batch {
     written: Vec<Written>,
-    /// The sidecars of the rasters that will be replaced.
+    /// The sidecars of the files that will be replaced.
     stale: Vec<PathBuf>,
 }
 
@@ -115,6 +115,11 @@ impl Batch {
             self.stale.push(sidecar);
         }
         self.add(file, write)
+    }
+
+    /// Removes a file that would mislead beside the new ones, once those are in place.
+    pub fn remove(&mut self, sidecar: PathBuf) {
+        self.stale.push(sidecar);
     }
 
     /// Puts the files in place. All that can run out of space is done before the first one is replaced.

@@ -77,6 +77,10 @@ impl Conversion {
         Ok(conversion)
     }
 
+    pub fn changes_points(&self) -> bool {
+        self.transformer.is_some() || !self.steps.is_empty()
+    }
+
     /// `None` for a point that one of the systems does not cover.
     pub fn apply(&self, (x, y): Point) -> Option<Point> {
         if let Some(transformer) = &self.transformer {

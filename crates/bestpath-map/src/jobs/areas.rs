@@ -6,6 +6,7 @@ use bestpath_io::Error;
 use serde_json::{Value, json};
 
 use super::JobOptions;
+use crate::geobox::near_longitude;
 use crate::polygons::{self, Corner, Polygon};
 use crate::{Amount, Map, Point, Site};
 
@@ -22,6 +23,7 @@ impl Map {
     pub fn zones(&self, totals: &[f64], levels: &[Amount], limit: Option<f64>) -> Result<Vec<Area>, Error> {
         let mut levels = self.levels(levels, limit)?;
         levels.sort_by(|a, b| a.0.total_cmp(&b.0));
+        levels.dedup_by_key(|level| level.0);
         let mut zones = Vec::new();
         for (level, text) in levels {
             let within = polygons::trace(self.shape(), |index| (totals[index] <= level).then_some(0))?;
@@ -60,9 +62,12 @@ impl Map {
                 ("site", if label.fract() == 0.0 { json!(*label as i64) } else { json!(label) }),
             ] {
                 // Many formats take two names for one if they differ only in case.
-                if !properties.keys().any(|own| own.eq_ignore_ascii_case(key)) {
-                    properties.insert(key.into(), value);
-                }
+                let own = properties.iter().find(|(own, _)| own.eq_ignore_ascii_case(key));
+                match own.map(|(_, own)| *own == value) {
+                    None => properties.insert(key.into(), value),
+                    Some(false) => properties.insert(format!("{key}_2"), value),
+                    Some(true) => None,
+                };
             }
             self.area(properties, polygons)
         };
@@ -77,7 +82,10 @@ impl Map {
         properties: serde_json::Map<String, Value>,
         polygons: Vec<Polygon>,
     ) -> Result<Area, Error> {
-        let t = self.transform();
+        let (t, middle) =
+            (self.transform(), self.geobox.point((self.shape().1 as f64 / 2.0, self.shape().0 as f64 / 2.0)));
+        let middle_longitude =
+            self.to_user.apply(middle).map_or(0.0, |(x, _)| if x > 180.0 { x - 360.0 } else { x });
         let ring = |corners: Vec<Corner>| {
             // A straight edge curves when it is converted, so then it keeps all its corners.
             let bends = |index: &usize| {
@@ -91,8 +99,14 @@ impl Map {
             if t[1] * t[5] < t[2] * t[4] {
                 points.reverse();
             }
-            self.convert(points, &self.to_user, self.settings.lonlat)
-                .map(|points| if self.settings.lonlat { self.as_geometry(points) } else { points })
+            if !self.settings.lonlat {
+                return Ok(points);
+            }
+            // All rings must be written in the same turn of the Earth, or they would not fit together.
+            let own = if self.geobox.is_degrees() { points[0].0 - middle.0 } else { 0.0 };
+            let mut points = self.convert(points, &self.to_user, true)?;
+            points[0].0 = near_longitude(points[0].0, middle_longitude + own);
+            Ok::<_, Error>(self.as_geometry(points))
         };
         let polygons = polygons.into_iter().map(|rings| rings.into_iter().map(ring).collect());
         Ok(Area { properties, polygons: polygons.collect::<Result<_, _>>()? })

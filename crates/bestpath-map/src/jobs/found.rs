@@ -149,7 +149,7 @@ impl Map {
             *point = conversion.apply(*point).ok_or_else(fault)?;
             // A raster's longitudes may run from 0 to 360.
             if to_lonlat && point.0.abs() > 180.0 {
-                point.0 -= 360.0 * (point.0 / 360.0).round();
+                point.0 = crate::geobox::near_longitude(point.0, 0.0);
             }
         }
         Ok(points)

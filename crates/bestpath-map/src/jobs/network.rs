@@ -11,6 +11,7 @@ use bestpath_base::memory;
 use bestpath_io::Error;
 
 use super::{JobOptions, Route};
+use crate::map::Ways;
 use crate::{Map, Site};
 
 #[derive(Debug)]
@@ -32,7 +33,7 @@ impl Map {
             return Err(Error::invalid("a network needs at least two sites"));
         }
         let rules = self.rules.clone().with_start(self.union(sites, job)?);
-        self.with_slope(true, self.settings.max_grade, |grid| {
+        self.with_slope(Ways::Both, self.settings.max_grade, |grid| {
             let tree = job.search(0, 1, |options| Search::from_starts(grid, &rules).tree(options))?;
             let mut crossings = Vec::from_iter(self.crossings(grid, &tree, sites, job)?);
             // This is Kruskal's algorithm.

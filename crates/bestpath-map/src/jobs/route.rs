@@ -7,6 +7,7 @@ use bestpath_base::memory;
 use bestpath_io::Error;
 
 use super::{JobOptions, Line, Route};
+use crate::map::Ways;
 use crate::profile::Ground;
 use crate::{Map, Site};
 
@@ -117,6 +118,12 @@ impl Map {
         })
     }
 
+    /// Says that there is no route, and names any grade limit.
+    pub fn no_route(&self) -> String {
+        let limit = self.settings.max_grade.map(|limit| format!(" within a grade of {limit}%"));
+        format!("{}{}", super::NO_ROUTE, limit.unwrap_or_default())
+    }
+
     /// Says that there is no route and, if only the grade limit is in the way, the least limit that has one.
     pub fn why_no_route(
         &self,
@@ -127,7 +134,7 @@ impl Map {
     ) -> Result<String, Error> {
         // Grades are counted in tenths of a percent here.
         let steepest = |tenths: Option<f64>| {
-            let found = self.with_slope(false, tenths.map(|tenths| tenths / 10.0), |grid| {
+            let found = self.with_slope(Ways::One, tenths.map(|tenths| tenths / 10.0), |grid| {
                 self.legs(grid, from, via, to, job)
             })?;
             let Some((_, legs)) = found else { return Ok(None) };
@@ -138,13 +145,8 @@ impl Map {
                     .map(|percent| (10.0 * percent).ceil().min(tenths.unwrap_or(f64::INFINITY))),
             )
         };
-        let Some((limit, mut enough)) = self
-            .settings
-            .max_grade
-            .map_or(Ok(None), |limit| steepest(None).map(|found| found.map(|found| (limit, found))))?
-        else {
-            return Ok(super::NO_ROUTE.into());
-        };
+        let Some(limit) = self.settings.max_grade else { return Ok(super::NO_ROUTE.into()) };
+        let Some(mut enough) = steepest(None)? else { return Ok(super::NO_ROUTE.into()) };
         let mut too_low = (10.0 * limit).floor();
         while enough - too_low > 1.0 {
             let middle = f64::midpoint(too_low, enough).floor();
@@ -219,22 +221,16 @@ impl Map {
                     .unwrap_or_default(),
             )
         };
-        // The cells that a clearance closes are no real walls, so a route may slip between those.
-        let walls = self.costs.grid()?;
-        let slips_between = legs.iter().find_map(|leg| leg.path().slips_between(&walls, &self.rules));
         self.finish(
-            Route {
-                from: name(from, route.cells.first())?,
-                to: name(to, route.cells.last())?,
-                slips_between,
-                ..route
-            },
+            Route { from: name(from, route.cells.first())?, to: name(to, route.cells.last())?, ..route },
             job,
         )
     }
 
     /// Gives a route its straight line, if it should have one, and its length.
     pub(super) fn finish(&self, mut route: Route, job: JobOptions) -> Result<Route, Error> {
+        // The cells that a clearance closes are no real walls, so a route may slip between those.
+        route.slips_between = self.costs.grid()?.slip_along(&self.rules, &route.cells);
         if self.straightens() && route.line.is_none() {
             let rules =
                 self.rules.clone().with_start(Place::Any).with_end(Place::Any).with_straightening(true);

@@ -7,6 +7,7 @@ use bestpath_io::Error;
 use super::{JobOptions, Route};
 use crate::files::Dataset;
 use crate::geobox::format_point;
+use crate::map::Ways;
 use crate::places::Locator;
 use crate::profile::{Climbing, Ground, Piece};
 use crate::vector::{self, Part, VectorLayer};
@@ -147,7 +148,7 @@ impl Map {
     ) -> Result<Result<f64, String>, Error> {
         let (mut total, mut heading) = (Sum::default(), None);
         let (slope, turn_cost) =
-            (self.slope(false, self.settings.max_grade)?, self.rules.turn_cost().to_f64());
+            (self.slope(Ways::One, self.settings.max_grade)?, self.rules.turn_cost().to_f64());
         let [below, beside] = self.geobox.axes(self.geobox.centre((self.shape().0 / 2, 0)));
         for &segment @ [from, to] in segments {
             let fault = |why: &str| {
@@ -175,8 +176,10 @@ impl Map {
                 let steepest = ground.climbing([segment].into_iter()).max_grade.unwrap_or(0.0);
                 return fault(&if integral == Err(Barred::Slope) {
                     format!("is too steep, at up to {steepest:.1}%")
-                } else {
+                } else if self.cleared.is_empty() {
                     "meets a wall".into()
+                } else {
+                    "meets a wall, or the clearance round one".into()
                 });
             };
             total += cost + turn_cost * degrees / 90.0;
@@ -204,14 +207,24 @@ impl Map {
                 .chain((0..=pieces.len()).map(|done| done as f64 / count)),
         );
         cuts.sort_by(f64::total_cmp);
+        let at = |share: f64| (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share);
+        let value = |cell| {
+            let value = grid.get(cell).map(|value| value.to_f64());
+            value.filter(|value| value.is_finite() && !grid.is_wall(cell)).ok_or(Barred::Wall)
+        };
+        let is_corner = |&(x, y): &Point| (x - x.round()).hypot(y - y.round()) < 1e-9;
+        for (x, y) in
+            cuts.iter().map(|&share| at(share)).filter(is_corner).filter(|_| !self.rules.cuts_corners())
+        {
+            let around = [(-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5), (0.5, 0.5)];
+            around
+                .iter()
+                .filter_map(|side| self.geobox.cell_at((x + side.0, y + side.1)))
+                .try_for_each(|cell| value(cell).map(drop))?;
+        }
         let cost = |pair: &[f64]| {
             let middle = f64::midpoint(pair[0], pair[1]);
-            let cell = self.holder((from.0 + (to.0 - from.0) * middle, from.1 + (to.1 - from.1) * middle));
-            let value = grid
-                .get(cell)
-                .map(|value| value.to_f64())
-                .filter(|value| value.is_finite() && !grid.is_wall(cell))
-                .ok_or(Barred::Wall)?;
+            let value = value(self.holder(at(middle)))?;
             let Piece { length, rise } = pieces[((middle * count) as usize).min(pieces.len() - 1)];
             let whole = slope
                 .map_or(Some(value * length), |slope| slope.cost(value, length, rise))

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::crs::{Conversion, Crs};
 use crate::gdal::{self, Content};
+use crate::geobox::near_longitude;
 use crate::{Area, Diagnostics, Map, Point, Route};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -136,7 +137,7 @@ impl Map {
     /// where it crosses the antimeridian.
     pub(crate) fn as_geometry(&self, mut line: Vec<Point>) -> Vec<Point> {
         for index in (1..line.len()).filter(|_| self.settings.lonlat || self.geobox.wraps()) {
-            line[index].0 += 360.0 * ((line[index - 1].0 - line[index].0) / 360.0).round();
+            line[index].0 = near_longitude(line[index].0, line[index - 1].0);
         }
         line.extend(if let [only] = line[..] { Some(only) } else { None });
         line

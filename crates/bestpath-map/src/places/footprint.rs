@@ -160,13 +160,22 @@ impl Rasteriser<'_> {
     ) -> Result<(), Error> {
         let dot = |a: [f64; 2], b: [f64; 2]| a[0] * b[0] + a[1] * b[1];
         for &(x, y) in line {
-            let [down, right] = axes((x, y));
-            let (area, width) = ((down[0] * right[1] - down[1] * right[0]).abs(), dot(right, right).sqrt());
-            let reach = radius * width / area;
+            // The height and the width of a row, and how far right its cells lie of those above.
+            let measure = |y: f64| {
+                let [down, right] = axes((x, y));
+                let width = dot(right, right).sqrt();
+                (
+                    (down[0] * right[1] - down[1] * right[0]).abs() / width,
+                    width,
+                    dot(down, right) / (width * width),
+                )
+            };
+            let reach = radius / measure(y).0;
             for row in clamp((y - reach - 0.5).ceil(), (y + reach + 0.5).floor(), &self.rows) {
                 let rows = row as f64 + 0.5 - y;
-                let middle = x - rows * dot(down, right) / (width * width);
-                let half = (radius.powi(2) - (rows * area / width).powi(2)).max(0.0).sqrt() / width;
+                let (height, width, skew) = measure(y + rows / 2.0);
+                let middle = x - rows * skew;
+                let half = (radius.powi(2) - (rows * height).powi(2)).max(0.0).sqrt() / width;
                 let cols =
                     clamp((middle - half - 0.5).ceil(), (middle + half + 0.5).floor(), &(0..self.cols));
                 set.add(row * self.cols + cols.start..row * self.cols + cols.end)?;

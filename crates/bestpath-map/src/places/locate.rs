@@ -1,5 +1,7 @@
 //! Finds the cells of a feature. If it has none, the error says why, in the user's coordinates.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::path::Path;
 
 use bestpath::Cell;
@@ -7,10 +9,11 @@ use bestpath_base::memory;
 use bestpath_io::Error;
 use bestpath_io::read::{Hint, Message};
 
+use super::clip::ClipBox;
 use super::footprint::{Footprint, Rasteriser, RunSet};
 use super::snap;
 use crate::crs::{Conversion, Crs};
-use crate::geobox::{format_point, rounded};
+use crate::geobox::{format_point, near_longitude, rounded};
 use crate::vector::{DeclaredCrs, Feature, Part, VectorLayer};
 use crate::{Diagnostics, Map, Point};
 
@@ -26,6 +29,14 @@ pub struct Locator<'a> {
     conversion: Conversion,
     /// Whether a feature may lie wholly on walls.
     pub allows_walls: bool,
+    /// How far from the map a feature can still matter.
+    pub margin: f64,
+    clip_box: OnceCell<Option<ClipBox>>,
+}
+
+/// Whether an edge between two longitudes is more likely to cross the antimeridian than to go most of the way round the Earth.
+fn is_long_edge(edge: &[Point]) -> bool {
+    (180.1..359.99).contains(&(edge[1].0 - edge[0].0).abs())
 }
 
 fn may_be_lonlat((x, y): Point) -> bool {
@@ -60,7 +71,42 @@ impl<'a> Locator<'a> {
             None => Conversion::NONE,
         };
         conversion.caveat.iter().for_each(|caveat| diagnostics.note(caveat.clone()));
-        Ok(Self { map, rasteriser, crs, conversion, allows_walls: false })
+        Ok(Self {
+            map,
+            rasteriser,
+            crs,
+            conversion,
+            allows_walls: false,
+            margin: 0.0,
+            clip_box: OnceCell::new(),
+        })
+    }
+
+    fn has_degrees(&self) -> bool {
+        self.crs.as_ref().map_or(self.map.geobox.is_degrees(), Crs::is_degrees)
+    }
+
+    /// A raster in degrees takes an edge as it is written. On any other, a long edge crosses the antimeridian.
+    fn crosses_antimeridian(&self, edge: &[Point]) -> bool {
+        self.has_degrees()
+            && !self.map.geobox.is_degrees()
+            && is_long_edge(edge)
+            && (edge[1].0 - edge[0].0).abs() < 359.0
+    }
+
+    /// Warns of an edge that could be meant to cross the antimeridian, but is read the long way round.
+    pub fn check_edges(&self, vectors: &VectorLayer, diagnostics: &mut Diagnostics) {
+        let mut edges = vectors.features.iter().flat_map(Feature::lines).flat_map(|line| line.windows(2));
+        if let Some(edge) =
+            edges.find(|edge| self.has_degrees() && is_long_edge(edge) && !self.crosses_antimeridian(edge))
+        {
+            let [from, to, short] =
+                [edge[0], edge[1], (near_longitude(edge[1].0, edge[0].0), edge[1].1)].map(format_point);
+            let text = format!(
+                "the edge from {from} to {to} goes the long way round the Earth; if it should cross 180°, end it at {short}"
+            );
+            diagnostics.warnings.push(text.into());
+        }
     }
 
     /// `first` is the feature's first point, by which messages name it.
@@ -75,22 +121,14 @@ impl<'a> Locator<'a> {
             (Footprint::default(), RunSet::default(), RunSet::default());
         for part in &feature.parts {
             self.rasteriser.check_cancel()?;
-            let lines = match part {
-                Part::Point(point) => {
-                    let (row, col) = self.cell(*point, subject, diagnostics)?;
-                    let index = row * self.rasteriser.cols + col;
-                    [&mut points, &mut all].into_iter().try_for_each(|set| set.add(index..index + 1))?;
-                    continue;
-                }
-                Part::Line(line) => std::slice::from_ref(line),
-                Part::Polygon(rings) => rings,
-            };
+            if let Part::Point(point) = part {
+                let (row, col) = self.cell(*point, subject, diagnostics)?;
+                let index = row * self.rasteriser.cols + col;
+                [&mut points, &mut all].into_iter().try_for_each(|set| set.add(index..index + 1))?;
+                continue;
+            }
             let (mut outlines, mut is_filled) = (Vec::new(), false);
-            for &x_offset in self.map.geobox.x_offsets() {
-                let lines: Vec<_> = lines
-                    .iter()
-                    .map(|line| self.positions(line, x_offset, subject))
-                    .collect::<Result<_, _>>()?;
+            for lines in self.copies(part, subject)? {
                 if matches!(part, Part::Polygon(_)) && self.rasteriser.add_polygon(&lines, &mut all)? {
                     footprint.polygons.push(lines);
                     is_filled = true;
@@ -116,8 +154,48 @@ impl<'a> Locator<'a> {
         Ok(Footprint { runs: points.finish(), ..footprint }.compact(runs))
     }
 
+    /// The lines of a part, as columns and rows. Longitudes repeat every 360°, so the map may meet several copies of a part.
+    pub fn copies(&self, part: &Part, subject: &str) -> Result<Vec<Vec<Vec<Point>>>, Error> {
+        let geobox = &self.map.geobox;
+        let clip_box = self.clip_box.get_or_init(|| {
+            let crs =
+                self.crs.as_ref().filter(|_| self.conversion.changes_points() && !geobox.is_degrees())?;
+            ClipBox::around(geobox, self.margin, crs, &self.conversion)
+        });
+        let lines = Vec::from_iter(part.lines().map(|line| self.continuous(line)));
+        // A ring round a pole no longer closes, and has no inside to keep.
+        let is_whole =
+            !matches!(part, Part::Polygon(_)) || lines.iter().all(|ring| ring.first() == ring.last());
+        let Some(clip_box) = clip_box.filter(|_| is_whole) else {
+            let copy = |&x_offset| part.lines().map(|line| self.positions(line, x_offset, subject)).collect();
+            return geobox.x_offsets().iter().map(copy).collect();
+        };
+        let turns: &[f64] = if self.has_degrees() { &[0.0, 360.0, -360.0] } else { &[0.0] };
+        let boxes = turns.iter().map(|&turn| clip_box.shifted(turn));
+        boxes
+            .filter(|clip_box| clip_box.meets(lines.iter().flat_map(|line| line.iter())))
+            .map(|clip_box| {
+                lines.iter().map(|line| self.positions(&clip_box.clip(line)?, 0.0, subject)).collect()
+            })
+            .collect()
+    }
+
+    /// The same line, with longitudes that run on past 180° where it crosses the antimeridian.
+    fn continuous<'b>(&self, line: &'b [Point]) -> Cow<'b, [Point]> {
+        let (mut continuous, mut turns) = (Cow::from(line), 0.0);
+        for (index, edge) in line.windows(2).enumerate() {
+            if self.crosses_antimeridian(edge) {
+                turns += (edge[0].0 - edge[1].0).signum();
+            }
+            if turns != 0.0 {
+                continuous.to_mut()[index + 1].0 += 360.0 * turns;
+            }
+        }
+        continuous
+    }
+
     /// Converts a line to columns and rows, after adding `x_offset` to its x.
-    pub fn positions(&self, line: &[Point], x_offset: f64, subject: &str) -> Result<Vec<Point>, Error> {
+    fn positions(&self, line: &[Point], x_offset: f64, subject: &str) -> Result<Vec<Point>, Error> {
         let geobox = &self.map.geobox;
         // A projected line that crosses the date line must not jump to the map's other side.
         let unwraps = geobox.is_degrees() && self.crs.as_ref().is_some_and(|crs| !crs.is_degrees());
@@ -127,7 +205,7 @@ impl<'a> Locator<'a> {
             let converted = self.conversion.apply(point).filter(|(x, y)| x.abs().max(y.abs()) < 1e100);
             let (x, y) =
                 converted.ok_or_else(|| self.off_the_map(&format!("{subject} with a corner at"), point))?;
-            let x = last.filter(|_| unwraps).map_or(x, |last: f64| x + 360.0 * ((last - x) / 360.0).round());
+            let x = last.filter(|_| unwraps).map_or(x, |last| near_longitude(x, last));
             last = Some(x);
             Ok(geobox.position((x + x_offset, y)))
         };
@@ -144,11 +222,9 @@ impl<'a> Locator<'a> {
             let (chord, arc) = (middle(position(from)?, position(to)?), position(middle(from, to))?);
             Some((chord.0 - arc.0).hypot(chord.1 - arc.1) > TOLERANCE)
         };
-        // An edge that spans over 180° is meant to cross the antimeridian, so its middle is not on it.
-        let crosses_antimeridian =
-            self.crs.as_ref().is_some_and(Crs::is_degrees) && (180.1..359.0).contains(&(to.0 - from.0).abs());
         self.rasteriser.check_cancel()?;
-        if halvings > 0 && !crosses_antimeridian && is_curved() == Some(true) {
+        // The mean of two longitudes is not on an edge that crosses the antimeridian.
+        if halvings > 0 && !self.crosses_antimeridian(&[from, to]) && is_curved() == Some(true) {
             self.densify(from, middle(from, to), halvings - 1, points)?;
             return self.densify(middle(from, to), to, halvings - 1, points);
         }
@@ -216,7 +292,7 @@ impl<'a> Locator<'a> {
         let as_lonlat = |point| {
             may_be_lonlat(point) && lonlat.as_ref().is_some_and(|conversion| lands(conversion, point))
         };
-        let in_degrees = self.crs.as_ref().map_or(geobox.is_degrees(), Crs::is_degrees);
+        let in_degrees = self.has_degrees();
         let [low, high] = geobox.extent();
         let advice = if lands(&self.conversion, (y, x)) {
             let order = if in_degrees { "longitude comes before latitude" } else { "x comes before y" };

@@ -1,5 +1,6 @@
 //! Turns the places that a user gives into cells.
 
+mod clip;
 mod footprint;
 mod locate;
 mod site;
@@ -280,6 +281,7 @@ impl<'a> SiteCollector<'a> {
             );
         }
         let mut locator = Locator::new(self.map, self.rasteriser.clone(), &vectors, file, self.diagnostics)?;
+        locator.check_edges(&vectors, self.diagnostics);
         locator.allows_walls = self.allows_walls;
         let mut empty = Vec::new();
         let several = vectors.features.len() > 1;

@@ -6,6 +6,7 @@ It lies outside the package, and imports those packages late, so that the comman
 from __future__ import annotations
 
 import functools
+import itertools
 import json
 import math
 import os
@@ -84,15 +85,35 @@ def _raster_layers(file: str) -> dict[str, str]:
         return {}
 
 
+def _read_features(source: str | bytes, **options: Any) -> tuple[Any, Any, list[Any], list[Any]]:
+    """A layer's description, its shapes, its columns, and for each column a mask of its nulls or None."""
+    import numpy as np
+    import pyogrio
+
+    about, ids, shapes, read = pyogrio.raw.read(source, return_fids=True, **options)
+    fields, missing = list(read), []
+    for index, (name, kind) in enumerate(zip(about["fields"], about["dtypes"], strict=True)):
+        # One null makes pyogrio turn a whole column of integers into floats, so the others are read again.
+        is_changed = kind in ("bool", "int16", "int32", "int64") and fields[index].dtype.kind == "f"
+        nulls = np.isnan(fields[index]) if is_changed else None
+        if nulls is not None:
+            fields[index] = np.zeros(len(nulls), kind)
+            known = pyogrio.raw.read(source, columns=[name], fids=ids[~nulls], read_geometry=False, **options)
+            fields[index][~nulls] = known[3][0]
+        missing.append(nulls)
+    return about, shapes, fields, missing
+
+
 def _as_geojson(file: str, layer: str) -> str:
     import pyogrio
 
-    about, _, shapes, fields = pyogrio.raw.read(file, layer=layer, force_2d=True, datetime_as_string=True)
+    about, shapes, fields, missing = _read_features(file, layer=layer, force_2d=True, datetime_as_string=True)
     pyogrio.raw.write(
         text := BytesIO(),
         shapes,
         fields,
         about["fields"],
+        missing,
         driver="GeoJSON",
         geometry_type="Unknown",
         significant_figures=17,
@@ -160,6 +181,12 @@ def translate(content: str | bytes, crs: str | None, file: Path) -> list[tuple[s
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         target = Path(folder, Path(file).name)
+        if target.suffix.lower() == ".gpkg" and os.path.isfile(file):
+            layers = [*_vector_layers(os.path.abspath(file)), *_raster_layers(os.path.abspath(file))]
+            if others := [name for name in layers if name != target.stem]:
+                raise ValueError(
+                    f"replacing this file would lose its layer {others[0]!r}; choose another name"
+                )
         if isinstance(content, bytes):
             _write_raster(content, target)
         else:
@@ -187,10 +214,23 @@ def _write_raster(content: bytes, file: Path) -> None:
 def _write_features(content: str, crs: str | None, file: Path) -> None:
     import pyogrio
 
-    about, _, shapes, fields = pyogrio.raw.read(content.encode(), date_as_string="YES")
+    about, shapes, fields, missing = _read_features(content.encode(), date_as_string="YES")
     driver, kind = _VECTOR_DRIVERS[file.suffix.lower()], about["geometry_type"]
     if crs is None and driver == "KML":
         raise ValueError("KML has longitude and latitude, so the raster needs a coordinate system")
+    names = _column_names(about["fields"], driver)
     pyogrio.raw.write(
-        file, shapes, fields, about["fields"], driver=driver, geometry_type=kind, crs=crs, encoding="UTF-8"
+        file, shapes, fields, names, missing, driver=driver, geometry_type=kind, crs=crs, encoding="UTF-8"
     )
+
+
+def _column_names(names: Sequence[str], driver: str) -> list[str]:
+    """Names that the format can hold. One that is taken, in any case, gets a number."""
+    most_bytes = 10 if driver == "ESRI Shapefile" else 1000
+    taken, chosen = {"fid", "geom"} if driver == "GPKG" else set(), []
+    for name in names:
+        endings = itertools.chain([""], (f"_{number}" for number in itertools.count(2)))
+        choices = (name.encode()[: most_bytes - len(end)].decode(errors="ignore") + end for end in endings)
+        chosen.append(next(choice for choice in choices if choice.lower() not in taken))
+        taken.add(chosen[-1].lower())
+    return chosen

@@ -248,7 +248,8 @@ class Map:
         located = self._sites("site", sites, name="sites")
         found, warning = self._native.network(located, bool(tree))
         if not found:
-            raise NoPathError("no route joins these places")
+            raise NoPathError(self._native.no_route())
+        self._noted([*found])
         if warning:
             warnings.warn(warning, stacklevel=2)
         return Network(self, found, [located])
@@ -283,7 +284,7 @@ class Map:
         ends = self._sites("start", start), self._sites("end", end)
         found = self._native.corridor(*ends, None if within is None else _amount(within, "within"))
         if found is None:
-            raise NoPathError("no route joins these places")
+            raise NoPathError(self._native.why_no_route(ends[0], [], None, ends[1]))
         return Corridor(self, [*ends], *found)
 
     def matrix(self, sites: Any) -> Matrix:

@@ -141,7 +141,8 @@ def overlays_of(
     barrier: Any, replaced: Any, multiplied: Any, buffer: Any, dims: Callable[[Any], Any]
 ) -> tuple[Overlay, ...]:
     """`dims` turns an array to lie as the map does."""
-    barriers = [] if barrier is None else barrier if isinstance(barrier, (list, tuple)) else [barrier]
+    is_several = isinstance(barrier, (list, tuple)) and not any(isinstance(part, Real) for part in barrier)
+    barriers = [] if barrier is None else barrier if is_several else [barrier]
     given = [("set", *pair) for pair in _pairs(replaced, "set")] + [
         ("times", *pair) for pair in _pairs(multiplied, "times")
     ]
@@ -150,13 +151,15 @@ def overlays_of(
     for source, _ in buffers:
         if not any(_is_same(source, own) for _, own, _ in given):
             raise ValueError(f"buffer names {_name(source, 'a layer')}, which barrier, set and times do not")
+        if sum(_is_same(source, own) for own, _ in buffers) > 1:
+            raise ValueError(f"{_name(source, 'a layer')} has two buffers; give it one")
     return tuple(
         Overlay(
             _name(source, f"a layer of {effect}"),
             as_places(dims(source), effect, None),
             effect,
             number,
-            max((width for own, width in buffers if _is_same(own, source)), default=0.0),
+            next((width for own, width in buffers if _is_same(own, source)), 0.0),
         )
         for effect, source, number in given
     )

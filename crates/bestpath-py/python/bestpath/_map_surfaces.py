@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from ._map import Map
 
 
-def _texts(levels: Iterable[float | str] | str) -> list[str]:
-    return levels.split(",") if isinstance(levels, str) else [str(level) for level in levels]
+def _texts(levels: Iterable[float | str] | float | str) -> list[str]:
+    if isinstance(levels, Iterable) and not isinstance(levels, str):
+        return [str(level) for level in levels]
+    return str(levels).split(",")
 
 
 class Areas:
@@ -86,7 +88,7 @@ class Surface(_Totals):
         """The first step toward the source, in degrees anticlockwise from east. It comes with `nearest`."""
         return self._nearest_and_direction[1]
 
-    def zones(self, levels: Iterable[float | str] | str) -> Areas:
+    def zones(self, levels: Iterable[float | str] | float | str) -> Areas:
         """The area within each of some totals, or of times such as "30min", in rising order."""
         totals = np.ascontiguousarray(self.totals, np.float64)
         return Areas(self._map, self._map.zones(totals, _texts(levels), self._query[2]))

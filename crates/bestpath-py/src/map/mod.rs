@@ -231,6 +231,10 @@ impl Map {
         self.run(py, |job| self.map.why_no_route(&start.0, &stops, &end.0, job))
     }
 
+    fn no_route(&self) -> String {
+        self.map.no_route()
+    }
+
     /// The routes, and perhaps a warning.
     fn network(&self, py: Python, sites: &Sites, tree_only: bool) -> PyResult<(Vec<Route>, Option<String>)> {
         let network = self.run(py, |job| self.map.network(&sites.0, tree_only, job))?;
