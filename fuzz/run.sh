@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 seconds=${1-60}
-[ $# -gt 1 ] && shift || set -- text binary contest answers path problem places systems solve link
+[ $# -gt 1 ] && shift || set -- text binary contest answers path problem rules places systems solve link
 group=test
 . .ci/venv.sh
 python fuzz/seeds.py

@@ -14,6 +14,14 @@ import shapely
 ROOT = Path(__file__).parent.parent
 JOIN = b"@@@"
 SYSTEMS = [4326, 32633, 3857, 2263, 27700, 5070, 3413, "+proj=laea +lat_0=47 +lon_0=15 +units=us-ft"]
+RULES = [
+    'moves = ["R", "D", [1, 2]]; start = [0, 0]; end = ["right", "value:8"]; turn_cost = 2',
+    'moves = "8"; cost = "distance"; spacing = [1, 2]; straighten = true; clearance = 0; or_nearest = true',
+    'moves = "seam"; reach = "all"; jump_cost = 1; jump_power = 2; closed = true',
+    'weights = { D = 2 }; prices = { R = 1.5 }; wrap = "cols"; rise = "-3..3"; rise_cost = [2, 1]',
+    'heading = "R"; end_heading = "D"; max_turn = 90; run = [1, 3]; breaks = 1; cut_corners = true',
+    'budget = 3; spend = { 5 = 1, D = 1 }; keys = [["value:2", "value:8"]]; visit = [[3, 0]]',
+]
 
 
 def files(*patterns: str) -> list[bytes]:
@@ -33,10 +41,18 @@ def answers() -> Iterator[bytes]:
         yield from (bytes([pick]) + f"{text}|{out}\n".encode() for text in inputs for out in ["DRURD", "9 5"])
 
 
+def rules() -> Iterator[bytes]:
+    yield from files("examples/tiny/*.toml")
+    for line in RULES:
+        yield f'goal = "min"\n{line}\n'.replace("; ", "\n").encode()
+
+
 def places(folder: Path) -> Iterator[bytes]:
     point = shapely.Point(15.0, 46.93)
     yield from (b"\1\4" + table for table in files("examples/valley/villages.csv"))
     yield from (b"\3\4" + b"15,46.93" + JOIN + table for table in files("examples/valley/costs.csv"))
+    yield from (b"\3\4" + b"1h30min" + JOIN + table for table in files("examples/valley/mule.csv"))
+    yield from (b"\4\4" + track for track in files("examples/valley/*.gpx"))
     for shape in [point, point.buffer(0.03, 1), shapely.LineString([(14.96, 46.91), (15.1, 46.98)])]:
         frame = geopandas.GeoDataFrame({"name": ["a", "b"]}, geometry=[shape, shape], crs=4326)
         for one in [frame, frame.to_crs(32633)]:
@@ -66,7 +82,21 @@ def grids(*ends: str) -> list[bytes]:
 
 save("text", (b"\1\xff" + text for text in grids("txt", "csv", "asc")))
 save("binary", grids("npy", "png", "pgm", "ppm", "tif", "gz"))
-save("problem", files("examples/problems/*.toml", "crates/*/tests/contest/stored/*.toml"))
+save(
+    "problem",
+    files("examples/problems/*.toml", "crates/*/tests/contest/stored/*.toml", "crates/*/catalogue/*.toml"),
+)
+save("rules", rules())
+save(
+    "path",
+    [
+        b"RRD",
+        b"0,1 D DR",
+        b"[[0, 0], [0, 1]]",
+        b"r1,c1,r2,c2\n1,2,3,4\n",
+        b"version 1\n0\ta.map\t30\t20\t1\t2\t3\t4\t2.8\n",
+    ],
+)
 save("answers", answers())
 with tempfile.TemporaryDirectory() as scratch:
     save("places", places(Path(scratch)))

@@ -1,4 +1,4 @@
-//! Places as GeoJSON, GPX, CSV or a Shapefile with its side files, and tables of classes. Two bytes pick the options.
+//! Places as GeoJSON, GPX, CSV or a Shapefile with its side files, and tables of classes and of slopes. Two bytes pick the options.
 #![no_main]
 
 mod maps;
@@ -6,7 +6,7 @@ mod maps;
 use std::sync::LazyLock;
 
 use bestpath_io::read::{ReadOptions, System, read_bytes};
-use bestpath_map::{Classes, PlaceInput, system_named};
+use bestpath_map::{Amount, Classes, PlaceInput, read_slope_table, system_named};
 use maps::{assert_no_internal_error, file, find_routes, parts};
 
 /// The corner, the size of a cell, and the system: around examples/valley, and the whole earth.
@@ -39,6 +39,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         }
         _ => {
             let [point, table] = parts(data).map(String::from_utf8_lossy);
+            let _ = (read_slope_table(&file("slopes.csv", table.as_bytes())), point.parse::<Amount>());
             // Any other text would name a file.
             let Ok(point @ PlaceInput::Point(_)) = PlaceInput::parse(&point) else { return };
             (point, Classes::parse(&table).ok())

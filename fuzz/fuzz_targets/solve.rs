@@ -5,10 +5,10 @@
 use std::time::Duration;
 
 use bestpath::{
-    Cost, Error, Goal, Grid, JumpPower, Number, Offsets, Options, Place, Problem, Rules, Search, Transition,
-    Wrap,
+    Cost, Error, Goal, Grid, JumpPower, Number, Offsets, Options, Place, Problem, Router, Rules, Search,
+    Transition, Wrap,
 };
-use bestpath_base::simd::{CHOSEN, Isa};
+use bestpath_base::simd::Isa;
 use libfuzzer_sys::arbitrary::{self, Arbitrary};
 
 const EXTREMES: [f64; 8] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -1e30, 1e300, 5e-324, -0.0, 1e-300];
@@ -30,6 +30,7 @@ struct Case {
     ends: (Option<u16>, Option<u16>),
     steps: Option<Steps>,
     state: Option<State>,
+    route: Option<Route>,
     jump: Option<(u8, u8, bool)>,
     limit: Option<i16>,
     shift: u8,
@@ -48,6 +49,17 @@ struct Steps {
     wrap: Option<u8>,
     rise: Option<(u8, u8)>,
     rise_cost: Option<u8>,
+    deadlines: bool,
+}
+
+#[derive(Arbitrary, Debug)]
+struct Route {
+    clearance: Option<u8>,
+    or_nearest: bool,
+    closed: bool,
+    straighten: bool,
+    /// How far apart the alternatives lie.
+    apart: Option<u8>,
 }
 
 #[derive(Arbitrary, Debug)]
@@ -139,6 +151,13 @@ impl Case {
             rules = rules.with_reach(reach.into()).with_jump_cost(amount(cost), power);
         }
         rules = self.state.iter().fold(rules, |rules, state| state.add_to(rules));
+        if let Some(route) = &self.route {
+            rules = route.clearance.map(amount).into_iter().fold(rules, Rules::with_clearance);
+            rules = rules
+                .with_or_nearest(route.or_nearest)
+                .with_closed(route.closed)
+                .with_straightening(route.straighten);
+        }
         let Some(steps) = &self.steps else { return Some(rules) };
         if let Some((step, weight)) = steps.weight {
             rules = rules.clone().with_weight(one_move(&rules, step), amount(weight));
@@ -183,9 +202,16 @@ fn results(problem: &Problem, limit: Option<i16>) -> Results {
     )
 }
 
+fn choose(isa: Isa) {
+    #[cfg(fuzzing)]
+    bestpath_base::simd::CHOSEN.set(Some(isa));
+    #[cfg(not(fuzzing))]
+    panic!("only a build by cargo-fuzz can choose {isa:?}");
+}
+
 fn compare(case: &Case, problem: &Problem, largest: f64) {
     let mut each = Isa::all().into_iter().map(|isa| {
-        CHOSEN.set(Some(isa));
+        choose(isa);
         results(problem, case.limit)
     });
     let scalar = each.next().unwrap();
@@ -202,6 +228,26 @@ fn compare(case: &Case, problem: &Problem, largest: f64) {
             (a, b) => assert_eq!(a, b),
         }
         assert_eq!(scalar.2, fast.2);
+    }
+}
+
+/// Alternatives begin with the best path, and a router finds the total that a search does.
+fn try_other_entry_points(case: &Case, problem: &Problem) {
+    let options = Options::new().with_threads(1);
+    let Some(Ok(Some(best))) = (!problem.plan().is_hard()).then(|| problem.solve_with(&options)) else {
+        return;
+    };
+    let is_best = |total: Number| (total.to_f64() - best.total().to_f64()).abs() <= 2.0 * best.rounding();
+    if let Some(apart) = case.route.as_ref().and_then(|route| route.apart) {
+        match problem.alternatives(3, amount(apart), &options) {
+            Ok(routes) => assert!(is_best(routes[0].total())),
+            Err(error) => assert!(!matches!(error, Error::Internal(_)), "{error}"),
+        }
+    }
+    let router = Router::new(problem.grid(), problem.rules(), &options);
+    match router.and_then(|router| router.route(best.path().start(), best.path().end(), &options)) {
+        Ok(route) => assert!(is_best(route.unwrap().total())),
+        Err(error) => assert!(!matches!(error, Error::Internal(_)), "{error}"),
     }
 }
 
@@ -232,12 +278,17 @@ libfuzzer_sys::fuzz_target!(|case: Case| {
     };
     let priced = case.steps.as_ref().and_then(|steps| steps.grid_of_prices);
     let prices = Grid::new(&prices, rows, cols).unwrap().with_wall_values(&walls);
+    let deadlines = case.steps.as_ref().filter(|steps| steps.deadlines).map(|_| prices);
     let prices = Vec::from_iter(priced.map(|step| (one_move(&rules, step), prices)));
     let grid = grid.unwrap().with_wall_values(&walls).with_prices(&prices);
+    let grid = deadlines.iter().fold(grid, Grid::with_deadlines);
     let sizes = (0..rows * cols).map(|i| grid.get((i / cols, i % cols)).unwrap().to_f64().abs());
     let largest = sizes.filter(|size| size.is_finite() && !case.only_loses).fold(0.0, f64::max);
     match Problem::new(grid, &rules) {
-        Ok(problem) => compare(&case, &problem, largest),
+        Ok(problem) => {
+            compare(&case, &problem, largest);
+            try_other_entry_points(&case, &problem);
+        }
         Err(error) => assert!(!matches!(error, Error::Internal(_)), "{error}"),
     }
 });
