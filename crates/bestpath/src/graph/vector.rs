@@ -51,14 +51,19 @@ impl SmallStep for SimpleStep {
     }
 }
 
-/// A step with two pairs of cells, such as one that has a grid of prices.
+/// A step that reads up to three single cells, as one with a grid of prices does. Each has its index and its factor.
 #[derive(Clone, Copy)]
-pub(crate) struct PricedStep([Term; 2], f64);
+pub(crate) struct PricedStep([(usize, f64); 3], f64);
 
-impl SmallStep for PricedStep {
+impl PricedStep {
+    /// As [`VectorStep::gain`], but a barred step may give NaN.
     #[inline(always)]
-    fn gain<S: Simd>(&self, simd: S, gains: &[f64], at: usize) -> F64x16<S> {
-        self.0[0].of(simd, gains, at) + self.0[1].of(simd, gains, at) - self.1
+    pub fn gain<S: Simd>(&self, simd: S, gains: &[f64], at: usize) -> F64x16<S> {
+        let [first, second, third] = self.0;
+        F64x16::load(simd, gains, at.wrapping_add(first.0)) * first.1
+            + F64x16::load(simd, gains, at.wrapping_add(second.0)) * second.1
+            + F64x16::load(simd, gains, at.wrapping_add(third.0)) * third.1
+            - self.1
     }
 }
 
@@ -108,10 +113,12 @@ impl VectorStep {
 
     #[inline(always)]
     pub fn priced(&self) -> Option<PricedStep> {
-        let [second] = self.more[..] else { return None };
-        let is_small =
-            self.first.factor > 0.0 && second.factor > 0.0 && self.map_cost.is_none() && self.rise.is_none();
-        is_small.then_some(PricedStep([self.first, second], self.price))
+        let terms = || std::iter::once(&self.first).chain(&self.more);
+        let is_small = self.more.len() < 3 && terms().all(|term| term.places[0] == term.places[1]);
+        // A spare term reads the first cell again, and adds nothing.
+        let mut cells = [(self.first.places[0], 0.0); 3];
+        cells.iter_mut().zip(terms()).for_each(|(cell, term)| *cell = (term.places[0], 2.0 * term.factor));
+        (is_small && self.map_cost.is_none() && self.rise.is_none()).then_some(PricedStep(cells, self.price))
     }
 
     pub fn limited(&self) -> Option<LimitedStep> {

@@ -8,8 +8,10 @@
 
 mod both_ends;
 mod order;
+mod relax;
 mod rows;
 mod scalar;
+mod window;
 
 #[cfg(test)]
 mod tests;

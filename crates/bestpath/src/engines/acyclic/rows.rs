@@ -1,26 +1,21 @@
 //! The sweep by rows, with vectors. Only the steps along a row go cell by cell, since each waits for the last.
 
-use std::ops::Range;
-
 use bestpath_base::memory;
-use bestpath_base::simd::{prefetch_far, widest};
+use bestpath_base::simd::widest;
 use fearless_simd::Simd;
 
 use super::order::{Order, Stage};
+use super::relax::{Row, RowEdge};
+use super::window::RowWindow;
 use super::{Acyclic, Swept};
 use crate::graph::Sources;
-use crate::graph::stencil::Edge;
 use crate::graph::totals::{Total, Totals};
-use crate::graph::vector::{F64x16, SmallStep, VectorStep, WIDTH};
+use crate::graph::vector::{VectorStep, WIDTH};
 use crate::input::load::{Accumulator, Loader, ValueRange};
 use crate::input::orientation::Orientation;
 use crate::input::range::InputRange;
 use crate::model::error::Error;
-use crate::model::offsets::Offset;
-use crate::result::predecessors::{FIRST_EDGE, SOURCE, UNREACHED};
-
-/// Each edge in turn is relaxed over so many columns, which stay in the nearest cache.
-const PIECE: usize = 16 * WIDTH;
+use crate::result::predecessors::{FIRST_EDGE, SOURCE};
 
 /// The fast path of an accumulator type. `None` leaves the work to the scalar twin.
 pub(crate) trait ByRows: Total {
@@ -39,99 +34,6 @@ impl ByRows for f64 {
                 Sweep::new(search, orientation)?.run().map(Some)
             }
             _ => Ok(None),
-        }
-    }
-}
-
-/// The last few rows of several planes, with margins that hold walls or the other side of the grid.
-struct RowWindow {
-    cells: Vec<f64>,
-    shape: WindowLayout,
-}
-
-#[derive(Clone, Copy)]
-struct WindowLayout {
-    cols: usize,
-    margin: usize,
-    pitch: usize,
-    /// A power of two.
-    depth: usize,
-    /// Makes the rows start on a cache line.
-    skip: usize,
-}
-
-impl WindowLayout {
-    /// The index of the cell that lies at an offset from the first cell of a row. Rows above the grid are walls.
-    #[inline(always)]
-    fn place(self, plane: usize, row: usize, (down, right): Offset) -> usize {
-        let line = plane * self.depth + (row.wrapping_add_signed(down) & (self.depth - 1));
-        (self.skip + line * self.pitch + self.margin).wrapping_add_signed(right)
-    }
-}
-
-impl RowWindow {
-    fn new(planes: usize, cols: usize, span: (usize, usize)) -> Result<Self, Error> {
-        let (margin, depth) = (span.1.next_multiple_of(8), (span.0 + 1).next_power_of_two());
-        // An odd number of cache lines keeps the rows out of each other's sets.
-        let pitch = (cols.next_multiple_of(WIDTH) + 2 * margin) | 8;
-        let cells = memory::filled(8 + planes * depth * pitch, f64::NONE)?;
-        let skip = cells.as_ptr().addr().wrapping_neg() % 64 / 8;
-        Ok(Self { cells, shape: WindowLayout { cols, margin, pitch, depth, skip } })
-    }
-
-    #[inline(always)]
-    fn row(&mut self, plane: usize, row: usize) -> &mut [f64] {
-        &mut self.cells[self.shape.place(plane, row, (0, 0))..][..self.shape.cols]
-    }
-
-    /// Fills the `span` cells beside a row with walls or, if the grid `wraps`, with the cells of its other side.
-    #[inline(always)]
-    fn fill_margins(&mut self, plane: usize, row: usize, span: usize, wraps: bool) {
-        let first = self.shape.place(plane, row, (0, 0));
-        let end = first + self.shape.cols;
-        if wraps {
-            self.cells.copy_within(first..first + span, end);
-            self.cells.copy_within(end - span..end, first - span);
-        } else {
-            self.cells[end..end + span].fill(f64::NONE);
-        }
-    }
-}
-
-/// An edge, laid out on the windows for the row in hand.
-struct RowEdge {
-    edge: Edge,
-    code: u16,
-    offset: Offset,
-    source: usize,
-    vector: VectorStep,
-}
-
-impl RowEdge {
-    /// Relaxes the edge into some columns of the row of `totals` that begins at `own`. The `upcoming` rows, of so many
-    /// columns, are prefetched meanwhile.
-    #[inline(always)]
-    fn relax<S: Simd>(
-        &self,
-        simd: S,
-        cols: Range<usize>,
-        (totals, own, codes): (&mut [f64], usize, &mut [f64]),
-        (upcoming, width): (&[&[u8]], usize),
-        gain: impl Fn(usize) -> F64x16<S>,
-    ) {
-        let (source, turn, code) = (self.source, self.edge.turn, F64x16::code(simd, self.code));
-        for col in cols.step_by(WIDTH) {
-            for bytes in upcoming {
-                let size = if bytes.len() > 4 * width { 8 } else { 4 };
-                prefetch_far(bytes, col * size);
-                prefetch_far(bytes, col * size + 8 * size);
-            }
-            let (offer, best) = (
-                F64x16::load(simd, totals, source + col) - turn + gain(col),
-                F64x16::load(simd, totals, own + col),
-            );
-            offer.above(best).pick(code, F64x16::load(simd, codes, col)).store(codes, col);
-            best.or_better(offer).store(totals, own + col);
         }
     }
 }
@@ -293,50 +195,13 @@ impl<'a> Sweep<'a> {
             for &heading in &stage.headings {
                 let (own, own_codes) =
                     (totals.shape.place(heading, row, (0, 0)), codes.shape.place(heading, 0, (0, 0)));
-                for first in (0..self.cols).step_by(PIECE) {
-                    let cols = first..self.cols.next_multiple_of(WIDTH).min(first + PIECE);
-                    totals.cells[own..][cols.clone()].fill(f64::NONE);
-                    codes.cells[own_codes..][cols.clone()].fill(f64::from_bits(UNREACHED.into()));
-                    for (index, edge) in self.ready[heading].iter().enumerate() {
-                        // The edges share the prefetching, which spreads it over the row's time.
-                        let shared = if heading == 0 {
-                            upcoming.chunks(upcoming.len().div_ceil(self.ready[0].len()).max(1)).nth(index)
-                        } else {
-                            None
-                        };
-                        let upcoming = (shared.unwrap_or_default(), self.cols);
-                        let (out, gains) =
-                            ((&mut totals.cells[..], own, &mut codes.cells[own_codes..]), &gains.cells[..]);
-                        if let Some(step) = edge.vector.simple() {
-                            edge.relax(
-                                simd,
-                                cols.clone(),
-                                out,
-                                upcoming,
-                                #[inline(always)]
-                                |col| step.gain(simd, gains, col),
-                            );
-                        } else if let Some(step) = edge.vector.priced() {
-                            edge.relax(
-                                simd,
-                                cols.clone(),
-                                out,
-                                upcoming,
-                                #[inline(always)]
-                                |col| step.gain(simd, gains, col),
-                            );
-                        } else {
-                            edge.relax(
-                                simd,
-                                cols.clone(),
-                                out,
-                                upcoming,
-                                #[inline(always)]
-                                |col| edge.vector.gain(simd, gains, col),
-                            );
-                        }
-                    }
-                }
+                let (cols, gains, own_row) = (self.cols, &gains.cells[..], &mut codes.cells[own_codes..]);
+                let upcoming = if heading == 0 { upcoming } else { &[] };
+                Row { cols, gains, totals: &mut totals.cells, own, codes: own_row }.relax(
+                    simd,
+                    &self.ready[heading],
+                    upcoming,
+                );
                 for &(col, total) in if heading == 0 { begins } else { &[] } {
                     if total >= totals.cells[own + col] {
                         (totals.cells[own + col], codes.cells[own_codes + col]) =
