@@ -48,6 +48,8 @@ fn labels_in_another_order_are_refused() {
 
 #[test]
 fn no_query_is_silently_added_or_dropped() {
+    ask("--min", "0,0,1,1\n#N/A,0,1,1\n").assert_refused("line 2: #N/A is a spreadsheet's error");
+    assert_eq!(ask("--min", "sep=;\rr;c;r;c\r0;0;1;1\r0;0;1;1\r").out.lines().count(), 2);
     ask("--min", "0,1,2,3\n0,0,1,1\n").assert_refused("column numbers from pandas");
     ask("--min", "row,col,row,col\n0,1,2,3\n0,0,1,1\n").assert_refused("query 0: the end 2,3 is off");
     ask("--min", "0,0,1,1\n,,,\n0,0,1,1\n").assert_refused("line 2: it has 0 fields");

@@ -7,6 +7,7 @@ use crate::Error;
 use crate::error::quote;
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
+const SPREADSHEET_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 fn is_gap(c: char) -> bool {
     c.is_whitespace() || c == '"' || SEPARATORS.contains(&c)
@@ -18,10 +19,18 @@ pub fn parse_queries(text: &str, shape: (usize, usize)) -> Result<Vec<(Cell, Cel
         |line: &str| line.chars().all(is_gap),
         |number: usize, cause: &str| Error::invalid(format!("line {number}: {cause}")),
     );
+    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
+    // A cell that a formula failed to fill looks like the start of a comment.
+    let firsts = text.lines().map(|line| line.split(is_gap).next().unwrap_or_default());
+    if let Some((number, error)) = (1..).zip(firsts).find(|(_, first)| SPREADSHEET_ERRORS.contains(first)) {
+        return Err(at(number, &format!("{error} is a spreadsheet's error, not a whole number")));
+    }
     // Spreadsheets add empty rows at the end. One that comes earlier is a missing query, which would shift the later totals.
     let mut lines = (1..)
         .zip(text.trim_end_matches(is_gap).lines())
-        .filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'))
+        .filter(|(_, line)| {
+            !line.trim().is_empty() && !["#", "sep=", "```"].iter().any(|mark| line.starts_with(mark))
+        })
         .peekable();
     while lines.next_if(|(_, line)| is_blank(line)).is_some() {}
     let is_scenario = lines.next_if(|(_, line)| line.starts_with("version")).is_some();
