@@ -5,6 +5,7 @@
 #   benches/run.sh states               the rules with state, against routes without them and against C++
 #   benches/run.sh routes [JOB...]      closed paths, alternatives and straight lines, against one open route
 #   benches/run.sh queries [JOB...]     routers and batches against pyastar2d, jump point search and Numba
+#   benches/run.sh scale [WORD...]      time and memory of the larger jobs, at their usual size and at ten times that
 #   benches/run.sh proofs               small NP-hard grids against HiGHS
 #   benches/run.sh chunks [SIDE CHUNK]  a Zarr raster on a Dask cluster, against the same in memory
 #   benches/run.sh peers [--ten-times] [WORD...]
@@ -25,7 +26,7 @@ states)
     .venv-bench/bin/pip install --quiet numba .
     cargo build --release --locked
     ;;
-routes)
+routes | scale)
     .venv-bench/bin/pip install --quiet numba scipy .
     ;;
 queries)
@@ -38,7 +39,7 @@ peers)
     .venv-bench/bin/pip install --quiet dijkstra3d librosa numba scikit-image xarray-spatial .
     ;;
 *)
-    echo "usage: benches/run.sh contest | states | routes [JOB...] | queries [JOB...] | proofs | chunks [SIDE CHUNK] | maps [RACE...] | peers [--ten-times] [WORD...]" >&2
+    echo "usage: benches/run.sh contest | states | routes [JOB...] | queries [JOB...] | scale [WORD...] | proofs | chunks [SIDE CHUNK] | maps [RACE...] | peers [--ten-times] [WORD...]" >&2
     exit 2
     ;;
 esac

@@ -75,7 +75,7 @@ impl Plan {
     pub fn reason(&self) -> &'static str {
         match self.method {
             Method::Rows => "every move advances one row or column",
-            Method::Scans => "the moves never go one of the four ways",
+            Method::Scans => "one of up, down, left and right is never used",
             Method::Acyclic => "the moves cannot lead back to a cell",
             Method::Dijkstra | Method::DijkstraBuckets | Method::DijkstraTiles | Method::Labels => {
                 "no step gains, so a detour never pays"
