@@ -63,7 +63,7 @@ const fn all_but(features: &[Features]) -> Features {
 }
 
 const ENGINES: [Entry; 11] = [
-    // The row recurrence, for unit moves that never go one of the four ways.
+    // The row recurrence, for unit moves of which none goes up, or likewise for another direction.
     Entry {
         supports: Features::BASIC.union(Features::SURFACE),
         applies: |survey| {

@@ -108,7 +108,7 @@ impl Solution {
 pub enum Method {
     /// The row recurrence, where every move advances one row or one column.
     Rows,
-    /// Scans along each row, where the moves never go one of the four ways.
+    /// Scans along each row, where one of up, down, left and right is never used.
     Scans,
     /// Dijkstra's algorithm, one cell at a time, where no step gains.
     Dijkstra,
