@@ -47,7 +47,8 @@ pub fn link(linker: &OsStr, arguments: &[OsString]) -> io::Result<ExitCode> {
 
 fn link_in_order(linker: &OsStr, arguments: &[OsString], folder: &Path) -> Result<()> {
     let [program, input, script] = ["unordered", "sample", "order.ld"].map(|name| folder.join(name));
-    let keeping_symbols = arguments.iter().filter(|&argument| argument != "--strip-all");
+    let strips = |argument: &OsString| argument == "--strip-all" || argument == "-Wl,--strip-all";
+    let keeping_symbols = arguments.iter().filter(|argument| !strips(argument));
     output_of(Command::new(linker).args(keeping_symbols).arg("-o").arg(&program))?;
     let functions = functions(&program)?;
 

@@ -1,4 +1,5 @@
-//! Links the executable so that `bestpath answer` starts fast and stays within 4 MB on Linux.
+//! Links the executable so that `bestpath answer` starts fast and stays within 4 MB on Linux, and so that it has as
+//! much stack on Windows as elsewhere.
 //!
 //! Cargo runs this as the build script, with no arguments. In a release build, GCC runs it again with the linker's
 //! command line, and it then does the work of [`function_order`].
@@ -10,6 +11,9 @@ use std::env;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
+/// What Linux and macOS give the main thread. Windows would give it 1 or 2 MB.
+const STACK_BYTES: u32 = 8 << 20;
+
 fn main() -> std::io::Result<ExitCode> {
     #[cfg(target_os = "linux")]
     if let [_, linker, arguments @ ..] = &env::args_os().collect::<Vec<_>>()[..] {
@@ -17,6 +21,10 @@ fn main() -> std::io::Result<ExitCode> {
     }
     println!("cargo::rerun-if-changed=build");
     println!("cargo::rustc-check-cfg=cfg(static_unwinder)");
+    if variable("CARGO_CFG_TARGET_OS") == "windows" {
+        let option = if variable("CARGO_CFG_TARGET_ENV") == "msvc" { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={option}{STACK_BYTES}");
+    }
     if variable("CARGO_CFG_TARGET_OS") != "linux" || variable("HOST") != variable("TARGET") {
         return Ok(ExitCode::SUCCESS);
     }

@@ -64,6 +64,10 @@ fn parse_and_run(words: &[OsString]) -> anyhow::Result<ExitCode> {
     if let Some(done) = contest::act_as_launcher(words) {
         return done.map(|()| ExitCode::SUCCESS);
     }
+    #[cfg(windows)]
+    if contest::act_as_cleaner(words) {
+        return Ok(ExitCode::SUCCESS);
+    }
     match Cli::try_parse_from(contest::with_testlib_flag(words))
         .unwrap_or_else(|error| contest::exit_on_usage(&error, words))
         .command

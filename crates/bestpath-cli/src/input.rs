@@ -120,6 +120,10 @@ pub fn flag(hint: Hint) -> String {
         Setting::Text(text) if text.contains(|c: char| c == '\'' || c.is_control()) => {
             format!("--{name} {text:?}")
         }
+        // The command prompt of Windows takes single quotes as part of the text.
+        Setting::Text(text) if cfg!(windows) && !text.contains(['"', '$', '`']) => {
+            format!("--{name} \"{text}\"")
+        }
         Setting::Text(text) => format!("--{name} '{text}'"),
         Setting::Number(number) => format!("--{name} {number}"),
         Setting::On => format!("--{name}"),

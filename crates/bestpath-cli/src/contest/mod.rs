@@ -16,6 +16,8 @@ use std::process::ExitCode;
 
 pub use check::{exit_on_usage, failure_code, with_testlib_flag};
 pub use judge::{act_as_launcher, set_host};
+#[cfg(windows)]
+pub use temp_folder::act_as_cleaner;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let temp_folder = TempFolder::new(parent)?;
     let folder = temp_folder.path().join("package");
     let count = write_files(&folder, contest, args.seed, &files)
-        .and_then(|count| Ok(fs::rename(&folder, &target).map(|()| count)?));
+        .and_then(|count| Ok(replace_empty_folder(&target, &folder).map(|()| count)?));
     let count = count.with_context(|| format!("cannot write {name}"))?;
     output::tell(say!(
         language,
@@ -71,6 +71,14 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     notes.iter().for_each(|note| output::tell(say!(language, "note: {note}", "참고: {note}")));
     Ok(ExitCode::SUCCESS)
+}
+
+fn replace_empty_folder(target: &Path, folder: &Path) -> std::io::Result<()> {
+    // On Windows, not every file system lets a rename replace a folder.
+    if cfg!(windows) && target.exists() {
+        fs::remove_dir(target)?;
+    }
+    fs::rename(folder, target)
 }
 
 fn write_files(folder: &Path, contest: &Contest, seed: u64, files: &[(&str, String)]) -> Result<usize> {

@@ -52,7 +52,8 @@ fn a_maze_gives_the_default_start_and_end() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("maze"), MAZE).unwrap();
     assert_eq!(run_in(&folder, "score maze --min --format json", "DDL").json()["optimal"], true);
-    run("info", "S.~\n#.E\n").assert_refused("--legend '~=VALUE'");
+    let hint = if cfg!(windows) { "--legend \"~=VALUE\"" } else { "--legend '~=VALUE'" };
+    run("info", "S.~\n#.E\n").assert_refused(hint);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::time::Duration;
 type Rows = Vec<Vec<i64>>;
 
 /// Reads standard input and answers, making the named mistake.
+#[allow(clippy::zombie_processes)]
 pub fn run(problem: &str, mistake: &str, rest: &[String]) {
     match mistake {
         "hangs" => return hang(rest),
@@ -14,6 +15,15 @@ pub fn run(problem: &str, mistake: &str, rest: &[String]) {
             let _hoard = std::hint::black_box(vec![1u8; 40 << 20]);
             return hang(rest);
         }
+        "has-a-child-that-hoards" => {
+            let mut child = Command::new(std::env::current_exe().unwrap());
+            drop(child.args(["contestant", "robot", "hoards"]).spawn().unwrap());
+            return hang(rest);
+        }
+        #[cfg(windows)]
+        #[allow(unsafe_code)]
+        // SAFETY: nothing is mapped at the lowest addresses, so the write ends this process, as it is meant to.
+        "writes-to-null" => unsafe { std::ptr::dangling_mut::<u8>().write_volatile(0) },
         "never-reads" => return println!("0"),
         "floods" => while io::stdout().write_all(&[b'7'; 1 << 12]).is_ok() {},
         "chatters" => eprint!("{}", "debug ".repeat(2 << 20)),
@@ -31,21 +41,24 @@ pub fn run(problem: &str, mistake: &str, rest: &[String]) {
     let grid: Rows = numbers[2..].chunks(numbers[1] as usize).map(<[i64]>::to_vec).collect();
     match problem {
         "robot" => println!("{}", robot(&grid, mistake)),
+        _ if mistake == "cr-lf" => print!("{}\r\n", coaster(&grid, mistake)),
         _ => println!("{}", coaster(&grid, mistake)),
     }
 }
 
-/// Holds a shared lock on the file that `rest` names, if any, so that a test can see it is alive.
+/// Adds a mark to the file that `rest` names, if any, and holds it so that a test can see that this process is alive.
 fn hang(rest: &[String]) {
     let file = rest.first().map(|path| std::fs::File::options().append(true).open(path).unwrap());
     if let Some(mut file) = file.as_ref() {
+        // On Windows, a lock would forbid the marks, and having the file open is enough.
+        #[cfg(unix)]
         file.lock_shared().unwrap();
         file.write_all(b".").unwrap();
     }
     std::thread::sleep(Duration::from_secs(60));
 }
 
-/// Starts two children that hang, one of them outside this process's group, and waits for their locks.
+/// Starts two children that hang, one of them outside this process's group, and waits for their marks.
 #[allow(clippy::zombie_processes)]
 fn leave_children(rest: &[String]) {
     let signs = || std::fs::metadata(&rest[0]).unwrap().len();

@@ -3,13 +3,16 @@
 //! With `contestant` as its first argument, this executable is one of those programs.
 
 mod contestant;
+#[cfg(windows)]
+mod windows;
 
 use std::fs::{self, File};
-use std::process::{Command, ExitCode, Stdio};
+use std::path::Path;
+use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
 use libtest_mimic::{Arguments, Trial};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 /// Problem, mistake, how the report begins, and the fewest cells on which the mistake shows.
 const MISTAKES: &[(&str, &str, &str, usize)] = &[
@@ -48,6 +51,13 @@ fn main() -> ExitCode {
         contestant::run(problem, mistake, rest);
         return ExitCode::SUCCESS;
     }
+    #[cfg(windows)]
+    if let [_, first, file] = &words[..]
+        && first == "press-ctrl-c"
+    {
+        windows::press_ctrl_c_on_a_judge(file.as_ref());
+        return ExitCode::SUCCESS;
+    }
     let mut tests = Vec::new();
     let mut add = |name: String, test: Box<dyn FnOnce() + Send>| {
         tests.push(Trial::test(name, || {
@@ -67,16 +77,23 @@ fn main() -> ExitCode {
         add(format!("catches::{problem}::{mistake}"), Box::new(test));
     }
     macro_rules! add_functions {
-        ($($test:ident),*) => { $(add(stringify!($test).into(), Box::new($test));)* };
+        ($($test:path),*) => { $(add(stringify!($test).into(), Box::new($test));)* };
     }
     add_functions!(a_hang_is_shrunk, the_report_shows_both_paths_and_replays, bad_usage_is_explained);
     add_functions!(a_flood_on_standard_error_is_no_fault);
+    add_functions!(memory_is_the_programs_own, output_may_end_its_lines_with_cr_lf);
+    // On macOS, the judge sees only the program's process group and the children that it has waited for.
+    if !cfg!(target_vendor = "apple") {
+        add_functions!(a_childs_memory_counts, children_are_ended);
+    }
     #[cfg(unix)]
+    add_functions!(a_signal_leaves_nothing_running);
+    #[cfg(windows)]
     add_functions!(
-        memory_is_the_programs_own,
-        a_wrappers_child_counts,
-        children_are_ended,
-        a_signal_leaves_nothing_running
+        windows::a_crash_is_explained,
+        windows::a_killed_judge_leaves_nothing,
+        windows::ctrl_c_leaves_nothing,
+        windows::wildcards_are_expanded
     );
     libtest_mimic::run(&Arguments::from_args(), tests).exit_code()
 }
@@ -108,16 +125,13 @@ fn accepts(problem: &str) {
 
 /// Returns how many cells the saved input has.
 fn catches(options: &[&str], mistake: &str, verdict: &str) -> usize {
-    let saved = NamedTempFile::new().unwrap();
-    let text =
-        report(&mut judge(&[options, &["--save", saved.path().to_str().unwrap()]].concat(), mistake), 1);
+    let saved = empty_file();
+    let text = report(&mut judge(&[options, &["--save", saved.to_str().unwrap()]].concat(), mistake), 1);
     assert!(text.starts_with(verdict), "{text}");
     let input = fs::read_to_string(&saved).unwrap();
     assert!(text.contains(&input) || text.contains("--save FILE writes all of it"), "{text}");
-    let answer = report(
-        Command::new(env!("CARGO_BIN_EXE_bestpath")).args(["answer", options[0]]).arg(saved.path()),
-        0,
-    );
+    let answer =
+        report(Command::new(env!("CARGO_BIN_EXE_bestpath")).args(["answer", options[0]]).arg(&saved), 0);
     assert!(text.contains(&format!("right answer:\n{answer}")), "{text}");
     input.lines().skip(1).flat_map(str::split_whitespace).count()
 }
@@ -148,6 +162,7 @@ fn the_report_shows_both_paths_and_replays() {
 fn bad_usage_is_explained() {
     for (words, message) in [
         (&["--", "./no-such-program"][..], "cannot run ./no-such-program"),
+        (&["--", "no-such-program"], "add its folder to the PATH"),
         (&["--", "python3 solution.py"], "leave out the quotes"),
         (&["--", "Cargo.toml"], "./Cargo.toml"),
         (&["--save", "no-such-folder/input", "--", "x"], "cannot write"),
@@ -171,7 +186,10 @@ fn a_flood_on_standard_error_is_no_fault() {
     assert!(text.starts_with("wrong answer: step 1 is") && text.len() < 5000, "{text}");
 }
 
-#[cfg(unix)]
+fn output_may_end_its_lines_with_cr_lf() {
+    assert!(report(&mut judge(&["coaster"], "cr-lf"), 0).starts_with("accepted"));
+}
+
 fn memory_is_the_programs_own() {
     // The judge itself needs several times this limit for the largest cases.
     let options = ["descent", "--memory-limit", "6"];
@@ -180,34 +198,38 @@ fn memory_is_the_programs_own() {
     assert!(report(&mut judge(&["descent"], "keeps-every-row"), 0).contains("note: the contest allows 4 MB"));
 }
 
-#[cfg(unix)]
-fn a_wrappers_child_counts() {
-    // The child is never waited for, so the system adds nothing of it to the shell's figure.
-    let mut command = Command::new(env!("CARGO_BIN_EXE_bestpath"));
-    command.args([
-        "judge",
-        "robot",
-        "--memory-limit=30",
-        "--time-limit=60",
-        "--",
-        "sh",
-        "-c",
-        "\"$0\" contestant robot hoards & sleep 50",
-    ]);
-    let text = report(command.arg(std::env::current_exe().unwrap()), 1);
-    assert!(!cfg!(target_os = "linux") || text.starts_with("memory limit"), "{text}");
+fn a_childs_memory_counts() {
+    // The child is never waited for, so the system adds nothing of it to its parent's figure.
+    let text = report(&mut judge(&["robot", "--memory-limit", "30"], "has-a-child-that-hoards"), 1);
+    assert!(text.starts_with("memory limit"), "{text}");
 }
 
-/// Whether a process that hangs still holds its lock on the file.
-#[cfg(unix)]
-fn is_held(file: &NamedTempFile) -> bool {
-    File::open(file).unwrap().try_lock().is_err()
+fn wait_for(condition: &dyn Fn() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(30));
+        std::thread::sleep(Duration::from_millis(5));
+    }
 }
 
-#[cfg(unix)]
+/// Whether a process that hangs still holds the file.
+fn is_held(file: &Path) -> bool {
+    #[cfg(unix)]
+    return File::open(file).unwrap().try_lock().is_err();
+    #[cfg(windows)]
+    return std::os::windows::fs::OpenOptionsExt::share_mode(File::options().read(true), 0)
+        .open(file)
+        .is_err();
+}
+
+/// An empty file that is not kept open, since Windows can neither replace nor reserve an open one.
+fn empty_file() -> TempPath {
+    NamedTempFile::new().unwrap().into_temp_path()
+}
+
 fn children_are_ended() {
-    let file = NamedTempFile::new().unwrap();
-    report(judge(&["descent"], "leaves-children").arg(file.path()), 0);
+    let file = empty_file();
+    report(judge(&["descent"], "leaves-children").arg(&file), 0);
     assert!(fs::metadata(&file).unwrap().len() > 0 && !is_held(&file));
 }
 
@@ -215,17 +237,10 @@ fn children_are_ended() {
 fn a_signal_leaves_nothing_running() {
     use std::os::unix::process::{CommandExt, ExitStatusExt};
 
-    let wait_for = |condition: &dyn Fn() -> bool| {
-        let started = Instant::now();
-        while !condition() {
-            assert!(started.elapsed() < Duration::from_secs(30));
-            std::thread::sleep(Duration::from_millis(5));
-        }
-    };
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGKILL] {
-        let file = NamedTempFile::new().unwrap();
+        let file = empty_file();
         let mut command = judge(&["robot"], "hangs-with-children");
-        command.arg(file.path()).process_group(0).stdout(Stdio::null());
+        command.arg(&file).process_group(0).stdout(std::process::Stdio::null());
         #[allow(unsafe_code)]
         // SAFETY: the hook makes one system call. It undoes a shell's `&`, which ignores Ctrl-C.
         unsafe {

@@ -11,6 +11,7 @@ use bestpath_contest::spec::Spec;
 
 use super::clock::Clock;
 use super::launch::{Limits, Program};
+use super::toolchain::{self, C_COMPILER, CPP_COMPILER};
 
 const COMPILER_LIMITS: Limits = Limits {
     time: Duration::from_secs(60),
@@ -159,34 +160,35 @@ impl Source {
     }
 
     fn native(&self, folder: &Path, sanitizes: bool) -> Result<Built<Vec<OsString>>> {
-        let (name, line, linking) = match self.language {
-            Language::C => ("main.c", "cc -O2 -std=gnu17 -w -DONLINE_JUDGE main.c -lm", "-static"),
-            Language::Cpp => ("main.cpp", "c++ -O2 -std=gnu++20 -w -DONLINE_JUDGE main.cpp", "-static"),
-            _ => (
-                "main.rs",
-                "rustc -O --edition 2021 --cap-lints allow main.rs",
-                "-Ctarget-feature=+crt-static",
-            ),
+        let (name, compiler, flags) = match self.language {
+            Language::C => ("main.c", C_COMPILER, "-O2 -std=gnu17 -w -DONLINE_JUDGE main.c -lm"),
+            Language::Cpp => ("main.cpp", CPP_COMPILER, "-O2 -std=gnu++20 -w -DONLINE_JUDGE main.cpp"),
+            _ => ("main.rs", "rustc", "-O --edition 2021 --cap-lints allow main.rs"),
+        };
+        let (stack, linking) = match self.language {
+            Language::Rust => (toolchain::rustc_stack_flag(), "-Ctarget-feature=+crt-static"),
+            _ => (toolchain::gcc_stack_flag(), "-static"),
         };
         let program = format!("main{}", std::env::consts::EXE_SUFFIX);
-        let mut words: Vec<_> = line.split(' ').chain(["-o", &program]).collect();
+        let mut words = vec![compiler];
+        words.extend(flags.split(' ').chain(["-o", &program]).chain(stack.as_deref()));
         if sanitizes {
             words.extend(SANITIZER_FLAGS.split(' '));
             return Ok(self.compile(folder, name, &words)?.map(|_| vec![folder.join(&program).into()]));
         }
         // Shared libraries count as a program's memory: 2 MB for iostream. A system that lacks the static
-        // ones gets a second try without this flag.
-        words.extend(cfg!(target_os = "linux").then_some(linking));
+        // ones gets a second try without this flag, and macOS has none.
+        let is_static = !cfg!(target_vendor = "apple");
+        words.extend(is_static.then_some(linking));
         let mut built = self.compile(folder, name, &words)?;
-        if built.as_ref().is_err_and(|message| message.contains("cannot find -l")) {
+        if is_static && built.as_ref().is_err_and(|message| message.contains("cannot find -l")) {
             built = self.compile(folder, name, &words[..words.len() - 1])?;
         }
         Ok(built.map(|_| vec![folder.join(&program).into()]))
     }
 
     fn python(&self, folder: &Path) -> Result<Built<Vec<OsString>>> {
-        let python = if cfg!(windows) { "python" } else { "python3" };
-        let built = self.compile(folder, "main.py", &[python, "-c", CHECK_PYTHON, "main.py"])?;
+        let built = self.compile(folder, "main.py", &[toolchain::python(), "-c", CHECK_PYTHON, "main.py"])?;
         Ok(built.map(|interpreter| vec![interpreter.trim().into(), "main.py".into()]))
     }
 

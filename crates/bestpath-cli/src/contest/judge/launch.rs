@@ -2,7 +2,7 @@
 //!
 //! The judge does not start the program itself. It starts the *launcher*, a fresh copy of `bestpath`, which starts
 //! and watches the program. A child's peak memory includes its parent's, and the judge holds large inputs. The
-//! launcher also cleans up after a judge that was killed, since it notices that nobody reads its output.
+//! launcher also cleans up after a judge that was killed, since it notices that the judge is gone.
 //!
 //! The program's three streams are unnamed files, so nothing can block on them, and none is left behind.
 
@@ -24,6 +24,8 @@ use crate::output;
 
 /// The environment variable that makes a process the launcher. It holds the [`Limits`] as JSON.
 const LAUNCHER: &str = "BESTPATH_LAUNCHER";
+/// The environment variable that names the folder for temporary files.
+const TEMP_VARIABLE: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
 /// The judge gets this many bytes from the end of standard error.
 const STDERR_TAIL: u64 = 1 << 16;
 /// Standard error is emptied whenever it grows past this, so that debugging output cannot fill the disk.
@@ -93,19 +95,29 @@ pub fn set_host(command: Vec<OsString>) {
     HOST.get_or_init(|| command);
 }
 
+/// A command that starts another `bestpath`.
+pub fn fresh_copy() -> io::Result<Command> {
+    let Some((name, words)) = HOST.get().and_then(|words| words.split_first()) else {
+        return std::env::current_exe().map(Command::new);
+    };
+    let mut command = Command::new(name);
+    command.args(words);
+    Ok(command)
+}
+
 impl Program {
     /// Runs the program through a launcher.
     pub fn run(&self, write_input: impl FnOnce(&mut File) -> io::Result<()>) -> Result<Run> {
         let mut input = temporary_file()?;
         write_input(&mut input).and_then(|()| input.rewind()).context("cannot store the input")?;
-        let host = HOST.get().and_then(|words| words.split_first());
-        let mut launcher =
-            Command::new(host.map_or_else(std::env::current_exe, |(name, _)| Ok(name.into()))?);
-        launcher.args(host.iter().flat_map(|(_, words)| *words)).arg("--").args(&self.command);
+        let mut launcher = fresh_copy()?;
+        launcher.arg("--").args(&self.command);
         launcher.env(LAUNCHER, serde_json::to_string(&self.limits)?).stdin(input);
         if let Some(folder) = &self.folder {
             // A compiler that is killed leaves its temporary files behind.
-            launcher.current_dir(folder).env("TMPDIR", folder);
+            launcher.current_dir(folder).env(TEMP_VARIABLE, folder);
+            // Python on Windows would print paths and messages in the local code page.
+            launcher.env("PYTHONIOENCODING", "utf-8");
             // A contest program need not free its memory.
             launcher.env("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:print_legend=0");
         }
@@ -137,9 +149,11 @@ fn watch(command: &[OsString], limits: Limits) -> Result<Run> {
         command.env_remove(LAUNCHER).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         Ok(())
     };
-    let (started, mut timer) = (Instant::now(), Timer::start());
+    let started = Instant::now();
     let process = Process::start(command, HOST.get().is_some(), configure);
     let mut process = process.map_err(|error| cannot_run(Path::new(&command[0]), &error))?;
+    // A virus scanner can hold up the start of a new executable for seconds, which is not the program's fault.
+    let mut timer = Timer::start();
     let length = |file: &File| file.metadata().map_or(0, |metadata| metadata.len());
     let (mut sampled_peak, mut timed_out) = (None, false);
     while !process.has_ended()
@@ -167,7 +181,7 @@ fn watch(command: &[OsString], limits: Limits) -> Result<Run> {
     };
     // A full disk cuts the output short, which would look like a wrong answer. This write fails on such a disk.
     let room = temporary_file()?.write_all(&[0; 1 << 14]);
-    room.context("there is no room for the program's output; set TMPDIR")?;
+    room.with_context(|| format!("there is no room for the program's output; set {TEMP_VARIABLE}"))?;
     let stderr = read_part(&stderr, length(&stderr).saturating_sub(STDERR_TAIL), STDERR_TAIL)?;
     Ok(Run {
         // The system's final figure is rounded, and can be below the sample that stopped the program.
@@ -197,6 +211,9 @@ fn cannot_run(name: &Path, error: &io::Error) -> anyhow::Error {
             format!("; to run the file in this folder, write ./{shown}")
         }
         ErrorKind::NotFound if shown.contains(' ') => "; no shell runs it, so leave out the quotes".into(),
+        ErrorKind::NotFound if name.components().count() == 1 => {
+            "; install it, or add its folder to the PATH".into()
+        }
         _ if name.is_file() => "; compile a source file first, or put its interpreter before it".into(),
         _ => String::new(),
     };

@@ -12,7 +12,10 @@ mod solution;
 mod submission;
 mod summary;
 mod system;
+mod toolchain;
 mod verdict;
+#[cfg(windows)]
+mod wildcards;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -25,6 +28,8 @@ use bestpath_io::write::OutputFile;
 use self::build::{Options, Source};
 use self::clock::Clock;
 pub use self::excerpt::head;
+#[cfg(windows)]
+pub use self::launch::fresh_copy;
 use self::launch::{Limits, Program};
 pub use self::launch::{act_as_launcher, set_host};
 use self::report::Report;
@@ -97,9 +102,11 @@ fn positive(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let contest = &args.problem.load()?;
-    let sources = class::sources(&args.sources, contest.solution_file.as_deref(), contest.language)?;
-    let is_alone =
-        sources.len() < 2 && args.format != Format::Csv && !args.sources.iter().any(|path| path.is_dir());
+    let paths = args.sources.clone();
+    #[cfg(windows)]
+    let paths: Vec<_> = paths.into_iter().flat_map(wildcards::expand).collect();
+    let sources = class::sources(&paths, contest.solution_file.as_deref(), contest.language)?;
+    let is_alone = sources.len() < 2 && args.format != Format::Csv && !paths.iter().any(|path| path.is_dir());
     ensure!(
         is_alone || args.save.is_none(),
         "--save keeps one input, so judge one source with it, and not as csv"
@@ -109,7 +116,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         "--sanitize needs a C or C++ source"
     );
     // `--save` must not overwrite any of these files.
-    let inputs = args.command.iter().map(Path::new).chain(args.sources.iter().map(PathBuf::as_path));
+    let inputs = args.command.iter().map(Path::new).chain(paths.iter().map(PathBuf::as_path));
     let inputs: Vec<_> = inputs.chain(args.problem.file()).chain(contest.solution_file.as_deref()).collect();
     let save = args.save.as_deref().map(|file| OutputFile::create(file, &inputs)).transpose()?;
     let tests = &cases::gather(contest, args.seed, args.cases.as_deref())?;

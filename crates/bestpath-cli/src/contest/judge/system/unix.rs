@@ -18,10 +18,9 @@ use rustix::process::{
     kill_process_group, setrlimit, waitid, waitpid,
 };
 
-use super::{Activity, Exit, procfs, signals};
+use super::crash::Crash;
+use super::{Activity, Exit, STACK_BYTES, procfs, signals};
 
-/// Contests let recursion use all of a program's memory, where a shell allows about 8 MB.
-const STACK_BYTES: u64 = 512 << 20;
 /// Waits for a child to end without reaping it. Its id then cannot pass to another process.
 const WITHOUT_REAPING: WaitIdOptions = WaitIdOptions::EXITED.union(WaitIdOptions::NOWAIT);
 
@@ -37,21 +36,9 @@ pub fn describe_failure(status: ExitStatus, language: Language) -> String {
     let (cap, code) = (cap.unwrap_or_default(), status.code().unwrap_or_default());
     let hint = match status.signal().map(Signal::from_named_raw) {
         None => return say!(language, "it exited with code {code}{cap}", "종료 코드가 {code}입니다{cap}"),
-        Some(Some(Signal::SEGV | Signal::BUS)) => {
-            say!(
-                language,
-                ", most often from an index out of range or endless recursion",
-                ". 대개 배열의 범위를 벗어났거나 재귀가 끝나지 않은 것입니다"
-            )
-        }
-        Some(Some(Signal::FPE)) => {
-            say!(language, ", most often from a division by zero", ". 대개 0으로 나눈 것입니다")
-        }
-        Some(Some(Signal::ABORT)) => say!(
-            language,
-            ", most often from a failed assertion or an uncaught exception",
-            ". 대개 assert가 실패했거나 예외를 잡지 않은 것입니다"
-        ),
+        Some(Some(Signal::SEGV | Signal::BUS)) => Crash::BadAddress.usual_cause(language),
+        Some(Some(Signal::FPE)) => Crash::Arithmetic.usual_cause(language),
+        Some(Some(Signal::ABORT)) => Crash::Abort.usual_cause(language),
         Some(_) => String::new(),
     };
     say!(language, "it was ended by {status}{hint}{cap}", "강제로 종료되었습니다({status}){hint}{cap}")
