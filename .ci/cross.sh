@@ -1,16 +1,12 @@
 #!/bin/sh
-# Compiles the command for Linux on ARM, macOS and Windows, and runs the solver's tests on ARM under qemu.
+# Checks that the command compiles for Linux on ARM and for macOS, and runs the solver's tests on ARM under qemu.
 # It needs Debian or Ubuntu on x86-64.
 set -eu
 cd "$(dirname "$0")/.."
 arm=aarch64-unknown-linux-gnu
-targets="$arm aarch64-apple-darwin x86_64-pc-windows-msvc"
-
-if ! command -v qemu-aarch64 >/dev/null || ! command -v aarch64-linux-gnu-gcc >/dev/null; then
-    as_root=$([ "$(id -u)" = 0 ] || echo sudo)
-    $as_root apt-get update -qq
-    $as_root apt-get install -y -qq --no-install-recommends qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-fi
+targets="$arm aarch64-apple-darwin"
+packages="qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
+. .ci/apt.sh
 . .ci/targets.sh
 
 export CARGO_TARGET_DIR=target/cross

@@ -1,4 +1,5 @@
 # Sourced from the repository's root: enters .venv, with the dependency group $group installed.
+# shellcheck shell=sh disable=SC2154
 if ! .venv/bin/python -m pip --version >/dev/null 2>&1; then
     "${PYTHON:-python3}" -m venv --clear .venv
 fi
