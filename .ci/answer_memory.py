@@ -1,7 +1,11 @@
-"""Fails if `bestpath answer descent` reaches 4 MB. Linux only."""
+"""Fails if `bestpath answer descent` reaches 4 MB. Linux only.
+
+It checks the executable that its argument names, or else a release build of this checkout.
+"""
 
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -21,8 +25,11 @@ def peak(measure: Path, program: Path, text: bytes, file: Path) -> int:
 
 
 def main() -> None:
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
-    program = ROOT / "target/release/bestpath"
+    if len(sys.argv) > 1:
+        program = Path(sys.argv[1]).resolve()
+    else:
+        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+        program = ROOT / "target/release/bestpath"
     text = subprocess.check_output(
         [program, "gen", "descent", "--size", "1000000x3"], stderr=subprocess.DEVNULL
     )
