@@ -1,6 +1,7 @@
 # Sourced from the repository's root: installs Wine and MinGW, and lets `wine` run programs in a prefix under target/.
 # shellcheck shell=sh disable=SC2034
-packages="wine wine64 gcc-mingw-w64-x86-64-win32"
+# The preloader reserves the addresses that Windows programs need. Without it, Linux now and then puts the heap there.
+packages="wine wine64 wine64-preloader gcc-mingw-w64-x86-64-win32"
 . .ci/apt.sh
 
 # Wine needs a UTF-8 locale for Korean file names.
