@@ -47,6 +47,7 @@ pub struct Options<'a> {
     deadline: Option<(Stopwatch, f64)>,
     progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     pub(crate) watcher: Option<Watcher<'a>>,
+    pub(crate) known_path: &'a [Cell],
 }
 
 type Watcher<'a> = &'a (dyn Fn(Progress, &mut dyn Iterator<Item = Cell>) + Sync);
@@ -61,6 +62,7 @@ impl<'a> Options<'a> {
             deadline: None,
             progress: None,
             watcher: None,
+            known_path: &[],
         }
     }
 
@@ -97,6 +99,14 @@ impl<'a> Options<'a> {
         watcher: &'a (dyn Fn(Progress, &mut dyn Iterator<Item = Cell>) + Sync),
     ) -> Self {
         Self { watcher: Some(watcher), ..self }
+    }
+
+    /// Lets an NP-hard search go on from a path that an earlier one found. A path that is not valid is left out.
+    /// This is for the web page, and is no part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_known_path(self, known_path: &'a [Cell]) -> Self {
+        Self { known_path, ..self }
     }
 
     /// The number of threads to use. Asking the system costs tens of microseconds, so only large jobs call this.

@@ -66,18 +66,46 @@ impl Hint {
     }
 }
 
+/// The common reasons why a file is refused, for a front end that has its own words for them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    /// The file has two readings, and there is a hint for each.
+    Ambiguous,
+    RaggedRow {
+        has: usize,
+        needs: usize,
+    },
+    /// The word is in quotes.
+    NotANumber(String),
+    NoNumbers,
+}
+
 /// Text with hints in it, which is built with `+`. `Display` writes the hints as keyword arguments.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Message {
     text: String,
     /// Each hint, with the offset in `text` at which it goes.
     hints: Vec<(usize, Hint)>,
+    /// It is boxed to keep the readers' results small.
+    cause: Option<Box<Cause>>,
 }
 
 impl Message {
     /// A message that describes two readings of a file, and names the option for each.
     pub(super) fn ambiguous(readings: impl Into<Self>, [one, other]: [Hint; 2]) -> Self {
-        readings.into() + "; say which with " + one + " or " + other
+        readings.into().because(Cause::Ambiguous) + "; say which with " + one + " or " + other
+    }
+
+    pub(super) fn because(self, cause: Cause) -> Self {
+        Self { cause: Some(Box::new(cause)), ..self }
+    }
+
+    pub fn cause(&self) -> Option<&Cause> {
+        self.cause.as_deref()
+    }
+
+    pub fn hints(&self) -> impl Iterator<Item = Hint> {
+        self.hints.iter().map(|&(_, hint)| hint)
     }
 
     /// The text, with each hint as `spelling` writes it.
@@ -96,7 +124,7 @@ impl fmt::Display for Message {
 
 impl From<String> for Message {
     fn from(text: String) -> Self {
-        Self { text, hints: Vec::new() }
+        Self { text, ..Self::default() }
     }
 }
 
@@ -108,7 +136,7 @@ impl From<&str> for Message {
 
 impl From<Hint> for Message {
     fn from(hint: Hint) -> Self {
-        Self { text: String::new(), hints: vec![(0, hint)] }
+        Self { hints: vec![(0, hint)], ..Self::default() }
     }
 }
 

@@ -44,7 +44,7 @@ use cancel::Cancellable;
 use flate2::read::MultiGzDecoder;
 pub use geo::{Definition, Georeference, System};
 pub use geo_keys::GeoKeys;
-pub use message::{Hint, Message, Setting};
+pub use message::{Cause, Hint, Message, Setting};
 pub use options::{Choice, DecimalMark, Format, ReadOptions};
 pub use path::{parse_moves, parse_path};
 pub use queries::parse_queries;

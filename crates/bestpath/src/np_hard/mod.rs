@@ -44,6 +44,7 @@ use crate::options::Options;
 use crate::result::path::Path;
 use crate::result::solution::Method;
 use crate::solve::Answer;
+use crate::verify::Verifier;
 
 /// The methods to try on a problem, in order.
 #[derive(Clone, Copy, Debug)]
@@ -125,6 +126,9 @@ fn run(problem: &CheckedProblem, methods: &[Method], options: &Options) -> Resul
     else {
         return Ok(None);
     };
+    if Verifier::of(problem).walk_cells(&mut options.known_path.iter().copied()).is_ok() {
+        incumbent.offer(&graph, options.known_path.iter().map(|&cell| graph.index(cell) as u32).collect());
+    }
     if warm_start {
         allow_early_stop(restricted::four_moves(problem, &graph, &mut incumbent))?;
     }

@@ -45,7 +45,7 @@ use table::Table;
 use triangle::Triangle;
 
 use super::sidecar::Sidecars;
-use super::{About, Format, Opened, ReadOptions};
+use super::{About, Cause, Format, Message, Opened, ReadOptions};
 use crate::Error;
 
 /// Finds the kind of text from its first lines, and starts to read it.
@@ -162,5 +162,5 @@ fn table_reader<'a>(
 }
 
 fn no_numbers() -> Error {
-    Error::invalid("there are no numbers in it")
+    Error::invalid(Message::from("there are no numbers in it").because(Cause::NoNumbers))
 }

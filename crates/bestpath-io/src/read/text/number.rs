@@ -3,7 +3,7 @@
 use super::fields::GROUPING_SPACE;
 use crate::error::quote;
 use crate::read::DecimalMark::{self, Comma, Point};
-use crate::read::{Hint, Message, ReadOptions};
+use crate::read::{Cause, Hint, Message, ReadOptions};
 
 const LONGEST_NUMBER: usize = 1000;
 const WALLS: [&str; 10] = ["#", "nan", "-nan", "+nan", "NA", "N/A", "#N/A", "<NA>", "null", "None"];
@@ -86,7 +86,11 @@ impl NumberFormat {
             None if text.len() > LONGEST_NUMBER => {
                 &format!("is longer than the {LONGEST_NUMBER} characters that a number may have")
             }
-            None => "is not a number or a wall (#, nan, NA)",
+            None => {
+                let message =
+                    Message::from(format!("{} is not a number or a wall (#, nan, NA)", quote(text)));
+                return Err(message.because(Cause::NotANumber(quote(text))));
+            }
         };
         Err(format!("{} {problem}", quote(text)).into())
     }

@@ -9,7 +9,7 @@ use super::no_numbers;
 use super::number::Value;
 use super::row::{FieldCount, RowParser, RowText};
 use crate::Error;
-use crate::read::{About, Choice, Format, Hint, Message, ReadOptions};
+use crate::read::{About, Cause, Choice, Format, Hint, Message, ReadOptions};
 
 pub struct Table {
     pub layout: Layout,
@@ -199,7 +199,8 @@ impl Table {
 
 pub fn ragged_row(line: u64, has: usize, needs: usize) -> Error {
     let values = if has == 1 { "value" } else { "values" };
-    Error::at(line, format!("this row has {has} {values}, but the other rows have {needs}"))
+    let message = Message::from(format!("this row has {has} {values}, but the other rows have {needs}"));
+    Error::at(line, message.because(Cause::RaggedRow { has, needs }))
 }
 
 pub fn wrong_row_count(line: u64, asked: u64, rows: u64) -> Error {
