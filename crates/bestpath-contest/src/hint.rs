@@ -35,11 +35,11 @@ pub enum Outcome {
 }
 
 /// The program has printed these wrong outputs, after it `passed` some of the `tests`.
-pub fn find<E>(
+pub async fn find<E>(
     spec: &Spec,
     failures: &[(&Input, &[u8])],
-    (tests, passed): (&[Test], usize),
-    mut run: impl FnMut(&Input) -> Result<Outcome, E>,
+    (tests, passed): (&[Test<'_>], usize),
+    mut run: impl AsyncFnMut(&Input) -> Result<Outcome, E>,
 ) -> Result<Option<Variation>, E> {
     let suspects = Variation::all(spec).into_iter().map(|variation| (variation, 0)).collect();
     let mut inquiry = Inquiry { spec, suspects, seen: HashSet::new() };
@@ -57,7 +57,7 @@ pub fn find<E>(
                 .any(|&(known, evidence)| known == *suspect && evidence < 2 * ENOUGH_EVIDENCE);
             let trap = is_suspect.then(|| traps.find(|(_, input)| !inquiry.seen.contains(*input))).flatten();
             if let Some((_, input)) = trap
-                && inquiry.try_on(input, run(input)?).is_break()
+                && inquiry.try_on(input, run(input).await?).is_break()
             {
                 return Ok(inquiry.conclude(&tests[..passed]));
             }
@@ -65,7 +65,7 @@ pub fn find<E>(
     }
     inquiry.suspects.retain(|&(_, evidence)| evidence > 0);
     for input in tests[passed..].iter().filter_map(|test| test.input().ok()) {
-        if inquiry.suspects.is_empty() || inquiry.try_on(&input, run(&input)?).is_break() {
+        if inquiry.suspects.is_empty() || inquiry.try_on(&input, run(&input).await?).is_break() {
             break;
         }
     }

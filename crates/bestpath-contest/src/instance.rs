@@ -140,6 +140,15 @@ impl Instance {
         Ok(Some(steps))
     }
 
+    /// A test of whether a path may be in a cell with a total, since the hazard has not got there yet.
+    pub(crate) fn is_in_time(&self) -> Result<impl Fn(Cell, f64) -> bool + use<>> {
+        let (deadlines, cols) = (self.deadlines()?, self.size.1);
+        Ok(move |(row, col): Cell, total: f64| {
+            let deadline = deadlines.as_ref().map_or(f64::NAN, |steps| steps[row * cols + col]);
+            deadline.is_nan() || total < deadline
+        })
+    }
+
     /// Calls `ask` on the solver's problem. It returns `None` if a start or an end is missing or is a wall, since there is
     /// no path then.
     pub fn with_problem<T>(

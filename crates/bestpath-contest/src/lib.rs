@@ -7,12 +7,15 @@
 //! This crate is internal to the `bestpath` tools and promises no API.
 
 pub mod answer;
+pub mod attempt;
 pub mod catalogue;
+pub mod diagram;
 pub mod explain;
 pub mod grade;
 pub mod hint;
 pub mod input;
 pub mod instance;
+pub mod judge;
 pub mod language;
 pub mod layout;
 pub mod package;

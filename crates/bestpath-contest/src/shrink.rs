@@ -17,7 +17,11 @@ const TINY_SEEDS: u64 = 40;
 
 /// Calls `fails` on ever simpler inputs, each made from the last one that failed. The search ends when no simpler
 /// input fails, or when `fails` returns an error, as it does when time is up.
-pub fn shrink<E>(spec: &Spec, input: Input, fails: impl FnMut(&Input) -> Result<bool, E>) -> Result<(), E> {
+pub async fn shrink<E>(
+    spec: &Spec,
+    input: Input,
+    fails: impl AsyncFnMut(&Input) -> Result<bool, E>,
+) -> Result<(), E> {
     let mut shrinker = Shrinker {
         spec,
         smallest: input,
@@ -28,14 +32,17 @@ pub fn shrink<E>(spec: &Spec, input: Input, fails: impl FnMut(&Input) -> Result<
     };
     loop {
         let before = shrinker.smallest.clone();
-        shrinker.drop_cases()?;
+        shrinker.drop_cases().await?;
         for focus in 0..shrinker.smallest.cases.len() {
             shrinker.focus = focus;
-            while shrinker.drop_runs()? || shrinker.drop_pairs()? || shrinker.try_tiny_inputs()? {}
-            shrinker.reduce_fields()?;
-            shrinker.zero_runs()?;
-            shrinker.reduce_values()?;
-            shrinker.move_marks()?;
+            while shrinker.drop_runs().await?
+                || shrinker.drop_pairs().await?
+                || shrinker.try_tiny_inputs().await?
+            {}
+            shrinker.reduce_fields().await?;
+            shrinker.zero_runs().await?;
+            shrinker.reduce_values().await?;
+            shrinker.move_marks().await?;
         }
         if shrinker.smallest == before {
             return Ok(());
@@ -60,23 +67,23 @@ enum Line {
     Col(usize),
 }
 
-impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
+impl<E, F: AsyncFnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
     fn case(&self) -> &Case {
         &self.smallest.cases[self.focus]
     }
 
-    fn try_input(&mut self, candidate: Input) -> Result<bool, E> {
+    async fn try_input(&mut self, candidate: Input) -> Result<bool, E> {
         let is_kept = candidate != self.smallest
             && self.tried.insert(self.hasher.hash_one(&candidate))
             && candidate.check(self.spec, Language::En).is_ok()
-            && (self.fails)(&candidate)?;
+            && (self.fails)(&candidate).await?;
         if is_kept {
             self.smallest = candidate;
         }
         Ok(is_kept)
     }
 
-    fn try_case(&mut self, mut case: Case) -> Result<bool, E> {
+    async fn try_case(&mut self, mut case: Case) -> Result<bool, E> {
         if self.spec.limits.clamp(case.size) != case.size {
             return Ok(false);
         }
@@ -85,15 +92,16 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
         self.try_input(Input {
             cases: before.iter().cloned().chain([case]).chain(after.iter().cloned()).collect(),
         })
+        .await
     }
 
     /// Drops runs of cases, long ones first.
-    fn drop_cases(&mut self) -> Result<(), E> {
+    async fn drop_cases(&mut self) -> Result<(), E> {
         for length in powers_of_two_below(self.smallest.cases.len()) {
             let mut end = self.smallest.cases.len();
             while end >= length {
                 let cases = &self.smallest.cases;
-                self.try_input(Input { cases: [&cases[..end - length], &cases[end..]].concat() })?;
+                self.try_input(Input { cases: [&cases[..end - length], &cases[end..]].concat() }).await?;
                 end -= length;
             }
         }
@@ -101,7 +109,7 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
     }
 
     /// An endpoint or a mark that the case needs moves from a dropped line to the next line that is kept.
-    fn try_without(&mut self, dropped: impl Fn(Line) -> bool) -> Result<bool, E> {
+    async fn try_without(&mut self, dropped: impl Fn(Line) -> bool) -> Result<bool, E> {
         let old = self.case();
         let rows: Vec<_> = (0..old.size.0).filter(|&row| !dropped(Line::Row(row))).collect();
         let cols: Vec<_> = (0..old.size.1).filter(|&col| !dropped(Line::Col(col))).collect();
@@ -136,11 +144,11 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
                 case.codes[index] = self.spec.cells.simplest();
             }
         }
-        self.try_case(case)
+        self.try_case(case).await
     }
 
     /// Drops runs of rows and of columns, long ones first. The lengths are powers of two, to keep the parity.
-    fn drop_runs(&mut self) -> Result<bool, E> {
+    async fn drop_runs(&mut self) -> Result<bool, E> {
         // If a mistake needs a large size, no run can be dropped. So a large grid gets only a few tries per length.
         const MAX_MISSES: usize = 8;
         let (before, is_square) = (self.case().size, self.spec.limits.is_square);
@@ -154,7 +162,7 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
                         Line::Row(at) => axis == 0 && run.contains(&at),
                         Line::Col(at) => (axis == 1 || is_square) && run.contains(&at),
                     };
-                    misses += usize::from(!self.try_without(dropped)?);
+                    misses += usize::from(!self.try_without(dropped).await?);
                     end -= length;
                 }
             }
@@ -163,7 +171,7 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
     }
 
     /// Drops any two lines at once, for mistakes that need a parity or a square grid.
-    fn drop_pairs(&mut self) -> Result<bool, E> {
+    async fn drop_pairs(&mut self) -> Result<bool, E> {
         let (rows, cols) = self.case().size;
         if rows * cols > FEW_CELLS {
             return Ok(false);
@@ -171,7 +179,7 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
         let lines: Vec<_> = (0..rows).map(Line::Row).chain((0..cols).map(Line::Col)).collect();
         for (i, first) in lines.iter().enumerate() {
             for second in &lines[..i] {
-                if self.try_without(|line| line == *first || line == *second)? {
+                if self.try_without(|line| line == *first || line == *second).await? {
                     return Ok(true);
                 }
             }
@@ -180,7 +188,7 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
     }
 
     /// Tries new cases of smaller sizes: a tiny failing case need not be a part of this one.
-    fn try_tiny_inputs(&mut self) -> Result<bool, E> {
+    async fn try_tiny_inputs(&mut self) -> Result<bool, E> {
         let (spec, cells) = (self.spec, self.case().codes.len());
         let kinds = match spec.cells.wall {
             Some(_) => [Kind::Walls, Kind::Extremes, Kind::Dense, Kind::Walls, Kind::Dense],
@@ -196,7 +204,9 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
         for seed in 0..TINY_SEEDS {
             for &size in &sizes {
                 let draft = Recipe::sized(spec, kinds[seed as usize % kinds.len()], seed, size).draft();
-                if draft.map_or(Ok(false), |case| self.try_case(case))? {
+                if let Some(case) = draft
+                    && self.try_case(case).await?
+                {
                     return Ok(true);
                 }
             }
@@ -205,14 +215,14 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
     }
 
     /// Brings each field nearer to its least value.
-    fn reduce_fields(&mut self) -> Result<(), E> {
+    async fn reduce_fields(&mut self) -> Result<(), E> {
         for (index, field) in self.spec.format.fields.iter().enumerate() {
             let least = *field.range.start();
             for step in (0..62).rev().map(|power| 1 << power) {
                 if self.case().given.fields[index] - least >= step {
                     let mut case = self.case().clone();
                     case.given.fields[index] -= step;
-                    self.try_case(case)?;
+                    self.try_case(case).await?;
                 }
             }
         }
@@ -220,7 +230,7 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
     }
 
     /// Sets some cells to one code. A run of several cells keeps the marks that the case needs.
-    fn try_code(&mut self, cells: Range<usize>, code: i64) -> Result<bool, E> {
+    async fn try_code(&mut self, cells: Range<usize>, code: i64) -> Result<bool, E> {
         let is_needed =
             |old| cells.len() > 1 && self.spec.cells.count_of(old).is_some_and(|count| *count.start() > 0);
         if self.case().codes[cells.clone()].iter().all(|&old| old == code) {
@@ -228,23 +238,23 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
         }
         let mut case = self.case().clone();
         case.codes[cells.clone()].iter_mut().filter(|old| !is_needed(**old)).for_each(|old| *old = code);
-        self.try_case(case)
+        self.try_case(case).await
     }
 
     /// Sets runs of cells to the simplest value, long runs first.
-    fn zero_runs(&mut self) -> Result<(), E> {
+    async fn zero_runs(&mut self) -> Result<(), E> {
         let cells = self.case().codes.len();
         // Short runs are skipped on a large grid, which nobody will read cell by cell.
         for length in powers_of_two_below(2 * cells).take_while(|length| length * FEW_CELLS >= cells) {
             for start in (0..cells).step_by(length) {
-                self.try_code(start..cells.min(start + length), self.spec.cells.simplest())?;
+                self.try_code(start..cells.min(start + length), self.spec.cells.simplest()).await?;
             }
         }
         Ok(())
     }
 
     /// Brings each ordinary value nearer to the simplest one.
-    fn reduce_values(&mut self) -> Result<(), E> {
+    async fn reduce_values(&mut self) -> Result<(), E> {
         let (cells, mut case) = (&self.spec.cells, self.case().clone());
         let (simplest, count) = (cells.simplest(), case.codes.len());
         if count > FEW_CELLS {
@@ -259,7 +269,7 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
             *code =
                 code.signum() * (simplest.abs() + sizes.partition_point(|&size| size < code.abs()) as i64);
         }
-        self.try_case(case)?;
+        self.try_case(case).await?;
 
         for cell in 0..count {
             let distance = self.case().codes[cell].abs_diff(simplest);
@@ -269,7 +279,7 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
             {
                 let code = self.case().codes[cell];
                 if cells.is_ordinary(code) && step < (code - simplest).abs() {
-                    self.try_code(cell..cell + 1, code - (code - simplest).signum() * step)?;
+                    self.try_code(cell..cell + 1, code - (code - simplest).signum() * step).await?;
                 }
             }
         }
@@ -277,7 +287,7 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
     }
 
     /// Moves each mark and each given endpoint toward the middle, so that the lines behind it can be dropped.
-    fn move_marks(&mut self) -> Result<(), E> {
+    async fn move_marks(&mut self) -> Result<(), E> {
         let ((rows, cols), count) = (self.case().size, self.case().codes.len());
         let inward =
             |line: usize, side: usize| line + usize::from(2 * line + 2 < side) - usize::from(2 * line > side);
@@ -292,7 +302,7 @@ impl<E, F: FnMut(&Input) -> Result<bool, E>> Shrinker<'_, F> {
                 }
                 case.given.cells =
                     case.given.cells.map(|given| given.map(|given| if given == cell { next } else { given }));
-                self.try_case(case)?;
+                self.try_case(case).await?;
             }
         }
         Ok(())
@@ -313,12 +323,13 @@ mod tests {
         let spec = &preset.spec();
         let mut last = Recipe::sized(spec, Kind::Random, 1, size).input().unwrap();
         assert!(fails(&last.cases[0]));
-        let Ok(()) = shrink::<std::convert::Infallible>(spec, last.clone(), |input| {
-            let case = &input.cases[0];
-            assert_eq!(spec.limits.clamp(case.size), case.size);
-            assert!(case.codes.iter().all(|code| spec.cells.ordinary.contains(code)));
-            Ok(fails(case).then(|| last = input.clone()).is_some())
-        });
+        let Ok(()) =
+            pollster::block_on(shrink::<std::convert::Infallible>(spec, last.clone(), async |input| {
+                let case = &input.cases[0];
+                assert_eq!(spec.limits.clamp(case.size), case.size);
+                assert!(case.codes.iter().all(|code| spec.cells.ordinary.contains(code)));
+                Ok(fails(case).then(|| last = input.clone()).is_some())
+            }));
         last.cases.remove(0)
     }
 

@@ -1,9 +1,9 @@
 //! Textbook searches on the list of a small case's states, for lessons and hints.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use anyhow::Result;
-use bestpath::{Cell, Goal, Rules, SearchState};
+use bestpath::{Cell, Goal, Offset, Rules, SearchState};
 
 use crate::instance::Instance;
 
@@ -12,6 +12,47 @@ const MOST_STATES: usize = 20_000;
 /// There is no list if it would be too long.
 pub fn list(instance: &Instance, rules: &Rules) -> Result<Option<Vec<SearchState>>> {
     Ok(instance.with_problem(rules, |problem| problem.states(MOST_STATES))?.unwrap_or(Some(Vec::new())))
+}
+
+/// The same search with each quarter turn as a step of its own, which stays in the cell. All the moves must run along
+/// a row or a column. `turn` is what a quarter turn adds to a total.
+pub fn with_turns_in_place(
+    states: &[SearchState],
+    turn: f64,
+    end_heading: Option<Offset>,
+) -> Vec<SearchState> {
+    const WAYS: [Offset; 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
+    let way_of =
+        |state: &SearchState| state.memory.heading.map(|(down, right)| (down.signum(), right.signum()));
+    // Each cell and memory gets four states in a row, one for each way.
+    let (mut turned, mut firsts, mut first_of) = (Vec::new(), HashMap::new(), Vec::new());
+    for state in states {
+        let mut memory = state.memory.clone();
+        memory.heading = None;
+        let first = *firsts.entry((state.cell, memory)).or_insert(turned.len());
+        first_of.push(first);
+        for (index, way) in WAYS.into_iter().enumerate().skip(turned.len() - first) {
+            let mut facing = state.clone();
+            (facing.memory.heading, facing.start) = (Some(way), None);
+            facing.finish = state.finish.filter(|_| end_heading.is_none_or(|last| last == way)).map(|_| 0.0);
+            facing.steps = [3, 1].map(|quarters| (first + (index + quarters) % 4, turn)).into();
+            turned.push(facing);
+        }
+    }
+    for (state, &first) in states.iter().zip(&first_of) {
+        for (index, way) in WAYS.into_iter().enumerate() {
+            let facing = &mut turned[first + index];
+            let quarters = way_of(state).map_or(0, |before| 1 - (before.0 * way.0 + before.1 * way.1));
+            facing.start = facing.start.or(state.start.filter(|_| quarters == 0));
+            for &(next, amount) in state.steps.iter().filter(|step| way_of(&states[step.0]) == Some(way)) {
+                let step = (first_of[next] + index, amount - quarters as f64 * turn);
+                if !facing.steps.contains(&step) {
+                    facing.steps.push(step);
+                }
+            }
+        }
+    }
+    turned
 }
 
 /// The best total of each state, by the Bellman-Ford algorithm. No loop of steps may gain. `is_in_time` says whether a

@@ -4,9 +4,11 @@ mod coaster;
 mod descent;
 pub mod method;
 mod outline;
+mod preset_steps;
 mod robot;
 pub mod steps;
 mod tables;
+mod trace;
 
 use anyhow::Result;
 use bestpath::{Cell, Grid};
@@ -35,6 +37,17 @@ pub fn state(spec: &Spec, samples: &[(String, String)], language: Language) -> S
         ));
     }
     parts.join("\n")
+}
+
+/// The method, the state, the recurrence and the complexity, which do not depend on an input.
+pub fn summary(spec: &Spec, language: Language) -> Result<Vec<String>> {
+    let mut parts = Vec::new();
+    for goal in 0..spec.rules.len() {
+        let mut fresh = outline::teach(spec, goal, language)?;
+        fresh.retain(|part| !parts.contains(part));
+        parts.extend(fresh);
+    }
+    Ok(parts)
 }
 
 /// A lesson on one case, and its best paths.

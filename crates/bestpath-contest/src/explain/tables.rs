@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use bestpath::{Cell, Goal, Memory, Offset, Options, Rules, SearchState};
+use bestpath::{Goal, Memory, Offset, Options, Rules, SearchState};
 use bestpath_io::rules::Endpoint;
 
 use super::method::turns_in_place;
@@ -51,11 +51,7 @@ pub fn teach(solved: &Solved, goal: usize, language: Language) -> Result<Lesson>
             || states::ways(states).iter().all(Option::is_some)
     };
     if let Some(states) = states.filter(is_sound) {
-        let is_in_time = |(row, col): Cell, total: f64| {
-            deadlines.as_ref().is_none_or(|steps| {
-                steps[row * instance.size.1 + col].is_nan() || total < steps[row * instance.size.1 + col]
-            })
-        };
+        let is_in_time = instance.is_in_time()?;
         let entries: Vec<_> = match counts_all {
             true => states::ways(&states).into_iter().map(|ways| ways.map(|ways| ways as f64)).collect(),
             false => states::best_totals(&states, rules.goal(), Some(&is_in_time))
@@ -95,7 +91,7 @@ pub fn teach(solved: &Solved, goal: usize, language: Language) -> Result<Lesson>
     Ok(lesson)
 }
 
-fn can_gain(states: &[SearchState], goal: Goal) -> bool {
+pub(super) fn can_gain(states: &[SearchState], goal: Goal) -> bool {
     states
         .iter()
         .flat_map(|state| &state.steps)
@@ -140,7 +136,7 @@ fn layers(
 }
 
 /// The line above a layer's table. It is empty if the state is just the cell.
-fn describe(spec: &Spec, memory: &Memory, language: Language) -> String {
+pub(super) fn describe(spec: &Spec, memory: &Memory, language: Language) -> String {
     let (stated, Memory { broken, spent, run, .. }, mut parts) = (&spec.task.stated, memory, Vec::new());
     parts.extend(stated.breaks.map(|_| say!(language, "walls broken: {broken}", "부순 벽: {broken}")));
     parts.extend(stated.budget.map(|_| say!(language, "spent: {spent}", "쓴 양: {spent}")));

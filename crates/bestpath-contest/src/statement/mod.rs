@@ -80,6 +80,33 @@ pub fn samples(spec: &Spec) -> Result<Vec<Input>> {
     Ok(vec![Recipe::fitting(spec, Kind::Random, 0).input()?])
 }
 
+/// A random input that is small enough for a lesson. It has a path, unless none of many tries does.
+pub fn small_input(spec: &Spec, seed: u64) -> Result<Input> {
+    const TRIES: u64 = 64;
+    let kind = if spec.task.stated.rise.is_some_and(|rise| rise.1 < 0.0) {
+        Kind::Slope
+    } else if spec.cells.wall.is_some() {
+        Kind::Walls
+    } else {
+        Kind::Random
+    };
+    let recipe = |attempt: u64| {
+        // `coaster` is only interesting when both sides are even, so most grids have even sides.
+        let (rows, cols) = (
+            4 + u64::from(seed.is_multiple_of(4)),
+            if spec.cells.wall.is_some() { 6 } else { 4 + seed / 4 % 2 * 2 },
+        );
+        let size = [rows, cols].map(|side| (side + attempt / 16) as usize);
+        Recipe::sized(spec, kind, seed.wrapping_mul(TRIES).wrapping_add(attempt), size.into())
+    };
+    for input in (0..TRIES).filter_map(|attempt| recipe(attempt).input().ok()) {
+        if Instance::of(spec, &input.cases[0])?.answer(spec)?.has_path() {
+            return Ok(input);
+        }
+    }
+    Recipe::fitting(spec, kind, seed).input()
+}
+
 pub(crate) fn span<T: Display + PartialEq>(range: &RangeInclusive<T>, language: Language) -> String {
     match (range.start(), range.end()) {
         (least, most) if least == most => least.to_string(),
@@ -113,6 +140,11 @@ pub(crate) fn direction((down, right): Offset, language: Language) -> String {
         _ => return format!("{down}:{right}"),
     };
     if length == 1 { name } else { say!(language, "{length} cells {name}", "{name} {length}칸") }
+}
+
+/// The ways that a problem's moves go, as in "down or right".
+pub(crate) fn describe_moves(spec: &Spec, language: Language) -> String {
+    Writer { spec, language }.moves(&spec.rules[0].offsets())
 }
 
 #[derive(Clone, Copy)]

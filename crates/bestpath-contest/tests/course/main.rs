@@ -1,6 +1,7 @@
 //! The catalogue against answers from elsewhere, and its judge against right and wrong programs.
 
 mod contestants;
+mod lessons;
 
 use std::convert::Infallible;
 
@@ -117,9 +118,9 @@ fn judge(id: &str, mistakes: &[(&str, &str)]) {
         let (first, mut tries) = (tests[passed].input().unwrap(), 0..3000);
         let mut smallest = first.clone();
         // The judge's ten seconds allow about so many runs of a compiled program.
-        let _ = shrink(spec, first.clone(), |input| {
+        let _ = pollster::block_on(shrink(spec, first.clone(), async |input| {
             tries.next().map(|_| fails(mistake, input).then(|| smallest = input.clone()).is_some()).ok_or(())
-        });
+        }));
         let text = smallest.to_text(spec).unwrap();
         if text.len() >= 80 && !NEED_ROOM.contains(&(id, mistake)) {
             faults.push(format!("{mistake} fails only on {} characters:\n{text:.400}", text.len()));
@@ -127,14 +128,14 @@ fn judge(id: &str, mistakes: &[(&str, &str)]) {
         let outputs = [&first, &smallest].map(|input| output(mistake, input));
         let failures = [(&first, &outputs[0][..]), (&smallest, &outputs[1][..])];
         // Large inputs would only slow this test down.
-        let run = |input: &Input| {
+        let run = async |input: &Input| {
             Ok::<_, Infallible>(if input.cell_count() > 20_000 {
                 Outcome::OutOfTime
             } else {
                 Outcome::Printed(output(mistake, input))
             })
         };
-        let Ok(found) = hint::find(spec, &failures, (&tests, passed), run);
+        let Ok(found) = pollster::block_on(hint::find(spec, &failures, (&tests, passed), run));
         let hint = found.map(|variation| variation.hint(spec, Language::En));
         if hint
             .as_ref()

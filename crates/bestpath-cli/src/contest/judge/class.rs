@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::build::Source;
 use super::report::printable;
 use super::submission::Submission;
-use super::verdict::{TestResult, Trial};
+use super::verdict::{test, trial};
 use crate::contest::problem::Contest;
 use crate::{output, progress};
 
@@ -71,10 +71,10 @@ pub fn judge(contest: &Contest, submissions: &mut [Submission], tests: &[Test]) 
         .map(|submission| (submission.program.clone(), Mutex::new(submission)))
         .collect();
     in_parallel(tests.len(), |index| {
-        let trial = Trial::new(contest, tests[index].input()?)?;
+        let trial = trial(contest, tests[index].input()?)?;
         for (program, submission) in &submissions {
             if let Some(result) =
-                program.as_ref().map(|program| TestResult::run(contest, program, &trial)).transpose()?
+                program.as_ref().map(|program| test(contest, program, &trial)).transpose()?
             {
                 submission.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).record(index, result);
             }

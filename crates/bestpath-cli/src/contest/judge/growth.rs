@@ -10,7 +10,7 @@ use bestpath_contest::recipe::Recipe;
 use bestpath_contest::say;
 
 use super::launch::Program;
-use super::verdict::{TestResult, Trial, Verdict};
+use super::verdict::{TestResult, Verdict, test, trial};
 use crate::contest::problem::Contest;
 
 /// A program that is this many times faster than the limit passes on any judge.
@@ -31,8 +31,7 @@ pub fn check(
     if time * SAFETY_FACTOR < program.limits.time {
         return Ok(None);
     }
-    let run =
-        |size| TestResult::run(contest, program, &Trial::new(contest, Recipe { size, ..recipe }.input()?)?);
+    let run = |size| test(contest, program, &trial(contest, Recipe { size, ..recipe }.input()?)?);
     // Each size is timed twice, and the time that favours the program counts.
     let mut whole = run(recipe.size)?;
     let time = time.min(whole.run.usage.time).as_secs_f64();

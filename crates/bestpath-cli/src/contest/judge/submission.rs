@@ -1,20 +1,18 @@
 //! A program's results on all the cases.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
-use bestpath_contest::hint::{self, Outcome};
+use bestpath_contest::judge::{Event, Failure};
 use bestpath_contest::say;
 use bestpath_contest::suite::Test;
 
 use super::growth;
-use super::launch::{Program, Usage};
+use super::launch::{Program, Run, Usage};
 use super::report::printable;
-use super::verdict::{TestResult, Trial, Verdict};
+use super::verdict::{TestResult, Verdict, judge_of};
 use crate::contest::problem::Contest;
 use crate::progress;
-
-const HINT_TIME: Duration = Duration::from_secs(6);
 
 #[derive(Default)]
 pub struct Submission {
@@ -29,29 +27,27 @@ pub struct Submission {
     pub usage: Usage,
     /// The time and the index of the slowest case that it passed.
     pub slowest: (Duration, usize),
-    pub failure: Option<Failure>,
+    pub failure: Option<Failure<Run>>,
     /// A sentence on the likely mistake.
     pub hint: Option<String>,
-}
-
-/// The first case that a program failed.
-pub struct Failure {
-    /// The index of the case.
-    pub case: usize,
-    pub original: TestResult,
-    pub shrunk: Option<TestResult>,
 }
 
 impl Submission {
     /// The results may come in any order.
     pub fn record(&mut self, case: usize, result: TestResult) {
-        self.usage = self.usage.max(result.run.usage);
         if result.verdict == Verdict::Accepted {
-            self.passed += 1;
-            self.slowest = self.slowest.max((result.run.usage.time, case));
-        } else if self.failure.as_ref().is_none_or(|failure| case < failure.case) {
-            self.failure = Some(Failure { case, original: result, shrunk: None });
+            return self.record_pass(case, &result);
         }
+        self.usage = self.usage.max(result.run.usage);
+        if self.failure.as_ref().is_none_or(|failure| case < failure.case) {
+            self.failure = Some(Failure::new(case, result));
+        }
+    }
+
+    fn record_pass(&mut self, case: usize, result: &TestResult) {
+        self.usage = self.usage.max(result.run.usage);
+        self.passed += 1;
+        self.slowest = self.slowest.max((result.run.usage.time, case));
     }
 
     /// Runs it up to its first failure, shrinks that input, and looks for the mistake.
@@ -61,26 +57,31 @@ impl Submission {
             return Ok(());
         };
         let progress = progress::counter(tests.len(), &say!(language, "judging {name}", "{name} 채점 중"))?;
-        for (index, test) in tests.iter().enumerate() {
-            self.record(index, TestResult::run(contest, &program, &Trial::new(contest, test.input()?)?)?);
-            if let Some(failure) = &mut self.failure {
+        let failure = pollster::block_on(judge_of(contest, &program).run(tests, |event| match event {
+            Event::Passed(case, result) => {
+                self.record_pass(case, result);
+                progress.inc(1);
+            }
+            Event::Failed(failure) => {
                 let verdict = failure.original.verdict.name(language);
+                self.usage = self.usage.max(failure.original.run.usage);
                 progress.set_message(say!(
                     language,
                     "{verdict}; shrinking the input",
                     "{verdict}. 입력을 줄이는 중"
                 ));
-                failure.shrunk = failure.original.shrink(contest, &program, self.slowest.0)?;
+            }
+            Event::Shrunk(failure) => {
+                let verdict = failure.original.verdict.name(language);
                 progress.set_message(say!(
                     language,
                     "{verdict}; looking for the mistake",
                     "{verdict}. 원인을 찾는 중"
                 ));
-                self.hint = find_hint(contest, &program, failure, tests)?;
-                break;
             }
-            progress.inc(1);
-        }
+        }))?;
+        self.hint = failure.as_ref().and_then(|failure| Some(failure.mistake?.hint(&contest.spec, language)));
+        self.failure = failure;
         Ok(())
     }
 
@@ -92,14 +93,14 @@ impl Submission {
             && let Some(original) = growth::check(contest, program, recipe, time)?
         {
             self.passed = if is_alone { case } else { self.passed - 1 };
-            self.failure = Some(Failure { case, original, shrunk: None });
+            self.failure = Some(Failure::new(case, original));
         }
         Ok(())
     }
 
     /// The failed run with the simplest input.
     pub fn counterexample(&self) -> Option<&TestResult> {
-        self.failure.as_ref().map(|failure| failure.shrunk.as_ref().unwrap_or(&failure.original))
+        self.failure.as_ref().map(Failure::simplest)
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -114,34 +115,4 @@ impl Submission {
         };
         message.lines().find(|line| line.to_lowercase().contains("error")).or(message.lines().next())
     }
-}
-
-fn find_hint(
-    contest: &Contest,
-    program: &Program,
-    failure: &Failure,
-    tests: &[Test],
-) -> Result<Option<String>> {
-    if failure.original.verdict != Verdict::WrongAnswer {
-        return Ok(None);
-    }
-    let results = [&failure.original].into_iter().chain(&failure.shrunk);
-    let failures: Vec<_> = results.map(|result| (&result.input, &result.run.stdout[..])).collect();
-    let (spec, started) = (&contest.spec, Instant::now());
-    let variation = hint::find(spec, &failures, (tests, failure.case), |input| {
-        if started.elapsed() > HINT_TIME {
-            return anyhow::Ok(Outcome::OutOfTime);
-        }
-        let run = program.run(|file| input.write(spec, file))?;
-        Ok(match run.failure {
-            _ if run.usage.time >= program.limits.time
-                || program.limits.is_over_memory(run.usage.peak_bytes) =>
-            {
-                Outcome::Stopped
-            }
-            Some(_) => Outcome::Crashed,
-            None => Outcome::Printed(run.stdout),
-        })
-    })?;
-    Ok(variation.map(|variation| variation.hint(spec, contest.language)))
 }

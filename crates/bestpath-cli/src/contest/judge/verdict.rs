@@ -1,14 +1,15 @@
-//! The verdict on one run of a program, and the search for a simpler input with the same verdict.
+//! The verdict on one run of a process.
 
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Result, bail};
-use bestpath_contest::grade::{AnswerKey, Grade, Mark};
+use anyhow::Result;
+use bestpath_contest::grade::AnswerKey;
 use bestpath_contest::input::Input;
+pub use bestpath_contest::judge::Verdict;
+use bestpath_contest::judge::{self, Judge, Rejection, Runner, Trial};
 use bestpath_contest::language::Language;
 use bestpath_contest::say;
-use bestpath_contest::shrink::shrink;
 
 use super::clock::Clock;
 use super::launch::{Limits, Program, Run};
@@ -16,132 +17,89 @@ use super::report::printable;
 use crate::contest::problem::Contest;
 
 const SHRINK_TIME: Duration = Duration::from_secs(10);
+const HINT_TIME: Duration = Duration::from_secs(6);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Accepted,
-    WrongAnswer,
-    TimeLimit,
-    MemoryLimit,
-    Crash,
-    CompileError,
+pub type TestResult = judge::TestResult<Run>;
+
+/// Runs a program as a process, under its limits.
+pub struct ProcessRunner<'a> {
+    contest: &'a Contest,
+    program: &'a Program,
 }
 
-/// An input with its text and its right answer.
-pub struct Trial {
-    input: Input,
-    text: String,
-    key: AnswerKey,
-}
-
-impl Trial {
-    pub fn new(contest: &Contest, input: Input) -> Result<Self> {
-        Ok(Self { text: input.to_text(&contest.spec)?, key: contest.key(&input)?, input })
+pub fn judge_of<'a>(contest: &'a Contest, program: &'a Program) -> Judge<'a, ProcessRunner<'a>> {
+    Judge {
+        spec: &contest.spec,
+        language: contest.language,
+        runner: ProcessRunner { contest, program },
+        shrink_time: SHRINK_TIME,
+        hint_time: HINT_TIME,
     }
 }
 
-/// A run of a program on one input, with its verdict.
-pub struct TestResult {
-    pub input: Input,
-    pub run: Run,
-    pub verdict: Verdict,
-    pub grade: Grade,
+pub fn trial(contest: &Contest, input: Input) -> Result<Trial> {
+    Trial::new(&contest.spec, contest.key(&input)?, input)
 }
 
-impl TestResult {
-    pub fn run(contest: &Contest, program: &Program, trial: &Trial) -> Result<Self> {
-        let (run, limits, language) =
-            (program.run(|file| file.write_all(trial.text.as_bytes()))?, program.limits, contest.language);
-        let failed = |verdict, reason| (verdict, Grade::new(Mark::Wrong, reason));
-        let (is_built_here, seconds, most_output) =
-            (program.folder.is_some(), limits.time.as_secs_f64(), limits.output_bytes >> 20);
-        // A program that is stopped at a limit also looks like a crash, so the limits are checked first.
-        let (verdict, grade) = if let Some(limit) = limits.megabytes
-            && limits.is_over_memory(run.usage.peak_bytes)
-        {
-            failed(
-                Verdict::MemoryLimit,
-                say!(language, "it used more than {limit} MB", "메모리를 {limit} MB보다 많이 썼습니다"),
-            )
-        } else if run.stdout.len() as u64 > limits.output_bytes {
-            failed(
-                Verdict::WrongAnswer,
-                say!(language, "it printed more than {most_output} MB", "출력이 {most_output} MB보다 깁니다"),
-            )
-        } else if run.usage.time >= limits.time {
-            failed(
-                Verdict::TimeLimit,
-                say!(
-                    language,
-                    "it was still running after {seconds} s",
-                    "{seconds}초가 지나도 끝나지 않았습니다"
-                ),
-            )
-        } else if run.failure.is_some() && is_built_here && run.stderr.contains("OutOfMemoryError") {
-            failed(
-                Verdict::MemoryLimit,
-                say!(
-                    language,
-                    "it filled the heap that the problem's limit allows",
-                    "문제의 제한이 허용하는 힙을 다 썼습니다"
-                ),
-            )
-        } else if let Some(failure) = &run.failure {
-            failed(
-                Verdict::Crash,
-                sanitizer_finding(&run.stderr, language)
-                    .unwrap_or_else(|| failure[language as usize].clone()),
-            )
-        } else {
-            let grade = trial.key.grade(&contest.spec, &run.stdout, language)?;
-            match (grade.mark, trial.input.size()) {
-                (Mark::Right, _) => (Verdict::Accepted, grade),
-                (Mark::Undecided, (rows, cols)) => {
-                    bail!("no verdict on a {rows}x{cols} input: {}", grade.reason)
-                }
-                _ => (Verdict::WrongAnswer, grade),
-            }
-        };
-        Ok(Self { input: trial.input.clone(), run, verdict, grade })
+pub fn test(contest: &Contest, program: &Program, trial: &Trial) -> Result<TestResult> {
+    pollster::block_on(judge_of(contest, program).test(trial, None))
+}
+
+impl judge::Run for Run {
+    fn output(&self) -> &[u8] {
+        &self.stdout
     }
 
-    /// A simpler input with the same verdict, if one is found in time. `slowest` is the longest run that passed.
-    pub fn shrink(&self, contest: &Contest, program: &Program, slowest: Duration) -> Result<Option<Self>> {
-        // Waiting out the whole limit on each try would allow two tries. So a run that is far slower than
-        // any that passed counts as a hang, and only the final input gets the whole limit.
-        let hangs = self.verdict == Verdict::TimeLimit;
-        let (mut timeout, mut budget) = (program.limits.time, SHRINK_TIME);
-        if hangs {
-            timeout = timeout.min(Duration::from_millis(200).max(4 * slowest));
-            budget = budget.saturating_sub(program.limits.time);
-        }
-        let (started, mut smallest) = (Instant::now(), None);
-        // The search ends with `Err(None)` when its time is up.
-        let search = shrink(&contest.spec, self.input.clone(), |input| {
-            let time_left = budget.saturating_sub(started.elapsed());
-            if time_left < if hangs { timeout } else { Duration::from_millis(1) } {
-                return Err(None);
-            }
-            let limits = Limits { time: timeout.min(time_left), clock: Clock::Wall, ..program.limits };
-            let result = Self::run(
-                contest,
-                &Program { limits, ..program.clone() },
-                &Trial::new(contest, input.clone())?,
-            )?;
-            let fails = result.verdict == self.verdict;
-            if fails {
-                smallest = Some(result);
-            }
-            Ok(fails)
-        });
-        if let Err(Some(error)) = search {
-            return Err(error);
-        }
-        if let Some(result) = smallest.take_if(|_| hangs) {
-            smallest = Some(Self::run(contest, program, &Trial::new(contest, result.input)?)?)
-                .filter(|again| again.verdict == self.verdict);
-        }
-        Ok(smallest)
+    fn time(&self) -> Duration {
+        self.usage.time
+    }
+}
+
+impl Runner for ProcessRunner<'_> {
+    type Run = Run;
+
+    fn time_limit(&self) -> Duration {
+        self.program.limits.time
+    }
+
+    fn key(&self, input: &Input) -> Result<AnswerKey> {
+        self.contest.key(input)
+    }
+
+    async fn run(&self, input: &str, timeout: Option<Duration>) -> Result<(Run, Option<Rejection>)> {
+        let usual = self.program.limits;
+        let limits = timeout.map_or(usual, |time| Limits { time, clock: Clock::Wall, ..usual });
+        let program = Program { limits, ..self.program.clone() };
+        let run = program.run(|file| file.write_all(input.as_bytes()))?;
+        let rejection = rejection(&program, &run, self.contest.language);
+        Ok((run, rejection))
+    }
+}
+
+/// Why a run fails, whatever it has printed.
+fn rejection(program: &Program, run: &Run, language: Language) -> Option<Rejection> {
+    let (limits, is_built_here) = (program.limits, program.folder.is_some());
+    // A program that is stopped at a limit also looks like a crash, so the limits are checked first.
+    if let Some(limit) = limits.megabytes
+        && limits.is_over_memory(run.usage.peak_bytes)
+    {
+        let reason = say!(language, "it used more than {limit} MB", "메모리를 {limit} MB보다 많이 썼습니다");
+        Some(Rejection { verdict: Verdict::MemoryLimit, reason })
+    } else if run.stdout.len() as u64 > limits.output_bytes {
+        Some(Rejection::too_much_output(limits.output_bytes, language))
+    } else if run.usage.time >= limits.time {
+        Some(Rejection::too_slow(limits.time, language))
+    } else if run.failure.is_some() && is_built_here && run.stderr.contains("OutOfMemoryError") {
+        let reason = say!(
+            language,
+            "it filled the heap that the problem's limit allows",
+            "문제의 제한이 허용하는 힙을 다 썼습니다"
+        );
+        Some(Rejection { verdict: Verdict::MemoryLimit, reason })
+    } else {
+        let failure = &run.failure.as_ref()?[language as usize];
+        let reason = sanitizer_finding(&run.stderr, language).unwrap_or_else(|| failure.clone());
+        Some(Rejection { verdict: Verdict::Crash, reason })
     }
 }
 
@@ -164,17 +122,4 @@ fn sanitizer_finding(stderr: &str, language: Language) -> Option<String> {
         "a sanitizer stopped it{place}: {finding}",
         "새니타이저가 오류를 찾았습니다{place}: {finding}"
     ))
-}
-
-impl Verdict {
-    pub fn name(self, language: Language) -> String {
-        match self {
-            Self::Accepted => say!(language, "accepted", "정답"),
-            Self::WrongAnswer => say!(language, "wrong answer", "오답"),
-            Self::TimeLimit => say!(language, "time limit", "시간 초과"),
-            Self::MemoryLimit => say!(language, "memory limit", "메모리 초과"),
-            Self::Crash => say!(language, "crash", "런타임 오류"),
-            Self::CompileError => say!(language, "compile error", "컴파일 오류"),
-        }
-    }
 }
