@@ -1,11 +1,11 @@
-/** Puts the page, its worker and the solver into one file. */
+/** Puts the page, its workers and the solver into one file. */
 
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
-const MAX_BYTES = 3_000_000;
+const MAX_BYTES = 3_500_000;
 const SOLVER = "../target/wasm/wasm32-unknown-unknown/web/bestpath_web.wasm";
 
 function bundle(entry: string, constants: Record<string, string> = {}): string {
@@ -23,17 +23,27 @@ function bundle(entry: string, constants: Record<string, string> = {}): string {
   return buildSync({ ...options, entryPoints: [entry], write: false }).outputFiles[0]?.text ?? "";
 }
 
+function packed(id: string, content: string | Buffer): string {
+  return `<script type="text/plain" id="${id}">${gzipSync(content, { level: 9 }).toString("base64")}</script>`;
+}
+
+const frame = bundle("src/judge/frame.ts");
 const script = bundle("src/main.tsx", {
   WORKER: bundle("src/worker.ts"),
-  SOLVER: gzipSync(readFileSync(SOLVER), { level: 9 }).toString("base64"),
+  FRAME: frame,
+  RUNTIME: bundle("src/judge/runtime.ts"),
 });
-// This Content Security Policy makes the browser block every request and every other script.
-const hash = createHash("sha256").update(script).digest("base64");
-const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:`;
+const loader = bundle("src/loader.ts");
+// This Content Security Policy makes the browser block every request and every other script. The judge's frame inherits it.
+const hashes = [loader, script, frame].map(
+  (code) => `'sha256-${createHash("sha256").update(code).digest("base64")}'`,
+);
+const policy = `default-src 'none'; script-src ${hashes.join(" ")} 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:`;
 const parts: Record<string, string> = {
   policy,
   style: `<style>${bundle("src/style.css")}</style>`,
-  script: `<script type="module">${script}</script>`,
+  script: packed("script", script) + packed("solver", readFileSync(SOLVER)),
+  loader: `<script type="module">${loader}</script>`,
 };
 const page = readFileSync("src/page.html", "utf8").replace(
   /@@(\w+)/g,

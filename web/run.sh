@@ -2,7 +2,8 @@
 # Builds the page into web/dist/index.html. It needs Rust and Node.js 20 or later.
 #   web/run.sh        builds and serves it
 #   web/run.sh build  builds it
-#   web/run.sh test   lints, builds and tests it, in the Chromium that $CHROMIUM or the path has
+#   web/run.sh test   lints, builds and tests it in Chromium and Firefox, which $CHROMIUM and $FIREFOX or the path have
+#                     (BROWSERS=firefox picks one)
 #   web/run.sh bench  builds it, and times it against the command
 set -eu
 cd "$(dirname "$0")/.."

@@ -1,10 +1,10 @@
 /** Sends requests to the solver, which runs in a web worker. */
 
+import { Refusal } from "./faults";
 import type { Bytes, Grid, Operations, Reply, Request } from "./protocol";
-import { fromBase64, inflate } from "./transfer";
+import { unpackElement } from "./transfer";
 
 declare const WORKER: string;
-declare const SOLVER: string;
 
 export type Answer<Op extends keyof Operations> = [Operations[Op][1], Bytes];
 
@@ -19,7 +19,7 @@ const script = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" 
 let module: WebAssembly.Module;
 
 export async function compileSolver(): Promise<void> {
-  module = await WebAssembly.compile(await inflate(fromBase64(SOLVER), "gzip"));
+  module = await WebAssembly.compile(await unpackElement("solver"));
 }
 
 export class SolverClient {
@@ -38,11 +38,15 @@ export class SolverClient {
     return new Promise((resolve, reject) => {
       const receive = (reply: Reply): void => {
         const value = JSON.parse(reply.json);
-        if (value?.error) reject(new Error(value.error));
+        if (value?.fault) reject(new Refusal(value.fault));
         else (reply.isLast ? resolve : onProgress)?.([value, reply.bytes]);
       };
       this.#pending.push({ receive, reject });
     });
+  }
+
+  get isBusy(): boolean {
+    return this.#pending.length > 0;
   }
 
   /** Sends the grid that later requests refer to, unless the worker has it already. */
@@ -73,7 +77,8 @@ export class SolverClient {
     };
     worker.onerror = (event): void => {
       event.preventDefault();
-      this.stop(new Error(`this is more than the page can hold (${event.message}); use the command`));
+      // The solver stops like this only where an allocation that it does not check has failed.
+      this.stop(new Refusal({ kind: "outOfMemory" }));
     };
     worker.postMessage(module);
     return worker;
@@ -82,7 +87,3 @@ export class SolverClient {
 
 /** A separate worker for short jobs, so that they do not wait for a search. */
 export const quickSolver = new SolverClient();
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

@@ -19,6 +19,11 @@ export function inflate(bytes: Bytes, format: CompressionFormat): Promise<Bytes>
   return pipe(bytes, new DecompressionStream(format));
 }
 
+/** The content that the build has put into the element with this id, compressed and in base64. */
+export function unpackElement(id: "script" | "solver"): Promise<Bytes> {
+  return inflate(fromBase64(document.getElementById(id)?.textContent ?? ""), "gzip");
+}
+
 export function deflate(text: string): Promise<Bytes> {
   return pipe(text, new CompressionStream("deflate"));
 }

@@ -1,18 +1,10 @@
-/** The language switch, and the controls and input helpers that both tabs use. */
+/** The controls that both tabs use. */
 
-import { type ComponentChildren, createContext, type VNode } from "preact";
-import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
-import type { Cell } from "./protocol";
-
-export const IsKorean = createContext(false);
-
-export type Translate = (english: string, korean: string) => string;
-
-/** Picks a text by the language. Both are written at each call, so that they are edited together. */
-export function useTranslate(): Translate {
-  const isKorean = useContext(IsKorean);
-  return (english, korean) => (isKorean ? korean : english);
-}
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { describeFault } from "./faults";
+import { useTranslate } from "./language";
+import type { Fault } from "./protocol";
 
 const ICONS = {
   logo: "M4 4v10h8V8h8v12",
@@ -24,6 +16,7 @@ const ICONS = {
   pause: "M8 5v14M16 5v14",
   undo: "M9 4L4 9l5 5M4 9h10a5 5 0 010 11h-3",
   redo: "M15 4l5 5-5 5M20 9H10a5 5 0 000 11h3",
+  down: "M5 9l7 7 7-7",
   plus: "M5 12h14M12 5v14",
   minus: "M5 12h14",
   fit: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
@@ -97,10 +90,51 @@ export function Select<T extends string>({ label, value, options, onChange }: Ch
 
 export function ErrorMessage({ children }: { children: ComponentChildren }): VNode | null {
   return children ? (
-    <p class="error" role="alert">
+    <div class="error" role="alert">
       {children}
-    </p>
+    </div>
   ) : null;
+}
+
+interface FaultProps {
+  fault: Fault | undefined;
+  /** The name of the file that the fault is about. */
+  file?: string;
+  /** Buttons that fix the fault. */
+  children?: ComponentChildren;
+}
+
+export function FaultMessage({ fault, file, children }: FaultProps): VNode | null {
+  const t = useTranslate();
+  if (!fault) return null;
+  return (
+    <ErrorMessage>
+      <p>{`${file ? `${file}: ` : ""}${t(...describeFault(fault))}`}</p>
+      <div class="row fixes">{children}</div>
+      {(fault.kind === "other" || fault.kind === "unreadable") && (
+        <details>
+          <summary>{t("Details", "자세한 내용(영어)")}</summary>
+          <p lang="en">{fault.text}</p>
+        </details>
+      )}
+    </ErrorMessage>
+  );
+}
+
+/** More than this would make the page slow. */
+const MAX_CHARACTERS = 20_000;
+
+/** Shows a text in a box that scrolls, and says so if it is too long to show whole. */
+export function LongText({ label, text }: { label: string; text: string }): VNode {
+  const [t, rest] = [useTranslate(), text.trimEnd().length - MAX_CHARACTERS];
+  return (
+    <>
+      <output class="text" aria-label={label} aria-live="off">
+        {text.trimEnd().slice(0, MAX_CHARACTERS)}
+      </output>
+      {rest > 0 && <p class="quiet">{t(`… and ${rest} more characters`, `… ${rest}자 생략`)}</p>}
+    </>
+  );
 }
 
 /** If the browser refuses the clipboard, the text is shown to be copied by hand. */
@@ -128,35 +162,4 @@ export function CopyButton({
     }
   };
   return <Button label={done ? t("✓ Copied", "✓ 복사함") : label} onClick={copy} />;
-}
-
-/** Listens for keys anywhere on the page. */
-export function useKeyDown(listener: (event: KeyboardEvent) => void): void {
-  useLayoutEffect(() => {
-    addEventListener("keydown", listener);
-    return () => removeEventListener("keydown", listener);
-  }, [listener]);
-}
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.max(low, Math.min(high, value));
-}
-
-const ARROWS: Record<string, [number, number]> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
-
-/** Moves a cursor by an arrow key, ten cells with Shift. Returns null for any other key. */
-export function moveCursor(
-  [row, col]: Cell,
-  event: KeyboardEvent,
-  { rows, cols }: { rows: number; cols: number },
-): Cell | null {
-  const step = ARROWS[event.key];
-  const go = (at: number, by: number, side: number): number =>
-    clamp(at + by * (event.shiftKey ? 10 : 1), 0, side - 1);
-  return step ? [go(row, step[0], rows), go(col, step[1], cols)] : null;
 }

@@ -55,7 +55,7 @@ const browser = await launch();
 const folder = mkdtempSync(`${tmpdir()}/bestpath-`);
 await visit(browser, async (page) => {
   await press(page, "Play");
-  await page.getByLabel("Moves").selectOption("8");
+  await page.getByLabel("Moves", { exact: true }).selectOption("8");
   await open(page, "small.npy", terrain(200));
   await total(page);
   const strokes = [];

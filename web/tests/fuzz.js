@@ -1,5 +1,5 @@
 /**
- * Mutates links for SECONDS. Each must be refused with one of the page's messages, or give a problem that is
+ * Mutates links for SECONDS. Each must be refused as broken or as newer, or give a problem that is
  * unchanged by encoding and decoding it again.
  *
  *   node tests/fuzz.js [SECONDS]
@@ -25,6 +25,18 @@ const VALID = {
   start: "0,0",
   end: "bottom",
 };
+const { rows, cols, values } = VALID;
+const RULES = {
+  goal: "min",
+  moves: "4",
+  cost: "steps",
+  start: [[0, 0]],
+  end: "any",
+  keys: [[[[1, 0]], [[1, 1]]]],
+  breaks: 1,
+  longest_run: 2,
+  cut_corners: false,
+};
 const NUMBERS = [0, 1, 2, 4, -1, 0.5, 1e308, 40_000];
 const TEXTS = ["", "4", "abcd", "1,1", "-1,0", "0,9", "1e0,0", " 0,0", "0,0,0", "top", "min", "__proto__"];
 const OTHERS = [
@@ -34,6 +46,7 @@ const OTHERS = [
   {},
   { length: 4 },
   [1],
+  [[0, 2]],
   ["max"],
   [[1], 2, 3, 4],
   ["1", 2, 3, 4],
@@ -53,27 +66,28 @@ function garble(text) {
 }
 
 function link() {
-  const fields = { ...VALID };
+  const [version, rules] = [1 + randomBelow(2), { ...RULES }];
+  const fields = version === 1 ? { ...VALID } : { rows, cols, values, rules };
   for (let left = randomBelow(4); left > 0; left--) {
-    fields[pick(Object.keys(VALID))] = pick(pick([NUMBERS, TEXTS, OTHERS]));
+    const part = version === 1 ? fields : pick([fields, rules]);
+    part[pick(Object.keys(part))] = pick(pick([NUMBERS, TEXTS, OTHERS]));
   }
   const json = randomBelow(3) ? JSON.stringify(fields) : garble(JSON.stringify(fields));
-  const hash = `#v1=${deflateSync(json).toString("base64url")}`;
+  const hash = `#v${version}=${deflateSync(json).toString("base64url")}`;
   return randomBelow(8) ? hash : garble(hash);
 }
 
-const say = (english) => english;
 const end = Date.now() + 1000 * Number(process.argv[2] ?? 60);
 let [tried, accepted] = [0, 0];
 for (; Date.now() < end; tried++) {
   const hash = link();
-  const problem = await decode(hash, say).catch((error) =>
-    assert.match(error.message, /^This link is/, hash),
+  const problem = await decode(hash).catch((error) =>
+    assert.match(error.fault?.kind, /^(broken|newer)Link$/, hash),
   );
   if (!problem) continue;
   accepted++;
   assert.equal(problem.grid.values.length, problem.grid.rows * problem.grid.cols, hash);
-  const again = await decode(await encode(problem), say);
+  const again = await decode(await encode(problem));
   assert.equal(JSON.stringify(again), JSON.stringify(problem), hash);
 }
 assert.ok(accepted > 0 && accepted < tried);

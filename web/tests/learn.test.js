@@ -1,44 +1,118 @@
+/** The Learn tab's course, lessons and drawn paths. */
+
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { copied, launch, press, shell, shows, stored, visit } from "./page.js";
+import {
+  button,
+  copied,
+  follow,
+  hold,
+  launch,
+  PAGE,
+  press,
+  settled,
+  shell,
+  shows,
+  stored,
+  visit,
+} from "./page.js";
 
 const browser = await launch();
 after(() => browser.close());
 
-async function choose(page, problem, words) {
-  await page.getByRole("button", { name: problem }).click();
-  await shows(page, ".statement", words);
+const PHONE = { viewport: { width: 320, height: 568 } };
+
+function learn(problem, work, options) {
+  const begin = async (page) => {
+    await settled(page);
+    await work(page);
+  };
+  return visit(browser, begin, { hash: `#learn=${problem}`, ...options });
 }
 
-test("each lesson plays to the command's answer", () =>
-  visit(browser, async (page) => {
-    for (const [problem, words] of [
-      ["robot", "down, left or right"],
-      ["coaster", "up, down"],
-      ["descent", "down-left"],
-    ]) {
-      await choose(page, problem, words);
-      for (const size of ["4x3", "5x3", "60x3"]) {
-        const input = shell(`bestpath gen ${problem} --size ${size}`);
-        const answer = shell(`bestpath answer ${problem}`, { input });
-        await page.getByRole("textbox").fill(input);
-        await shows(page, "output", answer.trim());
+async function enter(page, text) {
+  await page.getByRole("textbox").fill(text);
+  await settled(page);
+}
+
+/** Clicks cells of the path's table, whose grid has `cols` columns. */
+async function pick(page, cols, ...cells) {
+  for (const [row, col] of cells) {
+    await page
+      .locator("[role=application] .cell")
+      .nth(row * cols + col)
+      .click({ force: true });
+    await settled(page);
+  }
+}
+
+function sentence(page) {
+  return page.locator(".sentence").textContent();
+}
+
+test("every problem of the command has a link and a lesson that ends in its answer, in both languages", () =>
+  learn("14430", async (page) => {
+    const problems = JSON.parse(shell("bestpath list --format json"));
+    await page.locator(".current").click();
+    const links = await page.locator(".topics a").evaluateAll((all) => all.map((link) => link.hash));
+    assert.deepEqual(
+      links,
+      problems.map(({ id }) => `#learn=${id}`),
+    );
+    assert.equal(await copied(page, "Copy this problem's link"), `${PAGE}#learn=14430`);
+    await page.getByRole("link", { name: "Sweets on the way" }).click();
+    await shows(page, ".current", "Problem 2 of");
+
+    for (const isKorean of [false, true]) {
+      for (const { id, name } of problems) {
+        await follow(page, `#learn=${id}`);
+        await settled(page);
+        const shown = await page.evaluate(async () => {
+          document.querySelectorAll(".player button")[4].click();
+          await new Promise((resume) => setTimeout(resume));
+          const texts = [".current b", "output", ".sentence", ".story"].map(
+            (part) => document.querySelector(part).textContent,
+          );
+          return [...texts, document.querySelector("textarea").value];
+        });
+        const [title, answer, last, story, input] = shown;
+        if (isKorean) {
+          for (const text of [last, story]) assert.match(text, /[가-힣]/, id);
+          continue;
+        }
+        assert.deepEqual([title, answer], [name, shell(`bestpath answer ${id}`, { input }).trim()]);
+        const expected =
+          { coaster: "95", descent: "24", 4485: "10", 14940: "the table" }[id] ?? answer.split("\n")[0];
+        assert.ok(last.includes(expected), `${id}: ${last}`);
       }
-      await shows(page, ".sentence", "60 x 3 input is solved");
-      await press(page, "Sample");
-      await press(page, "Last step");
-      const answer = shell(`bestpath answer ${problem}`, {
-        input: await page.getByRole("textbox").inputValue(),
-      });
-      assert.equal(await copied(page, "Copy the answer"), answer);
-      await shows(page, ".sentence", problem === "coaster" ? "total 95" : answer.trim().split(" ")[0]);
+      await press(page, isKorean ? "EN" : "한국어");
     }
   }));
 
+test("a search shows its queue, its layers side by side, and a key to its colours", () =>
+  learn("2206", async (page) => {
+    await press(page, "Step on");
+    assert.deepEqual(await page.locator("figcaption").allTextContents(), [
+      "grid",
+      "walls broken: 0",
+      "walls broken: 1",
+    ]);
+    const queue = await page.locator(".queue li").allTextContents();
+    assert.deepEqual(queue.sort(), ["0,1: 2walls broken: 1", "1,0: 2walls broken: 0"]);
+    assert.equal(await page.locator(".cell.queued").count(), 2);
+    const key = ["start", "end", "wall", "worked out now", "looked at now", "in the queue", "best path"];
+    assert.deepEqual(await page.locator(".key li").allTextContents(), key);
+
+    await follow(page, "#learn=aoc-2023-17b");
+    await settled(page);
+    assert.equal(await page.locator("figure").count(), 2);
+    await page.getByLabel(/^Show all \d+ layers/).check();
+    assert.ok((await page.locator("figure").count()) > 10);
+  }));
+
 test("steps go back and forth, and a reload keeps the place", () =>
-  visit(browser, async (page) => {
-    await page.getByRole("textbox").fill("3\n1 2 3\n4 5 6\n4 9 0\n");
-    await shows(page, "output", "18 6");
+  learn("descent", async (page) => {
+    await enter(page, "3\n1 2 3\n4 5 6\n4 9 0\n");
     await press(page, "Play the steps");
     await press(page, "Pause");
     await page.getByRole("slider").fill("1");
@@ -51,7 +125,7 @@ test("steps go back and forth, and a reload keeps the place", () =>
     await press(page, "Step on");
     await press(page, "한국어");
     await shows(page, ".sentence", "최대 점수 3에 5만큼 더하면 8");
-    await stored(page, "bestpath-learn-1", (work) => work.descent?.step === 2);
+    await stored(page, "bestpath-learn-2", ({ progress }) => progress.descent?.step === 2);
     await stored(page, "bestpath-settings-1", (settings) => settings.korean);
     await page.reload();
     await shows(page, ".sentence", "최대 점수 3에 5만큼 더하면 8");
@@ -59,41 +133,157 @@ test("steps go back and forth, and a reload keeps the place", () =>
     await shows(page, ".sentence", "최대 점수 2에 4만큼");
   }));
 
-test("bad input gets the reader's message, as text, and keeps the lesson", () =>
-  visit(browser, async (page) => {
-    await shows(page, "output", "24 5");
-    await page.getByRole("textbox").fill("1\n1 <img> 3");
-    await shows(page, ".error", 'line 2: "<img>" is not an integer');
-    await page.getByRole("textbox").fill("4294967297\n1 2 3");
-    await shows(page, ".error", "too large");
-    assert.equal((await page.locator("output").textContent()).trim(), "24 5");
+test("the active cell stays in view on a phone, and nothing covers it", () =>
+  learn(
+    "robot",
+    async (page) => {
+      await enter(page, shell("bestpath gen robot --size 20x12"));
+      for (const step of [3, 200, 450, 40]) {
+        await page.getByRole("slider").fill(String(step));
+        await press(page, "Step on");
+        const isOnTop = await page.locator(".cell.active").evaluate((cell) => {
+          const { x, y, width, height } = cell.getBoundingClientRect();
+          return cell.ownerSVGElement.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        });
+        assert.ok(isOnTop, `step ${step}`);
+      }
+    },
+    PHONE,
+  ));
+
+test("nothing is wider than a phone, in either language", () =>
+  learn(
+    "1194",
+    async (page) => {
+      for (const names of [
+        ["Draw a path", "Write JavaScript", "Play", "한국어"],
+        ["배우기", "직접 그리기", "풀이 보기"],
+      ]) {
+        for (const name of names) {
+          await press(page, name);
+          await settled(page);
+          const overflow = await page.evaluate(() => {
+            const { scrollWidth, clientWidth } = document.documentElement;
+            const header = document.querySelector("header");
+            return [scrollWidth - clientWidth, header.scrollWidth - header.clientWidth];
+          });
+          assert.deepEqual(overflow, [0, 0], name);
+        }
+      }
+    },
+    PHONE,
+  ));
+
+test("an illegal step is marked, and the rule that it breaks is named", () =>
+  learn("robot", async (page) => {
+    await press(page, "Draw a path");
+    assert.deepEqual(await page.locator(".badge").allTextContents(), ["S", "E"]);
+    await pick(page, 4, [1, 1]);
+    assert.match(await sentence(page), /1,1: A path cannot start there/);
+    await pick(page, 4, [0, 0], [1, 0], [1, 1], [0, 1]);
+    assert.match(await sentence(page), /0,1: That is not one of the moves.*18 so far/);
+    assert.match(await page.locator(".cell").nth(1).getAttribute("class"), /barred/);
+    await pick(page, 4, [1, 0]);
+    assert.match(await sentence(page), /1,0: .*may not visit a cell twice/);
     await press(page, "한국어");
-    await shows(page, ".statement", "격자");
-    assert.equal(await page.getByRole("textbox").inputValue(), "4294967297\n1 2 3");
+    await shows(page, ".sentence", "이미 지난 칸");
+    await press(page, "1,0 칸으로 되돌리기");
+    await shows(page, ".sentence", /^지금까지 10점/);
+    await press(page, "EN");
+
+    await follow(page, "#learn=1194");
+    await settled(page);
+    await pick(page, 5, [2, 2], [1, 2]);
+    assert.match(await sentence(page), /door is locked/);
+    await pick(page, 5, [2, 1], [2, 0], [1, 0], [0, 0], [1, 0], [2, 0], [2, 1], [2, 2], [1, 2]);
+    assert.match(await sentence(page), /^9 so far/);
   }));
 
-test("a path is drawn by keys or by touch, and scored", () =>
-  visit(
-    browser,
-    async (page) => {
-      await choose(page, "robot", "down, left or right");
-      await page.getByRole("textbox").fill("2 2\n1 2\n3 4\n");
-      await shows(page, "output", /^8/);
-      await press(page, "Draw a path");
-      const tap = async (index) => {
-        await page.getByRole("application").evaluate((table) => table.scrollIntoView());
-        const { x, y } = await page.locator(".cell").nth(index).boundingBox();
-        await page.touchscreen.tap(x + 20, y + 20);
-      };
-      await tap(3);
-      await shows(page, ".sentence", "cannot start there");
-      for (const index of [0, 1, 3]) await tap(index);
-      await shows(page, ".sentence", "7. The best total is 8.");
-      await page.getByRole("application").focus();
-      for (const key of ["ArrowUp", "ArrowLeft", "Space", "ArrowDown", "Space", "ArrowRight", "Enter"])
-        await page.keyboard.press(key);
-      await shows(page, ".sentence", "✓ 8");
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-    },
-    { hasTouch: true, viewport: { width: 360, height: 740 } },
-  ));
+test("a drawn path stops at the end, knows when it is stuck, and states its shortfall", () =>
+  learn("coaster", async (page) => {
+    await press(page, "Draw a path");
+    await pick(page, 4, [0, 0], [1, 0], [1, 1], [1, 2], [0, 2], [0, 1]);
+    assert.match(await sentence(page), /can no longer finish/);
+    await press(page, "Clear");
+    await pick(page, 4, [0, 0], [0, 1], [0, 2], [0, 3], [1, 3], [2, 3], [3, 3], [3, 2]);
+    assert.match(
+      await sentence(page),
+      /3,2: The path has reached its end.* 42\. A path with 95 exists, so this is 53 short/,
+    );
+  }));
+
+test("a path is drawn by keys or by a drag, and white space in the input does not erase it", () =>
+  learn("robot", async (page) => {
+    await enter(page, "2 2\n1 2\n3 4\n");
+    await press(page, "Draw a path");
+    await page.getByRole("application").focus();
+    for (const key of ["Space", "ArrowDown", "Space", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+    await shows(page, ".sentence", "✓ 8");
+    await press(page, "Clear");
+    for (const index of [0, 1, 3]) {
+      await page.locator(".cell").nth(index).hover({ force: true });
+      if (index === 0) await page.mouse.down();
+    }
+    await page.mouse.up();
+    await shows(page, ".sentence", "7. A path with 8 exists");
+    for (const text of ["2 2\n1 2\n3 4\n ", "2 2\n1 2\n3", "2\u00a02\n1\u00a02\u200b\n3\u20034\n"])
+      await enter(page, text);
+    assert.equal(await page.locator(".error").count(), 0);
+    assert.match(await sentence(page), /^7\. /);
+  }));
+
+test("the sample and a random grid leave a way back to the learner's input and path", () =>
+  learn("robot", async (page) => {
+    await enter(page, "1 2\n5 6\n");
+    await press(page, "Draw a path");
+    await pick(page, 2, [0, 0]);
+    await press(page, "Sample");
+    const sample = await page.getByRole("textbox").inputValue();
+    await press(page, "Random grid");
+    await page.waitForFunction((sample) => document.querySelector("textarea").value !== sample, sample);
+    await stored(page, "bestpath-learn-2", ({ progress }) => progress.robot?.replaced);
+    await page.reload();
+    await press(page, "Back to my input");
+    assert.equal(await page.getByRole("textbox").inputValue(), "1 2\n5 6\n");
+    await shows(page, ".sentence", "5 so far");
+  }));
+
+test("a long answer is shown whole, or says how much is left out", () =>
+  learn("coaster", async (page) => {
+    const answerTo = async (size) => {
+      const input = shell(`bestpath gen coaster --size ${size} --kind lowest`);
+      await enter(page, input);
+      return shell("bestpath answer coaster", { input });
+    };
+    const answer = await answerTo("31x31");
+    assert.equal(await page.locator("output").textContent(), answer.trim());
+    await shows(page, ".sentence", "31 x 31 input is solved");
+    const longer = await answerTo("151x151");
+    await shows(page, ".answer", "… and 2800 more characters");
+    assert.equal(await copied(page, "Copy the answer"), longer);
+  }));
+
+test("an old answer never stands beside a new input unmarked", () =>
+  learn("descent", async (page) => {
+    const release = await hold(page, "lesson");
+    await page.getByRole("textbox").fill("1\n1 2 3\n");
+    await press(page, "한국어");
+    assert.equal(await page.locator("output").textContent(), "… 푸는 중");
+    await release();
+    await shows(page, "output", /^3 1$/);
+
+    await enter(page, "1\n1 <img> 3");
+    assert.equal(await page.locator(".error").textContent(), '2번째 줄: 정수가 아닙니다: "<img>"');
+    await press(page, "EN");
+    await shows(page, ".error", 'line 2: "<img>" is not an integer');
+    await shows(page, ".answer", "Old answer, to the last valid input3 1");
+    assert.equal(await button(page, "Copy the answer").count(), 0);
+    await shows(page, ".notice", "the last valid input");
+  }));
+
+test("an input that the solver refuses is explained in Korean too", () =>
+  learn("robot", async (page) => {
+    await press(page, "한국어");
+    await enter(page, `1 2\n${"9223372036854775807 ".repeat(2)}`);
+    assert.doesNotMatch(await page.locator(".error").textContent(), /[a-z]/);
+  }));

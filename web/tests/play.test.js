@@ -1,70 +1,100 @@
+/** The Play tab's rules and results. */
+
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { after, test } from "node:test";
-import { deflateSync } from "node:zlib";
-import { copied, launch, open, PAGE, press, ROOT, shell, shows, stored, total, visit } from "./page.js";
+import { writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { agrees, folder, load, play, pointOf, rule, run, SMALL, setRule, stroke } from "./board.js";
+import { button, copied, hold, open, press, ROOT, saved, shows, stored, total } from "./page.js";
 
-const browser = await launch();
-const folder = mkdtempSync(`${tmpdir()}/bestpath-`);
-after(() => browser.close());
-after(() => rmSync(folder, { recursive: true }));
-
-const PYTHON = `${ROOT}.venv/bin/python`;
-const SMALL = "1,9,1\n1,9,1\n1,1,1\n";
-// Links of version 1 must always open.
-const STORED_LINK =
-  "#v1=eJwljDsOgCAQRO8y9RZqqGg9hrEgSpRkgYSfhfHuLtq9zMybGyleGXoibJF_aIarFVxGCpWZJlIr4YiGoeFdAMHH1hdQ6F4ugptl8QmlpjB_kVzlYlIvBxqksmEXTu44C54X5LYkzQ";
-
-function play(work, options) {
-  const begin = async (page) => {
-    await press(page, "Play");
-    await work(page);
-  };
-  return visit(browser, begin, options);
-}
-
-async function small(page) {
-  await press(page, "Numbers");
-  await open(page, "small.csv", SMALL);
-  assert.equal(await total(page), "5");
-}
-
-/** Runs the copied command, and compares its total. */
-async function agrees(page) {
-  const own = await total(page);
-  const command = (await copied(page, "Command")).replace("solve", "solve --format=total");
-  writeFileSync(`${folder}/run.sh`, command);
-  assert.equal(Number(shell("sh run.sh", { cwd: folder })), Number(own), command.slice(0, 200));
-}
-
-async function saved(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-  await download.saveAs(`${folder}/${download.suggestedFilename()}`);
-  return readFileSync(`${folder}/${download.suggestedFilename()}`);
-}
+const PYTHON = process.env.BESTPATH_PYTHON ?? `${ROOT}.venv/bin/python`;
 
 test("presets and rules give the command's totals", () =>
   play(async (page) => {
-    for (const preset of ["Maze", "Seam", "Terrain", "Numbers"]) {
+    for (const preset of ["Maze", "Dungeon", "Seam", "Terrain", "Numbers"]) {
       await press(page, preset);
       await agrees(page);
     }
     for (const [label, value] of [
       ["Cost", "bottleneck"],
+      ["Cost", "steepest"],
       ["Moves", "knight"],
       ["Cost", "entered"],
       ["Moves", "sweep"],
       ["Goal", "max"],
       ["Moves", "ridge"],
+      ["Turn cost", 2.5],
     ]) {
-      await page.getByLabel(label, { exact: true }).selectOption(value);
+      await setRule(page, label, value);
       await agrees(page);
     }
-    await page.getByLabel("Turn cost").fill("2.5");
-    await agrees(page);
     await shows(page, ".status", "Proven best");
+  }));
+
+test("each further rule changes the total, as it does for the command and through a link", () =>
+  play(async (page) => {
+    const changes = async (label, value, off) => {
+      const before = await total(page);
+      await setRule(page, label, value);
+      await agrees(page);
+      const [own, link] = [await total(page), await copied(page, "Link")];
+      assert.notEqual(own, before, label);
+      await setRule(page, label, off);
+      assert.equal(await total(page), before, label);
+      await page.goto(link);
+      await shows(page, ".notice", "A link has replaced");
+      assert.equal(await total(page), own, label);
+      await press(page, "Back to my grid");
+    };
+    await press(page, "Numbers");
+    for (const [label, value] of [
+      ["Shortest run", 2],
+      ["Longest run", 1],
+      ["Lowest rise", -4],
+      ["Highest rise", 4],
+    ])
+      await changes(label, value, "");
+    await setRule(page, "Moves", "8");
+    await changes("Sharpest turn (°)", 45, "");
+    await press(page, "Terrain");
+    await changes("Clearance", 2, "");
+    await load(page, "1,#,1\n1,#,1\n1,9,1\n");
+    await changes("Walls to break", 1, "");
+    await setRule(page, "Moves", "8");
+    await changes("A step may cut a wall's corner", false, true);
+  }));
+
+test("straight lines and alternatives are the command's", () =>
+  play(async (page) => {
+    await setRule(page, "Straight lines", true);
+    await setRule(page, "Routes", 3);
+    await setRule(page, "Cells apart", 12);
+    const { alternatives } = await agrees(page);
+    const listed = (await page.locator(".routes li").allTextContents()).map((text) =>
+      text.match(/[\d.]{5,}/g).map(Number),
+    );
+    const rounded = (route) =>
+      [route.total, route.line_total].map((number) => Number(number.toPrecision(10)));
+    assert.equal(listed.length, 3);
+    assert.deepEqual(listed, alternatives.map(rounded));
+  }));
+
+test("keys and doors are placed, obeyed and erased", () =>
+  play(async (page) => {
+    await load(page, "1,1,1\n1,1,1\n1,1,1\n");
+    await setRule(page, "To", "right");
+    assert.equal(await total(page), "3");
+    await page.getByText("Keys and doors").click();
+    await press(page, "Door");
+    await stroke(page, SMALL, [0, 1], [2, 1]);
+    await shows(page, ".status", "there is no path");
+    await press(page, "Key");
+    await stroke(page, SMALL, [2, 0]);
+    await shows(page, ".readout", "2,0: 1 · key 1");
+    assert.equal((await agrees(page)).total, 5);
+    await press(page, "Erase");
+    await stroke(page, SMALL, [0, 1]);
+    assert.equal(await total(page), "3");
   }));
 
 test(
@@ -72,129 +102,146 @@ test(
   { skip: spawnSync(PYTHON, ["-c", "import bestpath"]).status !== 0 && "run ./test.sh first" },
   () =>
     play(async (page) => {
-      await press(page, "Maze");
-      const own = await total(page);
-      const printed = execFileSync(PYTHON, { input: await copied(page, "Python") });
-      assert.equal(Number(printed), Number(own));
+      const matches = async () => {
+        const own = await total(page);
+        const printed = execFileSync(PYTHON, { input: await copied(page, "Python"), encoding: "utf8" });
+        assert.equal(Number(printed.split("\n")[0]), Number(own));
+      };
+      await press(page, "Dungeon");
+      await setRule(page, "Longest run", 3);
+      await setRule(page, "Highest rise", 1);
+      await setRule(page, "A step may cut a wall's corner", false);
+      await matches();
+      await press(page, "Terrain");
+      await setRule(page, "Routes", 2);
+      await matches();
     }),
 );
 
-test("files are read as the command reads them, under any name", () =>
+test("a refusal is in the page's words and language, and its buttons fix it", () =>
   play(async (page) => {
+    await open(page, "negative.csv", "1,2,3\n4,-5,6\n7,8,9\n");
+    await shows(page, ".error", "A detour can pay here");
+    await press(page, "Make walls of negative cells");
+    await agrees(page);
+    await press(page, "Terrain");
+    await setRule(page, "Goal", "max");
+    await press(page, "한국어");
+    await shows(page, ".error", "돌아가는 길이 이득");
+    assert.doesNotMatch(await page.locator(".error").textContent(), /[a-z]/);
+    await press(page, "최소 점수 찾기");
+    await shows(page, ".status", "최적임이 증명됨");
+    await press(page, "EN");
+
     await press(page, "Numbers");
-    const files = [
-      "examples/valley/height.tif",
-      "crates/bestpath-io/tests/files/walls-grey16.png",
-      "crates/bestpath-cli/tests/cases/files/maze.txt",
-    ];
-    for (const [index, file] of files.entries()) {
-      const name = `<b>it's $(exit ${index})`;
-      writeFileSync(`${folder}/${name}`, readFileSync(ROOT + file));
-      await open(page, name, readFileSync(ROOT + file));
-      await agrees(page);
-    }
-    assert.equal(await page.locator(".open b").count(), 0);
-  }));
+    await setRule(page, "Straight lines", true);
+    await shows(page, ".error", "Straight lines need");
+    await press(page, "Use value × length");
+    await shows(page, ".routes", "straight");
 
-test("a bad file is refused, and what was there stays", () =>
-  play(async (page) => {
-    await small(page);
-    await open(page, "ragged.csv", "1,2,3\n4,5,6\n7,8\n");
-    await shows(page, ".error", "ragged.csv: line 3");
-    const shape = "{'descr': '|u1', 'fortran_order': False, 'shape': (65537, 65537), }".padEnd(117);
-    await open(
-      page,
-      "huge.npy",
-      Buffer.from(`\x93NUMPY\x01\x00\x76\x00${shape}\n${"1".repeat(131073)}`, "latin1"),
-    );
-    await shows(page, ".error", "huge.npy");
-    await open(page, "wide.csv", `${"1,".repeat(20000)}1\n`);
-    await shows(page, ".error", "sides up to 16384");
+    await load(page);
+    await setRule(page, "Moves", "seam");
+    await stroke(page, SMALL, [0, 0]);
+    await setRule(page, "Moves", "4");
+    assert.equal(await total(page), "");
+    assert.equal(await page.locator(".error p").textContent(), "The start 0,0 is a wall.");
+    await press(page, "Open that cell");
     assert.equal(await total(page), "5");
   }));
 
-test("painting, dragging and undo move the path, and a reload keeps it", () =>
+test("passing through seam keeps the start and the end", () =>
   play(async (page) => {
-    await small(page);
-    const { x, y, width, height } = await page.locator("canvas").boundingBox();
-    const at = (row, col) => [x + width / 2 + 90 * (col - 1), y + height / 2 + 90 * (row - 1)];
-    await page.mouse.click(...at(2, 1));
-    assert.equal(await total(page), "13");
-    await page.mouse.move(...at(2, 2));
-    await page.mouse.down();
-    await page.mouse.move(...at(0, 2), { steps: 5 });
-    await page.mouse.up();
-    assert.equal(await total(page), "11");
-    await page.keyboard.press("Control+z");
-    assert.equal(await total(page), "13");
+    await press(page, "Blank");
+    const before = await total(page);
+    for (const moves of ["seam", "ridge", "sweep", "8"]) await setRule(page, "Moves", moves);
+    assert.equal(await total(page), before);
+    assert.match(await copied(page, "Command"), /--start=15,5 --end=15,38/);
+  }));
+
+test("a typed number is one step to undo, an empty box is off, and a bad number is refused in words", () =>
+  play(async (page) => {
+    await load(page);
+    await stroke(page, SMALL, [0, 2]);
+    const box = await rule(page, "Turn cost");
+    await box.pressSequentially("125");
+    assert.equal(await total(page), "130");
+    await box.blur();
     await press(page, "Undo");
+    assert.deepEqual([await total(page), await box.inputValue()], ["5", ""]);
+    await press(page, "Redo");
+    await box.focus();
+    for (const key of ["End", "Backspace", "Backspace", "Backspace"]) await box.press(key);
     assert.equal(await total(page), "5");
+    await box.blur();
 
-    await page.getByLabel("Turn cost").fill("2");
-    assert.equal(await total(page), "7");
-    await page.keyboard.press("Control+z");
+    await box.fill("−3");
+    await shows(page, ".number [role=alert]", "Use a number from 0");
     assert.equal(await total(page), "5");
-    assert.equal(await page.getByLabel("Turn cost").inputValue(), "0");
-
-    await page.getByLabel("Value", { exact: true }).fill("0.5");
-    await page.locator("canvas").focus();
-    for (const key of ["Shift+ArrowUp", "Shift+ArrowLeft", "ArrowDown", "Space"])
-      await page.keyboard.press(key);
-    assert.equal(await total(page), "4.5");
-    await stored(page, "bestpath-play-1", (problem) => problem.grid?.values[3] === 0.5);
-    await page.reload();
-    assert.equal(await total(page), "4.5");
+    await box.blur();
+    for (const _ of ["cleared", "typed"]) await press(page, "Undo");
+    await page.getByLabel("Value", { exact: true }).press("Control+z");
+    assert.match(String(await saved(page, "Grid")), /^1, 9, nan/);
+    await page.locator("canvas").press("Control+z");
+    assert.match(String(await saved(page, "Grid")), /^1, 9, 1/);
   }));
 
 test("the field holds the best totals", () =>
   play(async (page) => {
-    await small(page);
+    await load(page);
     await press(page, "Show the field spreading");
-    await page.getByRole("slider").fill("1");
-    await page.locator("canvas").hover();
+    await page.getByRole("slider").press("End");
+    await page.mouse.move(...(await pointOf(page, SMALL, [1, 1])));
     await shows(page, ".readout", "1,1: 9 · total 11");
   }));
 
-test("a stopped search keeps a valid path, and it saves", () =>
+test("an NP-hard result outlives a reload and an idle click, and its search goes on from it", () =>
   play(async (page) => {
     await press(page, "NP-hard");
     await page.locator(".chart").waitFor();
     await press(page, "Stop");
     await shows(page, ".status", "Not proven: no path beats");
-    await press(page, "Learn");
-    await press(page, "Play");
-    await saved(page, "Grid");
-    await saved(page, "Path");
-    const scored = shell("bestpath score grid.csv path.csv --max --time-limit 0.01 --format json || true", {
-      cwd: folder,
-    });
-    assert.equal(String(JSON.parse(scored).total), await total(page));
-    assert.equal((await saved(page, "PNG")).toString("latin1", 1, 4), "PNG");
-    assert.match((await saved(page, "SVG")).toString(), /^<svg.*bounded/s);
-    await small(page);
+    const [found, path] = [await total(page), await saved(page, "Path")];
+    const isKept = async () => {
+      await button(page, "Continue").waitFor();
+      assert.deepEqual(await saved(page, "Path"), path);
+    };
+    await stroke(page, { rows: 36, cols: 52 }, [0, 0]);
+    await press(page, "NP-hard");
+    await isKept();
+    await stroke(page, { rows: 36, cols: 52 }, [9, 9]);
+    await press(page, "Undo");
+    await isKept();
+    await stored(page, "bestpath-play-2", `({ now }) => now.result?.found.routes[0].total === "${found}"`);
+    await page.reload();
+    await isKept();
+
+    writeFileSync(`${folder}/path.csv`, path);
+    assert.match(await copied(page, "Command"), /--time-limit=60/);
+    const score = (await copied(page, "Score command")).replace(
+      "--time-limit=60",
+      "--time-limit=0.01 --format=json",
+    );
+    assert.equal(String(JSON.parse(run(score)).total), found);
+    assert.match(String(await saved(page, "SVG")), /^<svg.*bounded/s);
+
+    const time = await page.locator(".outcome > .quiet").textContent();
+    await press(page, "Continue");
+    await page.locator(".outcome > .quiet", { hasNotText: time }).waitFor();
+    assert.ok(Number(await total(page)) >= Number(found));
+    assert.equal(await load(page), "5");
   }));
 
-test("a link carries a problem, and a broken one says so", () =>
+test("a picture cannot be saved until it has its path", () =>
   play(async (page) => {
-    await press(page, "Maze");
-    const [own, link] = [await total(page), await copied(page, "Link")];
-    await page.goto(PAGE + STORED_LINK);
-    await shows(page, ".total", /^9$/);
-    const packed = (json) => `${PAGE}#v1=${deflateSync(JSON.stringify(json)).toString("base64url")}`;
-    for (const [broken, message] of [
-      [link.slice(0, -9), "broken"],
-      [`${PAGE}#v2=x`, "newer"],
-      [packed({ rows: 1e9, cols: 1 }), "broken"],
-    ]) {
-      await page.goto(broken);
-      await shows(page, ".error", message);
-      assert.equal(await total(page), "9");
-    }
-    await visit(
-      browser,
-      async (other) => {
-        await shows(other, ".total", own);
-      },
-      { hash: new URL(link).hash },
+    await load(page);
+    const release = await hold(page, "solve");
+    await setRule(page, "Moves", "8");
+    await shows(page, ".status", "Solving");
+    assert.deepEqual(
+      [await button(page, "PNG").isDisabled(), await button(page, "SVG").isDisabled()],
+      [true, true],
     );
+    await release();
+    assert.equal((await saved(page, "PNG")).toString("latin1", 1, 4), "PNG");
+    assert.match(String(await saved(page, "SVG")), /total 4, optimal/);
   }));

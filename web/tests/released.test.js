@@ -8,7 +8,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { gunzipSync } from "node:zlib";
-import { copied, launch, press, shows, total, visit } from "./page.js";
+import { copied, follow, launch, press, saved, shows, total, visit } from "./page.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -18,6 +18,7 @@ const GRID = "3, 8, 14, 19, 2\n17, 5, nan, 6, 23.5\n20, 16, 4, 21, 9\n7, 22, 18,
 
 /** Runs in the browser, and fills its storage. JSON holds a typed array as `{ Type: [...] }`, and NaN as null. */
 function restore(json) {
+  if (window !== top) return;
   const entries = JSON.parse(json, (_, value) => {
     const type = ["Float64Array", "Uint8ClampedArray"].find((name) => value?.[name]);
     return type ? globalThis[type].from(value[type], (number) => number ?? Number.NaN) : value;
@@ -38,9 +39,9 @@ async function assertProblem(page, expected) {
   const rules = page.getByRole("region", { name: "Rules" });
   const labels = ["Goal", "Moves", "Cost", "Turn cost", "From", "To"];
   const fields = labels.map((label) => rules.getByLabel(new RegExp(`^${label}`)).first());
-  assert.deepEqual(await Promise.all(fields.map((field) => field.inputValue())), expected.rules);
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Grid")]);
-  assert.equal(readFileSync(await download.path(), "utf8"), GRID);
+  const shown = (field) => field.evaluate((field) => field.value || field.placeholder);
+  assert.deepEqual(await Promise.all(fields.map(shown)), expected.rules);
+  assert.equal(String(await saved(page, "Grid")), GRID);
 }
 
 for (const link of JSON.parse(fixture("links.json"))) {
@@ -69,9 +70,9 @@ test("the stored settings, problem and lessons open", () =>
     assert.match(await copied(page, "Command"), /hills\.csv.*--header.no/);
 
     await press(page, "Learn");
-    await shows(page, ".sentence", "7. The best total is 8.");
+    await shows(page, ".sentence", "7. A path with 8 exists");
     assert.equal(await page.getByRole("textbox").inputValue(), "2 2\n1 2\n3 4\n");
-    await page.getByRole("button", { name: /^descent/ }).click();
+    await follow(page, "#learn=descent");
     await press(page, "Watch the method");
     await shows(page, "output", "18 6");
     assert.equal(await page.getByRole("slider").inputValue(), "2");

@@ -1,85 +1,67 @@
-//! The three contest problems: their lessons, and the score of a path drawn by hand.
+//! The lesson on a learner's own input, and the comments on a path that is drawn on it.
 
 use anyhow::{Context, Result};
-use bestpath::{Cell, Place, Problem, ViolationKind};
-use bestpath_contest::catalogue;
+use bestpath::Cell;
+use bestpath_contest::attempt::Attempt;
+use bestpath_contest::diagram::Diagram;
 use bestpath_contest::explain::steps::walk_through;
 use bestpath_contest::grade::AnswerKey;
 use bestpath_contest::input::Input;
 use bestpath_contest::instance::Instance;
-use bestpath_contest::language::Language;
-use bestpath_contest::recipe::{Kind, Recipe};
 use bestpath_contest::solved::Solved;
-use bestpath_contest::spec::Spec;
-use bestpath_contest::statement::Statement;
-use serde::Deserialize;
+use bestpath_contest::spec::Question;
 use serde_json::{Value, json};
 
-#[derive(Deserialize)]
-pub struct LessonRequest {
-    problem: String,
-    korean: bool,
-    source: Source,
-}
+use crate::course::{Subject, spec};
+use crate::fault::Fault;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Source {
-    Sample,
-    Seed(u64),
-    Given,
-}
-
-fn spec(name: &str) -> Result<Spec> {
-    catalogue::find(name).context("there is no such problem")?.spec()
-}
-
-fn only_case(spec: &Spec, input: &Input) -> Result<Instance> {
-    Instance::of(spec, input.cases.first().context("the input has no case")?)
-}
-
-pub fn lesson(request: &LessonRequest, given: &[u8]) -> Result<Value> {
-    let (spec, language) =
-        (&spec(&request.problem)?, if request.korean { Language::Ko } else { Language::En });
-    let text = match request.source {
-        Source::Sample => spec.about.samples.concat().into_bytes(),
-        Source::Given => given.into(),
-        Source::Seed(seed) => {
-            // `coaster` is only interesting when both sides are even, so most random grids have even sides.
-            let size = (4 + usize::from(seed % 4 == 0), 4 + 2 * (seed / 4 % 2) as usize);
-            Recipe::sized(spec, Kind::Random, seed, size).input()?.to_text(spec)?.into_bytes()
-        }
+/// Reads an input, solves its first case, and calls `ask` on both.
+fn with_solved<T>(
+    subject: &Subject,
+    text: &[u8],
+    ask: impl FnOnce(&Input, &Solved) -> Result<T>,
+) -> Result<T> {
+    let (spec, language) = (spec(&subject.problem)?, subject.language());
+    let refuse = |error: anyhow::Error| Fault::Input { text: format!("{error:#}") };
+    let input = Input::read(spec, text, language).map_err(refuse)?;
+    let solve = || {
+        let instance = Instance::of(spec, input.cases.first().context("the input has no case")?)?;
+        ask(&input, &Solved::new(spec, &instance)?)
     };
-    let input = Input::read(spec, &text[..], language)?;
-    let instance = only_case(spec, &input)?;
-    let solved = Solved::new(spec, &instance)?;
-    let walkthrough = walk_through(spec.preset.context("this problem has no lesson")?, &solved, language)?;
-    let shown = solved.best.iter().filter(|_| walkthrough.is_some());
-    let key = AnswerKey::of_paths(&solved)?;
-    let Statement { task, input, output, limits, .. } = Statement::new(spec, language);
-    Ok(json!({
-        "statement": {"task": task, "input": input, "output": output, "limits": limits},
-        "text": String::from_utf8_lossy(&text),
-        "rows": instance.size.0,
-        "cols": instance.size.1,
-        "answer": key.text,
-        "proven": key.is_proven,
-        "totals": solved.best.iter().map(|best| best.total().to_string()).collect::<Vec<_>>(),
-        "paths": shown.map(|best| best.path().cells().collect()).collect::<Vec<Vec<_>>>(),
-        "walkthrough": walkthrough,
-    }))
+    // The solver speaks only English, and it refuses only inputs beyond the problem's limits. So the limit is named instead.
+    solve()
+        .map_err(|error| input.check(spec, language).map_or_else(|broken| refuse(broken).into(), |()| error))
 }
 
-/// Scores a path that may be unfinished. Returns its total and whether it is complete, or the rule that it breaks.
-pub fn score(problem: &str, text: &[u8], cells: &[Cell]) -> Result<Value> {
-    let spec = &spec(problem)?;
-    let instance = only_case(spec, &Input::read(spec, text, Language::En)?)?;
-    let (grid, rules) = (instance.grid()?, &instance.rules()?[0]);
-    let walk = |rules| anyhow::Ok(Problem::new(grid, rules)?.verify(cells.iter().copied()));
-    Ok(match walk(&rules.clone().with_end(Place::Any))? {
-        Ok(total) => json!({"total": total.to_string(), "complete": walk(rules)?.is_ok()}),
-        Err(violation) => {
-            json!({"violation": if violation.kind == ViolationKind::BadStart { "start" } else { "move" }})
-        }
+pub fn lesson(subject: &Subject, text: &[u8]) -> Result<Value> {
+    with_solved(subject, text, |input, solved| {
+        let (spec, (rows, cols)) = (solved.spec, solved.instance.size);
+        // Solving again could take as long again, and could give a path other than the one that is drawn.
+        let has_paths =
+            input.cases.len() == 1 && matches!(spec.output.question, Question::Total | Question::Moves);
+        let key = if has_paths { AnswerKey::of_paths(solved)? } else { AnswerKey::new(spec, input)? };
+        let diagram = Diagram::of(solved);
+        let first_case = Input::from(input.cases[0].clone());
+        Ok(json!({
+            "rows": rows,
+            "cols": cols,
+            "cases": input.cases.len(),
+            "answer": key.text,
+            "isProven": key.is_proven,
+            "firstCase": if diagram.is_some() { first_case.to_text(spec)? } else { String::new() },
+            "mayRevisit": solved.rules[0].has_state(),
+            "diagram": diagram,
+            "walkthrough": walk_through(solved, subject.language())?,
+        }))
+    })
+}
+
+/// Comments on a path, and says why it cannot go on to the `next` cell.
+pub fn attempt(subject: &Subject, text: &[u8], cells: &[Cell], next: Option<Cell>) -> Result<Value> {
+    with_solved(subject, text, |_, solved| {
+        let attempt = Attempt { solved, language: subject.language() };
+        let comment = cells.first().map(|_| attempt.comment(cells)).transpose()?;
+        let objection = next.map(|next| attempt.objection(cells, next)).transpose()?;
+        Ok(json!({"comment": comment, "objection": objection}))
     })
 }

@@ -1,22 +1,40 @@
-//! The requests of the Play tab, which read, solve and draw any grid.
+//! The requests of the Play tab, which solve and draw any grid.
 
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use bestpath::{Cell, Grid, Number, Options, Problem, Progress, Solution};
+use anyhow::{Context, Result, ensure};
+use bestpath::{Cell, Error, Goal, Grid, Number, Options, Problem, Progress, Rules, Solution};
 use bestpath_base::memory;
-use bestpath_io::draw::{ImageFormat, Picture};
-use bestpath_io::read::{ReadOptions, read_bytes};
+use bestpath_io::draw::{ImageFormat, Landmark, Picture, RouteMarks};
 use bestpath_io::rules::{Keys, RuleSpec};
 use bestpath_io::write::report::{rounding_warning, status};
-use serde_json::json;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
+use crate::fault::Fault;
 use crate::{Reply, wire};
 
-const MAX_CELLS: usize = 4096 * 4096;
 /// The script holds values as `f64`, which may round a larger integer.
-const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
-const NP_HARD_TIME_LIMIT: Duration = Duration::from_secs(60);
+pub const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
+
+#[derive(Deserialize)]
+pub struct Question {
+    rules: RuleSpec,
+    /// How many routes are wanted, and how far apart.
+    alternatives: Option<(usize, f64)>,
+    /// The time limit of an NP-hard search.
+    seconds: u64,
+}
+
+#[derive(Deserialize)]
+pub struct Drawing {
+    rules: RuleSpec,
+    /// The number of cells of each route.
+    lengths: Vec<usize>,
+    lines: Vec<Vec<Cell>>,
+    caption: String,
+    svg: bool,
+}
 
 /// The current grid. If every value is an integer, `integers` holds it and totals are exact. Otherwise `floats` does.
 #[derive(Default)]
@@ -29,34 +47,6 @@ pub struct Board {
 /// Stands for a wall in a grid of integers.
 const WALL: i64 = i64::MIN;
 static WALLS: [Number; 1] = [Number::Int(WALL as i128)];
-
-pub fn read(file: &[u8], settings: &[(String, String)]) -> Result<Reply> {
-    let mut options = ReadOptions { memory_cap: Some(16 * MAX_CELLS), ..ReadOptions::default() };
-    settings.iter().try_for_each(|(name, text)| options.set(name, text))?;
-    let raster = read_bytes(file, &options)?;
-    let ((rows, cols), grid, about) = (raster.shape, raster.grid()?, &raster.about);
-    ensure!(
-        rows * cols <= MAX_CELLS,
-        "this is {rows} x {cols}, and the page takes {MAX_CELLS} cells; use the command"
-    );
-    let mut bytes = Vec::new();
-    memory::reserve(&mut bytes, 8 * rows * cols)?;
-    for cell @ (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
-        let value = match grid.get(cell).filter(|_| !grid.is_wall(cell)) {
-            Some(Number::Int(value)) if value.unsigned_abs() > LARGEST_EXACT as u128 => {
-                bail!("the cell {row},{col} is {value}, which the page would round; use the command")
-            }
-            value => value.map_or(f64::NAN, Number::to_f64),
-        };
-        bytes.extend(value.to_le_bytes());
-    }
-    let notes: Vec<_> =
-        about.notes.iter().chain(&about.warnings_as_stored()).map(ToString::to_string).collect();
-    Ok((
-        json!({"rows": rows, "cols": cols, "start": about.starts.first(), "end": about.ends.first(), "notes": notes}),
-        bytes,
-    ))
-}
 
 impl Board {
     pub fn set(&mut self, shape: (usize, usize), bytes: &[u8]) -> Result<()> {
@@ -80,46 +70,128 @@ impl Board {
         })
     }
 
-    pub fn solve(&self, spec: &RuleSpec) -> Result<Reply> {
-        let rules = spec.rules(&Keys)?;
-        let problem = Problem::new(self.grid()?, &rules)?;
-        let plan = problem.plan();
-        let describe = |status: &str, method: String, total: Option<Number>, bound: Option<Number>| {
-            let [total, bound] = [total, bound].map(|number| number.map(|number| number.to_string()));
-            json!({"status": status, "method": method, "total": total, "bound": bound, "hasField": plan.has_surface()})
+    fn problem<'a>(&'a self, rules: &'a Rules, question: &Question) -> Result<Problem<'a>> {
+        let problem = Problem::new(self.grid()?, rules).map_err(|error| match error {
+            // The rules have been checked against each other, so it is the planner that refuses them.
+            Error::Rules(_) if self.can_gain(rules.goal()) => Fault::DetourPays.into(),
+            other => anyhow::Error::from(other),
+        })?;
+        if question.alternatives.is_some() {
+            ensure!(rules.cost().is_sum(), Fault::Clash { key: "alternatives" });
+            ensure!(problem.plan().has_surface(), Fault::DetourPays);
+        }
+        Ok(problem)
+    }
+
+    /// Under max a step can gain whatever the values are, since a step or a broken wall can count as 1.
+    fn can_gain(&self, goal: Goal) -> bool {
+        goal == Goal::Max
+            || self.integers.iter().any(|&value| value < 0 && value != WALL)
+            || self.floats.iter().any(|&value| value < 0.0)
+    }
+
+    pub fn check(&self, question: &Question) -> Result<()> {
+        self.problem(&question.rules.rules(&Keys)?, question).map(drop)
+    }
+
+    /// The reply's bytes are the cells of the routes. With a clearance, a byte for each cell follows, which is 1 if the
+    /// cell is closed.
+    pub fn solve(&self, question: &Question, known_path: &[u8], known_bound: Option<&str>) -> Result<Reply> {
+        let rules = question.rules.rules(&Keys)?;
+        let (problem, known_path) = (self.problem(&rules, question)?, unpack(known_path));
+        let (plan, known_bound) = (problem.plan(), known_bound.map(str::parse::<Number>).transpose()?);
+        let describe = |status: &str, method: String, bound: Option<Number>, routes: Vec<Value>| {
+            let is_tighter =
+                |known: &Number| bound.is_some_and(|bound| (*known < bound) == (rules.goal() == Goal::Max));
+            let bound = known_bound.filter(is_tighter).or(bound).map(|bound| bound.to_string());
+            json!({"status": status, "method": method, "bound": bound, "routes": routes, "hasField": plan.has_surface(), "isHard": plan.is_hard()})
         };
+        let closed = closed_cells(&problem)?;
         // The page stops a search by ending the worker, so it must always hold the best path so far.
         let show = |progress: Progress, cells: &mut dyn Iterator<Item = Cell>| {
             let cells: Vec<_> = cells.collect();
             if let Ok(total) = problem.verify(cells.iter().copied()) {
-                let found = describe("bounded", plan.method().to_string(), Some(total), progress.bound);
-                wire::send(false, &(found, pack(cells.into_iter())));
+                let route = json!({"total": total.to_string(), "length": cells.len()});
+                let found = describe("bounded", plan.method().to_string(), progress.bound, vec![route]);
+                wire::send(false, &(found, pack(cells.into_iter()).chain(closed.iter().copied()).collect()));
             }
         };
-        let best = problem
-            .solve_with(&Options::new().with_time_limit(NP_HARD_TIME_LIMIT).with_path_progress(&show))?;
-        let best = best.as_ref();
+        let options = Options::new().with_time_limit(Duration::from_secs(question.seconds));
+        let options = options.with_path_progress(&show).with_known_path(&known_path);
+        let routes = match question.alternatives {
+            Some((count, apart)) => problem.alternatives(count, apart, &options)?,
+            None => Vec::from_iter(problem.solve_with(&options)?),
+        };
+        let best = routes.first();
         let method = best.map_or(plan.method(), Solution::method).to_string();
-        let mut found = describe(status(best), method, best.map(Solution::total), best.map(Solution::bound));
-        found["warning"] = best.and_then(|best| rounding_warning(best.total(), best.rounding())).into();
-        Ok((found, best.map(|best| pack(best.path().cells())).unwrap_or_default()))
+        let describe_route = |route: &Solution| {
+            json!({
+                "total": route.total().to_string(),
+                "length": route.path().cell_count(),
+                "line": route.line(),
+                "lineTotal": route.line_total(),
+                "broken": route.broken(),
+            })
+        };
+        let mut found = describe(
+            status(best),
+            method,
+            best.map(Solution::bound),
+            routes.iter().map(describe_route).collect(),
+        );
+        found["mayBeRounded"] =
+            best.is_some_and(|best| rounding_warning(best.total(), best.rounding()).is_some()).into();
+        let cells = routes.iter().flat_map(|route| route.path().cells());
+        Ok((found, memory::collect(pack(cells).chain(closed.iter().copied()))?))
     }
 
-    pub fn field(&self, spec: &RuleSpec) -> Result<Reply> {
-        let totals = Problem::new(self.grid()?, &spec.rules(&Keys)?)?.surface(&Options::new())?;
+    pub fn field(&self, question: &Question) -> Result<Reply> {
+        let totals = self.problem(&question.rules.rules(&Keys)?, question)?.surface(&Options::new())?;
         Ok((json!({}), memory::copied(bytemuck::cast_slice(&totals))?))
     }
 
-    pub fn picture(&self, path: &[u8], caption: &str, svg: bool) -> Result<Reply> {
-        let indexes: Vec<u32> = bytemuck::pod_collect_to_vec(path);
-        let cells: Vec<_> =
-            indexes.as_chunks().0.iter().map(|&[row, col]| (row as usize, col as usize)).collect();
-        let picture = Picture::new(self.grid()?).with_cells(&cells).with_caption(caption);
-        Ok((json!({}), picture.render(if svg { ImageFormat::Svg } else { ImageFormat::Png })?))
+    pub fn picture(&self, drawing: &Drawing, bytes: &[u8]) -> Result<Reply> {
+        let (mut rest, mut routes) = (bytes, Vec::new());
+        for length in &drawing.lengths {
+            routes.push(unpack(rest.split_off(..8 * length).context("a route is cut short")?));
+        }
+        let photo = memory::collect(
+            rest.as_chunks::<4>().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]),
+        )?;
+        let (grid, rules) = (self.grid()?, drawing.rules.rules(&Keys).ok());
+        // A grid whose rules are refused is still drawn, but without their marks.
+        let problem = rules.as_ref().and_then(|rules| Problem::new(grid, rules).ok());
+        let with_state = rules.as_ref().filter(|rules| rules.has_state());
+        let landmarks = with_state
+            .map(|rules| Landmark::all(&grid, rules, routes.iter().flatten().copied()))
+            .transpose()?;
+        let searched =
+            problem.as_ref().filter(|problem| problem.rules().clearance() > 0.0).map(Problem::searched_grid);
+        let marks =
+            RouteMarks { searched, alternatives: routes.get(1..).unwrap_or_default(), lines: &drawing.lines };
+        let picture =
+            if photo.is_empty() { Picture::new(grid) } else { Picture::of_photo(&photo, self.shape)? };
+        let picture =
+            picture.with_cells(routes.first().map_or(&[], Vec::as_slice)).with_caption(&drawing.caption);
+        let picture = picture.with_landmarks(landmarks.as_deref()).with_marks(marks);
+        Ok((json!({}), picture.render(if drawing.svg { ImageFormat::Svg } else { ImageFormat::Png })?))
     }
 }
 
+/// For each cell, 1 if the clearance closes it. It is empty without a clearance.
+fn closed_cells(problem: &Problem) -> Result<Vec<u8>> {
+    let (grid, searched) = (problem.grid(), problem.searched_grid());
+    let (rows, cols) = if problem.rules().clearance() > 0.0 { grid.shape() } else { (0, 0) };
+    let cells = (0..rows * cols).map(|index| (index / cols, index % cols));
+    Ok(memory::collect(cells.map(|cell| u8::from(searched.is_wall(cell) && !grid.is_wall(cell))))?)
+}
+
 /// Encodes each cell as a row and a column of 32 bits.
-fn pack(cells: impl Iterator<Item = Cell>) -> Vec<u8> {
-    cells.flat_map(|(row, col)| [row as u32, col as u32]).flat_map(u32::to_le_bytes).collect()
+fn pack(cells: impl Iterator<Item = Cell>) -> impl Iterator<Item = u8> {
+    cells.flat_map(|(row, col)| [row as u32, col as u32]).flat_map(u32::to_le_bytes)
+}
+
+fn unpack(bytes: &[u8]) -> Vec<Cell> {
+    let indexes: Vec<u32> = bytemuck::pod_collect_to_vec(bytes);
+    indexes.as_chunks().0.iter().map(|&[row, col]| (row as usize, col as usize)).collect()
 }

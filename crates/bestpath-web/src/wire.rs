@@ -8,12 +8,12 @@ use std::cell::RefCell;
 use bestpath_base::memory;
 use serde_json::json;
 
-use crate::Reply;
-use crate::play::Board;
+use crate::fault::Fault;
+use crate::{Reply, Session};
 
 thread_local! {
     static REQUEST: RefCell<Vec<u8>> = RefCell::default();
-    static BOARD: RefCell<Board> = RefCell::default();
+    static SESSION: RefCell<Session> = RefCell::default();
 }
 
 #[link(wasm_import_module = "bestpath")]
@@ -35,8 +35,8 @@ extern "C" fn reserve(length: usize) -> *mut u8 {
 extern "C" fn call(json_length: usize) {
     let request = REQUEST.take();
     let (json, bytes) = request.split_at(json_length);
-    let reply = BOARD.with_borrow_mut(|board| crate::answer(board, json, bytes));
-    send(true, &reply.unwrap_or_else(|error| (json!({"error": format!("{error:#}")}), Vec::new())));
+    let reply = SESSION.with_borrow_mut(|session| session.answer(json, bytes));
+    send(true, &reply.unwrap_or_else(|error| (json!({"fault": Fault::of(error)}), Vec::new())));
 }
 
 pub fn send(is_last: bool, (json, bytes): &Reply) {

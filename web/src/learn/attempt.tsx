@@ -1,112 +1,125 @@
-/** A path drawn by hand, scored by the solver's verifier. */
+/** A path drawn by hand, which the solver's verifier checks step by step. */
 
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Cell, Lesson, Score, Table } from "../protocol";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { isSameCell } from "../cells";
+import { useAnswer } from "../hooks";
+import { useTranslate } from "../language";
+import type { Cell, Comments, Diagram } from "../protocol";
 import { quickSolver } from "../solver-client";
-import { Button, type Translate, useTranslate } from "../widgets";
-import { NumberTable } from "./table";
+import { Button, FaultMessage } from "../widgets";
+import { encodePasted } from "./pasted";
+import type { Dispatch, LessonQuestion } from "./state";
+import { bestLines, cellWidthFor, Key, Table, Tables } from "./table";
 
 interface Props {
-  problem: string;
-  lesson: Lesson;
-  table: Table;
-  drawn: Cell[];
-  draw(cells: Cell[]): void;
+  question: LessonQuestion;
+  diagram: Diagram;
+  mayRevisit: boolean;
+  drawn?: Cell[];
+  picks: Cell[];
+  barred?: Cell;
+  dispatch: Dispatch;
 }
 
-async function scoreOf(problem: string, text: string, cells: Cell[]): Promise<Score> {
-  return (await quickSolver.request("score", { problem, cells }, new TextEncoder().encode(text)))[0];
+const NO_CELLS: Cell[] = [];
+const SIGNS = { unfinished: "", stuck: "✗ ", beaten: "", best: "✓ " };
+
+async function ask({
+  text,
+  ...fields
+}: LessonQuestion & { cells: Cell[]; next: Cell | null }): Promise<Comments> {
+  return (await quickSolver.request("attempt", fields, encodePasted(text)))[0];
 }
 
-function verdict(score: Score | null, [most = "", least]: string[], t: Translate): string {
-  if (!score) {
-    return t(
-      "Tap or drag through the cells, from a start. With keys, use the arrows and Space.",
-      "시작 칸부터 차례로 누르거나 끌어 보세요. 키보드로는 화살표와 스페이스를 씁니다.",
-    );
-  } else if ("violation" in score) {
-    return score.violation === "start"
-      ? t("✗ A path cannot start there.", "✗ 그 칸에서는 시작할 수 없습니다.")
-      : t("✗ No allowed step leads there.", "✗ 그 칸으로는 한 번에 갈 수 없습니다.");
-  }
-  const { total } = score;
-  if (!score.complete) return t(`${total} so far.`, `지금까지 ${total}점입니다.`);
-  if (total === most) return t(`✓ ${total}: no path has more.`, `✓ ${total}점: 이보다 큰 경로는 없습니다.`);
-  if (total === least)
-    return t(`✓ ${total}: no path has less.`, `✓ ${total}점: 이보다 작은 경로는 없습니다.`);
-  return least
-    ? t(
-        `${total}. The largest total is ${most}, and the smallest ${least}.`,
-        `${total}점입니다. 최대는 ${most}점, 최소는 ${least}점입니다.`,
-      )
-    : t(`${total}. The best total is ${most}.`, `${total}점입니다. 최고 점수는 ${most}점입니다.`);
-}
-
-export function Attempt({ problem, lesson, table, drawn, draw }: Props): VNode {
+export function Attempt({
+  question,
+  diagram,
+  mayRevisit,
+  drawn = NO_CELLS,
+  picks,
+  barred,
+  dispatch,
+}: Props): VNode {
   const t = useTranslate();
-  const [score, setScore] = useState<Score | null>(null);
-  const [compared, setCompared] = useState(false);
-  // A drag can pick cells faster than the worker scores them, so changes to the path are queued.
-  const path = useRef(Promise.resolve(drawn));
+  const [showsBest, setShowsBest] = useState(false);
+  const next = picks[0] ?? barred ?? null;
+  const attempt = useMemo(() => ({ ...question, cells: drawn, next }), [question, drawn, next]);
+  const answered = useAnswer(attempt, ask);
   useLayoutEffect(() => {
-    if (drawn.length) scoreOf(problem, lesson.text, drawn).then(setScore);
-    else setScore(null);
-  }, [problem, lesson.text, drawn]);
+    if (answered?.question !== attempt || !attempt.next) return;
+    dispatch({ type: "pickChecked", cell: attempt.next, isAllowed: answered.answer?.objection === null });
+  }, [answered, attempt, dispatch]);
 
-  const change = (next: (cells: Cell[]) => Promise<Cell[]> | Cell[]): void => {
-    path.current = path.current.then(async (cells) => {
-      const changed = await next(cells);
-      if (changed !== cells) draw(changed);
-      return changed;
-    });
+  const shorten = (length: number): void => dispatch({ type: "pathShortened", length });
+  const pick = (cell: Cell, isDragged: boolean): void => {
+    if (isDragged && !mayRevisit && !picks.length && isSameCell(cell, drawn.at(-2)))
+      shorten(drawn.length - 1);
+    else dispatch({ type: "cellPicked", cell });
   };
-  const pick = (cell: Cell, dragged: boolean): void =>
-    change(async (cells) => {
-      const index = cells.findIndex((other) => String(other) === String(cell));
-      if (index >= 0) return dragged && index !== cells.length - 2 ? cells : cells.slice(0, index + 1);
-      const tried = await scoreOf(problem, lesson.text, [...cells, cell]);
-      if (!("violation" in tried)) return [...cells, cell];
-      setScore(tried);
-      return cells;
-    });
-
-  const shape = { rows: lesson.rows, cols: lesson.cols, classesOf: (): string => "" };
-  const best = lesson.paths.map((cells, goal) => ({ cells, second: goal > 0 }));
+  const { comment, objection } = answered?.answer ?? {};
+  const revisited = barred ? drawn.findLastIndex((cell) => isSameCell(cell, barred)) : -1;
+  const [cellWidth, hasBest] = [cellWidthFor(diagram), showsBest && diagram.paths.length > 0];
+  const invitation = diagram.starts.length
+    ? t("Tap or drag through the cells, from S.", "S 칸부터 차례로 누르거나 끌어 보세요.")
+    : t(
+        "Tap or drag through the cells, from any of them.",
+        "아무 칸에서나 시작해 차례로 누르거나 끌어 보세요.",
+      );
   return (
-    <>
-      <div class="tables" data-count={compared ? 2 : 1}>
-        <NumberTable
-          {...shape}
-          table={{ ...table, title: t("your path", "내 경로") }}
-          lines={[{ cells: drawn, second: false }]}
+    <div class="panes" aria-busy={answered?.question !== attempt || picks.length > 0}>
+      <Tables diagram={diagram} cellWidth={cellWidth} count={hasBest ? 2 : 1} leastScale={0.4}>
+        <Table
+          diagram={diagram}
+          title={t("your path", "내 경로")}
+          cellWidth={cellWidth}
+          classesOf={(cell) =>
+            isSameCell(cell, barred) ? "barred" : isSameCell(cell, drawn.at(-1)) ? "writes" : ""
+          }
+          lines={[{ cells: drawn }]}
           onPick={pick}
         />
-        {compared && (
-          <NumberTable
-            {...shape}
-            table={{ ...table, title: `${t("best", "최적")}: ${lesson.totals.join(", ")}` }}
-            lines={best}
+        {hasBest && (
+          <Table
+            diagram={diagram}
+            title={t("a best path", "최적 경로")}
+            cellWidth={cellWidth}
+            lines={bestLines(diagram)}
           />
         )}
-      </div>
+      </Tables>
       <div class="narration">
+        <Key diagram={diagram} others={["barred", hasBest && diagram.paths.length > 1 && "second"]} />
+        <FaultMessage fault={answered?.fault} />
         <p class="sentence" aria-live="polite">
-          {verdict(score, lesson.totals, t)}
+          {barred && objection && <b class="bad">{`✗ ${answered?.question.next}: ${objection} `}</b>}
+          {comment ? (
+            <span class={comment.status}>{SIGNS[comment.status] + comment.text}</span>
+          ) : (
+            `${invitation} ${t("With keys, use the arrows and Space.", "키보드로는 화살표와 스페이스를 씁니다.")}`
+          )}
         </p>
         <div class="row">
           <Button
             label={t("Take back", "한 칸 무르기")}
-            onClick={() => change((cells) => cells.slice(0, -1))}
+            onClick={() => shorten(drawn.length - 1)}
             disabled={!drawn.length}
           />
-          <Button label={t("Clear", "지우기")} onClick={() => change(() => [])} disabled={!drawn.length} />
+          <Button label={t("Clear", "지우기")} onClick={() => shorten(0)} disabled={!drawn.length} />
           <Button
-            label={compared ? t("Hide the best", "정답 숨기기") : t("Show the best", "정답 보기")}
-            onClick={() => setCompared(!compared)}
+            label={showsBest ? t("Hide the best", "정답 숨기기") : t("Show the best", "정답 보기")}
+            onClick={() => setShowsBest(!showsBest)}
+            disabled={!diagram.paths.length}
           />
+          {revisited >= 0 && (
+            <Button
+              primary
+              label={t(`Go back to ${barred}`, `${barred} 칸으로 되돌리기`)}
+              onClick={() => shorten(revisited + 1)}
+            />
+          )}
         </div>
       </div>
-    </>
+    </div>
   );
 }

@@ -1,29 +1,18 @@
-/** The same problem as a command line, as Python, and as files. */
+/** The same problem as a command line, and as Python. */
 
-import type { Grid } from "../protocol";
-import { cellOf, type Problem, valueAt } from "./problem";
+import type { Cell, ReadingOption, RuleSpec } from "../protocol";
+import { lines } from "./csv";
+import type { Problem } from "./problem";
+import { questionOf } from "./rules";
 
 /** The code refers to a larger grid by a file name instead of listing it. */
 const MAX_INLINE = 40_000;
-const BARE_GRID_OPTIONS: [string, string][] = [
+const BARE_GRID_OPTIONS: ReadingOption[] = [
   ["header", "no"],
   ["labels", "no"],
   ["decimal", "point"],
   ["format", "text"],
 ];
-
-function formatValue(value: number): string {
-  if (Number.isNaN(value)) return "nan";
-  return Number.isFinite(value) ? String(value) : value > 0 ? "inf" : "-inf";
-}
-
-function rowOf({ cols, values }: Grid, row: number, separator: string): string {
-  return Array.from(values.subarray(row * cols, (row + 1) * cols), formatValue).join(separator);
-}
-
-function lines(grid: Grid, separator: string): string[] {
-  return Array.from({ length: grid.rows }, (_, row) => rowOf(grid, row, separator));
-}
 
 /** The file that the code names, if it names one. */
 function fileOf({ grid, file }: Problem): Problem["file"] {
@@ -35,65 +24,108 @@ function quote(word: string): string {
   return /^[\w.,=/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-export function asCommand(problem: Problem): string {
-  const { goal, moves, cost, turnCost, start, end } = problem.rules;
+function given(spec: Partial<RuleSpec>): [key: string, value: unknown][] {
+  return Object.entries(spec).filter(([, value]) => value !== undefined);
+}
+
+function flagsOf(spec: RuleSpec): string[] {
+  return given(spec).flatMap(([key, value]) => {
+    if (key === "goal") return `--${value}`;
+    if (key === "cut_corners") return "--no-corner-cutting";
+    const flag = `--${key.replace("_", "-")}`;
+    return value === true ? flag : (Array.isArray(value) ? value : [value]).map((part) => `${flag}=${part}`);
+  });
+}
+
+/** `paths` are the files that follow the grid. */
+function command(
+  name: string,
+  problem: Problem,
+  paths: string[],
+  { keys, ...spec }: RuleSpec,
+  more: string[],
+): string {
   const file = fileOf(problem);
-  const words = ["bestpath", "solve", ...(file ? [`./${file.name}`] : []), `--${goal}`, "--moves", moves];
-  words.push("--cost", cost, "--start", start, "--end", end);
-  if (turnCost) words.push(`--turn-cost=${turnCost}`);
-  for (const [name, text] of file?.options ?? BARE_GRID_OPTIONS) {
-    words.push(`--${name === "format" ? "read" : name}=${text}`);
+  const reading = (file?.options ?? BARE_GRID_OPTIONS).map(
+    ([option, text]) => `--${option === "format" ? "read" : option}=${text}`,
+  );
+  const words = [
+    "bestpath",
+    name,
+    file ? `./${file.name}` : "-",
+    ...paths,
+    ...flagsOf(spec),
+    ...more,
+    ...reading,
+  ];
+  // A flag names one cell of a door, so the keys go into a rules file. JSON's lists are TOML's too.
+  const documents = [
+    keys && { opening: " --rules=/dev/fd/3 3<<'RULES'", body: `keys = ${JSON.stringify(keys)}\nRULES\n` },
+    !file && { opening: " <<'END'", body: `${lines(problem.grid, " ").join("\n")}\nEND\n` },
+  ].flatMap((document) => document || []);
+  const [openings, bodies] = [documents.map(({ opening }) => opening), documents.map(({ body }) => body)];
+  return `${words.map(quote).join(" ")}${openings.join("")}\n${bodies.join("")}`;
+}
+
+export function solveCommand(problem: Problem): string {
+  const { rules, alternatives, seconds } = questionOf(problem.rules);
+  const routes = alternatives ? [`--alternatives=${alternatives[0]}`, `--apart=${alternatives[1]}`] : [];
+  return command("solve", problem, [], rules, [...routes, `--time-limit=${seconds}`]);
+}
+
+/** Checks the path in `path.csv`, and compares it with the best. */
+export function scoreCommand(problem: Problem): string {
+  const { rules, seconds } = questionOf(problem.rules);
+  return command("score", problem, ["path.csv"], { ...rules, straighten: undefined }, [
+    `--time-limit=${seconds}`,
+  ]);
+}
+
+function pythonPlace(cells: Cell[]): string {
+  const pairs = cells.map((cell) => `(${cell.join(", ")})`);
+  return pairs.length > 1 ? `[${pairs.join(", ")}]` : (pairs[0] ?? "None");
+}
+
+function pythonValue(key: string, value: unknown): string {
+  if (key === "keys") {
+    return `[${(value as Cell[][][]).map((pair) => `(${pair.map(pythonPlace).join(", ")})`).join(", ")}]`;
+  } else if (key === "run" || key === "rise") {
+    return `(${String(value)
+      .split("..")
+      .map((side) => side || "None")
+      .join(", ")})`;
+  } else if (typeof value === "boolean") {
+    return value ? "True" : "False";
   }
-  const line = words.map(quote).join(" ");
-  return file ? `${line}\n` : `${line} <<'END'\n${lines(problem.grid, " ").join("\n")}\nEND\n`;
+  // A JSON string or number is valid Python too.
+  return Array.isArray(value) ? pythonPlace(value) : JSON.stringify(value);
+}
+
+function pythonGrid(problem: Problem): string {
+  const file = fileOf(problem);
+  if (!file)
+    return `[\n${lines(problem.grid, ", ")
+      .map((line) => `    [${line}],\n`)
+      .join("")}]`;
+  const options = file.options.map(
+    ([name, text]) => `, ${name}=${name === "band" ? Number(text) : JSON.stringify(text)}`,
+  );
+  return `bestpath.read(${JSON.stringify(file.name)}${options.join("")})`;
 }
 
 export function asPython(problem: Problem): string {
-  const { goal, moves, cost, turnCost, start, end } = problem.rules;
-  const file = fileOf(problem);
-  // A JSON string is also a valid Python string.
-  const place = (text: string): string =>
-    cellOf(text) ? `(${cellOf(text)?.join(", ")})` : JSON.stringify(text);
-  const option = ([name, text]: [string, string]): string =>
-    `, ${name}=${name === "band" ? Number(text) : JSON.stringify(text)}`;
-  const grid = file
-    ? `grid = bestpath.read(${JSON.stringify(file.name)}${file.options.map(option).join("")})`
-    : `grid = [\n${lines(problem.grid, ", ")
-        .map((line) => `    [${line}],\n`)
-        .join("")}]`;
-  const names = ["inf", "nan"].filter((name) => !file && grid.includes(name)).join(", ");
-  const rules = `"${goal}", "${moves}", cost="${cost}", start=${place(start)}, end=${place(end)}`;
+  const { rules, alternatives, seconds } = questionOf(problem.rules);
+  const { goal, moves, ...options } = rules;
+  const grid = pythonGrid(problem);
+  const names = ["inf", "nan"].filter((name) => !fileOf(problem) && grid.includes(name)).join(", ");
+  const keywords = given(options).map(([key, value]) => `${key}=${pythonValue(key, value)}`);
+  const common = `grid, "${goal}", "${moves}", ${keywords.join(", ")}`;
   return [
     ...(names ? [`from math import ${names}\n`] : []),
     "import bestpath\n",
-    grid,
-    `best = bestpath.solve(grid, ${rules}${turnCost ? `, turn_cost=${turnCost}` : ""})`,
-    "print(best.total)\n",
+    `grid = ${grid}`,
+    alternatives
+      ? `for route in bestpath.alternatives(${common}, k=${alternatives[0]}, apart=${alternatives[1]}):\n    print(route.total)\n`
+      : `best = bestpath.solve(${common}, time_limit=${seconds})\nprint(best.total)\n`,
   ].join("\n");
-}
-
-/** Joins `count` lines, and yields every 30 ms so that the page stays responsive. */
-async function joinLines(count: number, line: (index: number) => string): Promise<string> {
-  const parts: string[] = [];
-  for (let pause = performance.now() + 30; parts.length < count; ) {
-    parts.push(`${line(parts.length)}\n`);
-    if (performance.now() > pause) {
-      await new Promise((resume) => setTimeout(resume));
-      pause = performance.now() + 30;
-    }
-  }
-  return parts.join("");
-}
-
-export function gridFile(grid: Grid): Promise<string> {
-  return joinLines(grid.rows, (row) => rowOf(grid, row, ", "));
-}
-
-/** The path as `solve --format csv` prints it. */
-export async function pathFile(grid: Grid, path: Uint32Array): Promise<string> {
-  const line = (index: number): string => {
-    const [row = 0, col = 0] = path.subarray(2 * index, 2 * index + 2);
-    return `${row},${col},${formatValue(valueAt(grid, [row, col]))}`;
-  };
-  return `row,col,value\n${await joinLines(path.length / 2, line)}`;
 }

@@ -2,59 +2,81 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { messageOf, quickSolver } from "../solver-client";
+import { faultOf } from "../faults";
+import { useTranslate } from "../language";
+import type { Fault } from "../protocol";
+import { quickSolver } from "../solver-client";
 import { download, pageUrl } from "../transfer";
-import { Button, CopyButton, ErrorMessage, useTranslate } from "../widgets";
-import { asCommand, asPython, gridFile, pathFile } from "./code";
+import { Button, CopyButton, ErrorMessage, FaultMessage } from "../widgets";
+import { asPython, scoreCommand, solveCommand } from "./code";
+import { gridFile, pathFile } from "./csv";
 import { encode } from "./link";
 import type { Problem } from "./problem";
+import { questionOf } from "./rules";
 import type { Result } from "./search";
 
-export function ExportCard({ problem, result }: { problem: Problem; result: Result | null }): VNode {
-  const t = useTranslate();
-  const [error, setError] = useState<{ problem: Problem; text: string } | null>(null);
-  const [path, found] = [result?.path ?? new Uint32Array(), result?.found];
-  const save = (name: string, content: () => Promise<BlobPart>) => (): void => {
-    content().then(
-      (data) => download(name, data),
-      (error) => setError({ problem, text: messageOf(error) }),
-    );
+async function picture(
+  { grid, rules, photo, unpainted }: Problem,
+  { found, paths }: Result,
+  svg: boolean,
+): Promise<BlobPart> {
+  const routes = found?.routes ?? [];
+  const drawing = {
+    rules: questionOf(rules).rules,
+    lengths: routes.map((route) => route.length),
+    lines: routes.flatMap((route) => (route.line ? [route.line] : [])),
+    caption: routes[0] ? `total ${routes[0].total}, ${found?.status}` : "",
+    svg,
   };
-  const picture = async (svg: boolean): Promise<BlobPart> => {
-    const caption = found?.total ? `total ${found.total}, ${found.status}` : "";
-    const cells = new Uint8Array(path.buffer);
-    const [, image] = await quickSolver.withGrid(problem.grid).request("picture", { caption, svg }, cells);
-    return image;
+  // A saved photograph cannot show painted cells, so a painted grid is drawn by its values.
+  const bytes = await new Blob(photo && !unpainted ? [...paths, photo] : paths).arrayBuffer();
+  return (await quickSolver.withGrid(grid).request("picture", drawing, new Uint8Array(bytes)))[1];
+}
+
+export function ExportCard({ problem, result }: { problem: Problem; result?: Result }): VNode {
+  const t = useTranslate();
+  const [failure, setFailure] = useState<{ problem: Problem; fault?: Fault } | null>(null);
+  const path = result?.paths[0];
+  const saveButton = (label: string, name: string, content?: () => Promise<BlobPart>): VNode => {
+    const save = (): void => {
+      content?.().then(
+        (data) => download(name, data),
+        (error) => setFailure({ problem, fault: faultOf(error) }),
+      );
+    };
+    return <Button label={label} onClick={save} disabled={!content} />;
   };
   const link = async (): Promise<string | null> => {
     const hash = await encode(problem);
-    const text = t(
-      "This grid does not fit in a link; save it as a file.",
-      "링크에 담기에는 너무 큰 격자입니다. 파일로 저장하세요.",
-    );
-    setError(hash ? null : { problem, text });
+    setFailure(hash ? null : { problem });
     return hash && pageUrl() + hash;
   };
+  const failed = failure?.problem === problem ? failure : null;
   return (
     <section class="card export">
       <h2>{t("Save", "저장")}</h2>
       <div class="row">
-        <Button label="PNG" onClick={save("path.png", () => picture(false))} />
-        <Button label="SVG" onClick={save("path.svg", () => picture(true))} />
-        <Button
-          label={t("Path", "경로")}
-          onClick={save("path.csv", () => pathFile(problem.grid, path))}
-          disabled={!path.length}
-        />
-        <Button label={t("Grid", "격자")} onClick={save("grid.csv", () => gridFile(problem.grid))} />
+        {saveButton("PNG", "path.png", result && (() => picture(problem, result, false)))}
+        {saveButton("SVG", "path.svg", result && (() => picture(problem, result, true)))}
+        {saveButton(t("Path", "경로"), "path.csv", path && (() => pathFile(problem.grid, path)))}
+        {saveButton(t("Grid", "격자"), "grid.csv", () => gridFile(problem.grid))}
       </div>
       <h2>{t("Copy", "복사")}</h2>
       <div class="row">
-        <CopyButton label={t("Command", "명령줄")} text={() => asCommand(problem)} />
-        <CopyButton label="Python" text={() => asPython(problem)} />
         <CopyButton label={t("Link", "링크")} text={link} />
+        <CopyButton label="Python" text={() => asPython(problem)} />
+        <CopyButton label={t("Command", "명령줄")} text={() => solveCommand(problem)} />
+        <CopyButton label={t("Score command", "score 명령줄")} text={() => scoreCommand(problem)} />
       </div>
-      <ErrorMessage>{error?.problem === problem && error.text}</ErrorMessage>
+      <FaultMessage fault={failed?.fault} />
+      {failed && !failed.fault && (
+        <ErrorMessage>
+          {t(
+            "This grid does not fit in a link; save it as a file.",
+            "링크에 담기에는 너무 큰 격자입니다. 파일로 저장하세요.",
+          )}
+        </ErrorMessage>
+      )}
     </section>
   );
 }

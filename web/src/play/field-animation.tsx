@@ -2,11 +2,16 @@
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { ruleSpec } from "../protocol";
-import { messageOf, quickSolver } from "../solver-client";
-import { Button, ErrorMessage, useTranslate } from "../widgets";
+import { clamp } from "../cells";
+import { faultOf } from "../faults";
+import { useTranslate } from "../language";
+import type { Fault } from "../protocol";
+import { quickSolver } from "../solver-client";
+import { Button, FaultMessage } from "../widgets";
 import type { Field } from "./layers";
 import type { Problem } from "./problem";
+import { questionOf } from "./rules";
+import type { Dispatch } from "./state";
 
 const DURATION_MS = 4000;
 
@@ -14,20 +19,21 @@ interface Props {
   problem: Problem;
   method: string;
   field: Field | null;
-  show(problem: Problem, field: Field | null): void;
+  dispatch: Dispatch;
 }
 
-export function FieldAnimation({ problem, method, field, show }: Props): VNode {
+export function FieldAnimation({ problem, method, field, dispatch }: Props): VNode {
   const t = useTranslate();
   const [began, setBegan] = useState<number | null>(null);
-  const [error, setError] = useState("");
+  const [failure, setFailure] = useState<{ problem: Problem; fault: Fault } | null>(null);
+  const show = (field: Field | null): void => dispatch({ type: "fieldShown", problem, field });
   useLayoutEffect(() => {
     if (!field || began === null || field.progress === 1) return;
     const frame = requestAnimationFrame((now) =>
-      show(problem, { ...field, progress: Math.min(1, (now - began) / DURATION_MS) }),
+      show({ ...field, progress: clamp((now - began) / DURATION_MS, 0, 1) }),
     );
     return () => cancelAnimationFrame(frame);
-  }, [problem, field, began, show]);
+  }, [problem, field, began]);
 
   const begin = async (): Promise<void> => {
     const { grid, rules } = problem;
@@ -35,25 +41,24 @@ export function FieldAnimation({ problem, method, field, show }: Props): VNode {
     // Dijkstra's variants settle cells in order of their totals. The other methods go by rows or columns.
     const order = method.startsWith("dijkstra") ? byTotal : rules.moves === "ridge" ? "cols" : "rows";
     try {
-      const [, bytes] = await quickSolver.withGrid(grid).request("field", { rules: ruleSpec(rules) });
+      const [, bytes] = await quickSolver.withGrid(grid).request("field", questionOf(rules));
       const reducesMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
       setBegan(performance.now());
-      setError("");
-      show(problem, { totals: new Float64Array(bytes.buffer), order, progress: reducesMotion ? 1 : 0 });
+      show({ totals: new Float64Array(bytes.buffer), order, progress: reducesMotion ? 1 : 0 });
     } catch (error) {
-      setError(messageOf(error));
+      setFailure({ problem, fault: faultOf(error) });
     }
   };
   const slide = (progress: number): void => {
     setBegan(null);
-    show(problem, field && { ...field, progress });
+    show(field && { ...field, progress });
   };
   return (
     <>
       <div class="row">
         {field ? (
           <>
-            <Button label={t("Hide the field", "탐색 숨기기")} onClick={() => show(problem, null)} />
+            <Button label={t("Hide the field", "탐색 숨기기")} onClick={() => show(null)} />
             <input
               type="range"
               aria-label={t("How far it has spread", "퍼진 정도")}
@@ -68,7 +73,7 @@ export function FieldAnimation({ problem, method, field, show }: Props): VNode {
           <Button label={t("Show the field spreading", "탐색이 퍼지는 모습 보기")} onClick={begin} />
         )}
       </div>
-      <ErrorMessage>{error}</ErrorMessage>
+      <FaultMessage fault={failure?.problem === problem ? failure.fault : undefined} />
     </>
   );
 }

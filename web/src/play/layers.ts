@@ -1,4 +1,4 @@
-/** Images with a pixel for each cell: the values, a field and a dense path. */
+/** Images with a pixel for each cell: the values, the clearance, a field and a dense path. */
 
 import type { Grid } from "../protocol";
 import type { Problem } from "./problem";
@@ -6,7 +6,9 @@ import type { Problem } from "./problem";
 const SEQUENTIAL = ["#fbf6e6", "#cfe3b4", "#7cbfa9", "#3f8aa3", "#2d5286"];
 const DIVERGING = ["#c9802f", "#ecc893", "#f7f4ec", "#a3cbdc", "#3b86b0"];
 export const WALL = "#22252d";
-export const PATH = "#d61f55";
+export const CLEARANCE = "#8d5a3a";
+/** The colour of each route, the best first. */
+export const ROUTES = ["#d61f55", "#1566b8", "#d97a00", "#7a3fc4"] as const;
 const LEVELS = 256;
 
 export interface Scale {
@@ -62,19 +64,30 @@ function image({ rows, cols }: Grid, fill: (pixels: Uint32Array) => void): HTMLC
   return canvas;
 }
 
-export function valuesLayer(grid: Grid, scale: Scale, photo: Problem["photo"]): HTMLCanvasElement {
+export function valuesLayer(
+  { grid, photo, unpainted = grid.values }: Pick<Problem, "grid" | "photo" | "unpainted">,
+  scale: Scale,
+): HTMLCanvasElement {
   const [palette, wall, { values }] = [ramp(scale.stops, () => 255), pixel(WALL), grid];
   return image(grid, (pixels) => {
-    if (photo) return pixels.set(new Uint32Array(photo.buffer));
+    if (photo) pixels.set(new Uint32Array(photo.buffer));
     for (let i = 0; i < values.length; i++) {
       const value = values[i] as number;
-      pixels[i] = Number.isFinite(value) ? colourOf(palette, scale, value) : wall;
+      if (!Number.isFinite(value)) pixels[i] = wall;
+      else if (!photo || value !== unpainted[i]) pixels[i] = colourOf(palette, scale, value);
     }
   });
 }
 
+export function closedLayer(grid: Grid, closed: Uint8Array): HTMLCanvasElement {
+  const tint = pixel(CLEARANCE, CLEARANCE, 0, 150);
+  return image(grid, (pixels) => {
+    for (let i = 0; i < closed.length; i++) if (closed[i]) pixels[i] = tint;
+  });
+}
+
 export function visitsLayer(grid: Grid, path: Uint32Array): HTMLCanvasElement {
-  const tint = pixel(PATH, PATH, 0, 150);
+  const tint = pixel(ROUTES[0], ROUTES[0], 0, 150);
   return image(grid, (pixels) => {
     for (let i = 0; i < path.length; i += 2)
       pixels[(path[i] as number) * grid.cols + (path[i + 1] as number)] = tint;

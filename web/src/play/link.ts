@@ -1,72 +1,63 @@
 /**
- * A problem in a link: `#v1=`, and deflated JSON in base64url.
+ * A problem in a link: `#v2=`, and deflated JSON in base64url.
  *
- * Users keep links, so what version 1 means never changes. Anything new gets version 2.
+ * Users keep links, so what a version means never changes. A new rule gets a new version.
  */
 
+import * as v from "valibot";
+import { isInside } from "../cells";
+import { Refusal } from "../faults";
 import { deflate, fromBase64, inflate, toBase64 } from "../transfer";
-import type { Translate } from "../widgets";
-import { cellOf, type Problem } from "./problem";
+import type { Problem } from "./problem";
+import { COSTS, cellsOf, GOALS, MOVES, Rules, upgraded } from "./rules";
 
 const MAX_CELLS = 40_000;
 const MAX_CHARACTERS = 32_000;
-/** The words that a link of version 1 may hold. */
-const CHOICES = {
-  goal: ["min", "max"],
-  moves: ["4", "8", "16", "knight", "seam", "ridge", "sweep", "monotone", "dtw"],
-  cost: ["cells", "entered", "distance", "bottleneck"],
-  side: ["top", "bottom", "left", "right", "any"],
+
+const Side = v.pipe(v.number(), v.integer(), v.minValue(1));
+const GRID = {
+  rows: Side,
+  cols: Side,
+  values: v.pipe(v.array(v.nullable(v.pipe(v.number(), v.finite()))), v.maxLength(MAX_CELLS)),
 };
+const Version2 = v.object({ ...GRID, rules: Rules });
+const Version1 = v.pipe(
+  v.object({
+    ...GRID,
+    goal: v.picklist(GOALS),
+    moves: v.picklist(MOVES),
+    cost: v.picklist(COSTS),
+    turnCost: v.number(),
+    start: v.string(),
+    end: v.string(),
+  }),
+  v.transform(({ rows, cols, values, ...rules }) => ({ rows, cols, values, rules: upgraded(rules) })),
+  Version2,
+);
 
 /** Returns null if the problem is too large. */
 export async function encode({ grid, rules }: Problem): Promise<string | null> {
-  if (grid.values.length > MAX_CELLS || grid.values.some((value) => Math.abs(value) === Infinity))
-    return null;
-  const text = toBase64(await deflate(JSON.stringify({ ...grid, values: [...grid.values], ...rules })));
+  const { rows, cols, values } = grid;
+  if (values.length > MAX_CELLS || values.some((value) => Math.abs(value) === Infinity)) return null;
+  const text = toBase64(await deflate(JSON.stringify({ rows, cols, values: [...values], rules })));
   return text.length > MAX_CHARACTERS
     ? null
-    : `#v1=${text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+    : `#v2=${text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
-export async function decode(hash: string, t: Translate): Promise<Problem> {
-  if (/^#v(?!1=)\d+=/.test(hash)) {
-    throw new Error(
-      t(
-        "This link is from a newer page; open it there.",
-        "더 새로운 페이지에서 만든 링크입니다. 그 페이지에서 여세요.",
-      ),
-    );
-  }
-  const problem = await unpack(hash).catch(() => null);
-  if (problem) return problem;
-  throw new Error(
-    t(
-      "This link is broken, perhaps cut short; ask for it again.",
-      "링크가 깨졌거나 중간에 잘렸습니다. 다시 받아 보세요.",
-    ),
-  );
+export async function decode(hash: string): Promise<Problem> {
+  const [, version, text = ""] = /^#v(\d+)=(.*)$/.exec(hash) ?? [];
+  if (Number(version) > 2) throw new Refusal({ kind: "newerLink" });
+  const problem = await unpack(version === "1" ? Version1 : Version2, text).catch(() => null);
+  if (!problem) throw new Refusal({ kind: "brokenLink" });
+  return problem;
 }
 
-async function unpack(hash: string): Promise<Problem | null> {
-  const text = hash.slice("#v1=".length).replaceAll("-", "+").replaceAll("_", "/");
-  if (!hash.startsWith("#v1=") || text.length > MAX_CHARACTERS) return null;
-  const json = new TextDecoder().decode(await inflate(fromBase64(text), "deflate"));
-  const { rows, cols, values, goal, moves, cost, turnCost, start, end } = JSON.parse(json);
-  const isPlace = (place: unknown): boolean => {
-    const cell = typeof place === "string" ? cellOf(place) : null;
-    return cell ? cell[0] < rows && cell[1] < cols : CHOICES.side.includes(place as string);
-  };
-  const isValid =
-    [rows, cols].every((side) => Number.isInteger(side) && side > 0) &&
-    rows * cols <= MAX_CELLS &&
-    values.length === rows * cols &&
-    values.every((value: unknown) => value === null || Number.isFinite(value)) &&
-    CHOICES.goal.includes(goal) &&
-    CHOICES.moves.includes(moves) &&
-    CHOICES.cost.includes(cost) &&
-    Number.isFinite(turnCost) &&
-    [start, end].every(isPlace);
-  if (!isValid) return null;
-  const numbers = Float64Array.from(values, (value: number | null) => value ?? Number.NaN);
-  return { grid: { rows, cols, values: numbers }, rules: { goal, moves, cost, turnCost, start, end } };
+async function unpack(schema: typeof Version1 | typeof Version2, text: string): Promise<Problem | null> {
+  if (text.length > MAX_CHARACTERS) return null;
+  const json = await inflate(fromBase64(text.replaceAll("-", "+").replaceAll("_", "/")), "deflate");
+  const { rows, cols, values, rules } = v.parse(schema, JSON.parse(new TextDecoder().decode(json)));
+  const cells = [rules.start, rules.end, ...(rules.keys ?? []).flat()].flatMap(cellsOf);
+  if (values.length !== rows * cols || !cells.every((cell) => isInside({ rows, cols }, cell))) return null;
+  return { grid: { rows, cols, values: Float64Array.from(values, (value) => value ?? Number.NaN) }, rules };
 }

@@ -1,153 +1,202 @@
 /** Where a grid comes from: a preset, a file or a link. */
 
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import type { Rules } from "../protocol";
-import { messageOf, quickSolver } from "../solver-client";
-import { pageUrl } from "../transfer";
-import { Button, ErrorMessage, Select, type Translate, useTranslate } from "../widgets";
-import type { Editor } from "./history";
-import { decode } from "./link";
+import { useRef } from "preact/hooks";
+import { type Translate, useTranslate, type Words } from "../language";
+import type { ReadingOption } from "../protocol";
+import { Button, FaultMessage, Select } from "../widgets";
+import { openFile } from "./file";
 import { PRESETS } from "./presets";
-import { type Problem, placesFor } from "./problem";
+import { type Source, withEdges } from "./problem";
+import type { Dispatch, State } from "./state";
 
-const MAX_BYTES = 200e6;
-/** The longest side of an image that every browser draws. */
-const MAX_SIDE = 16_384;
+interface Props {
+  state: State;
+  dispatch: Dispatch;
+}
 
-type Options = Record<string, string>;
+const PRESET_NAMES: [keyof typeof PRESETS, ...Words][] = [
+  ["terrain", "Terrain", "지형"],
+  ["maze", "Maze", "미로"],
+  ["dungeon", "Dungeon", "던전"],
+  ["seam", "Seam", "심 카빙"],
+  ["numbers", "Numbers", "숫자"],
+  ["hard", "NP-hard", "NP-난해"],
+  ["blank", "Blank", "빈 격자"],
+];
 
-const IDLE = {
-  error: "",
-  isReading: false,
-  notes: [] as string[],
-  file: null as File | null,
-  options: {} as Options,
+const OPTIONS: Record<string, { label: Words; values: string[] }> = {
+  header: { label: ["Header", "머리글 줄"], values: ["yes", "no"] },
+  labels: { label: ["Labels", "이름 열"], values: ["yes", "no"] },
+  decimal: { label: ["Decimal", "소수점"], values: ["point", "comma"] },
+  band: { label: ["Band", "밴드"], values: ["1", "2", "3", "4"] },
+  format: { label: ["Format", "형식"], values: ["text", "digits", "chars", "triangle"] },
 };
 
-type Opener = typeof IDLE & { open(file: File, options?: Options): void; clear(): void };
+const KOREAN_VALUES: Record<string, string> = {
+  auto: "자동",
+  yes: "있음",
+  no: "없음",
+  point: "점",
+  comma: "쉼표",
+  text: "수의 표",
+  digits: "한 자리 숫자",
+  chars: "문자 미로",
+  triangle: "삼각형",
+};
 
-async function read(file: File, chosen: Options, rules: Rules, t: Translate): Promise<[Problem, string[]]> {
-  const refuse = (english: string, korean: string): never => {
-    throw new Error(t(`${english}; use the command`, `${korean}; 명령줄 도구를 쓰세요`));
-  };
-  if (file.size > MAX_BYTES) refuse("the page takes files up to 200 MB", "파일은 200 MB까지 받습니다");
-  const options = Object.entries(chosen).filter(([, text]) => text !== "auto");
-  const content = new Uint8Array(await file.arrayBuffer());
-  const [{ rows, cols, start, end, notes }, bytes] = await quickSolver.request("read", { options }, content);
-  if (Math.max(rows, cols) > MAX_SIDE)
-    refuse(`the page takes sides up to ${MAX_SIDE}`, `한 변은 ${MAX_SIDE}칸까지 받습니다`);
-  const grid = { rows, cols, values: new Float64Array(bytes.buffer) };
-  const places = placesFor(grid, rules.moves);
-  const endpoints = { start: String(start ?? places.start), end: String(end ?? places.end) };
-  return [{ grid, rules: { ...rules, ...endpoints }, file: { name: file.name, options } }, notes];
+function nameOfValue(value: string, t: Translate): string {
+  return t(value, KOREAN_VALUES[value] ?? value);
 }
 
-/** A file or a link can come at any time, so this listens even while the Learn tab is shown. */
-export function useOpener(editor: Editor, show: () => void): Opener {
+function nameOfHint([name, value]: ReadingOption, t: Translate): string {
+  const label = OPTIONS[name]?.label;
+  if (label) return `${t(...label)}: ${nameOfValue(value, t)}`;
+  const [letter] = value;
+  return value.endsWith("=wall")
+    ? t(`“${letter}” is a wall`, `“${letter}”: 벽`)
+    : t(`“${letter}” is 1`, `“${letter}”: 1`);
+}
+
+/** A legend grows by one character at a time. Any other option replaces its earlier value. */
+function withOption(options: ReadingOption[], [name, value]: ReadingOption): ReadingOption[] {
+  const all = Object.fromEntries(options);
+  all[name] = name === "legend" && all.legend ? `${all.legend},${value}` : value;
+  return Object.entries(all).filter(([, value]) => value !== "auto");
+}
+
+function FileDetails({ source, dispatch }: { source: Source; dispatch: Dispatch }): VNode {
   const t = useTranslate();
-  const [state, setState] = useState(IDLE);
-  const open = async (file: File, options: Options = {}): Promise<void> => {
-    show();
-    setState({ ...IDLE, file, options, isReading: true, notes: [t("Reading…", "읽는 중…")] });
-    try {
-      const [problem, notes] = await read(file, options, editor.latest().rules, t);
-      editor.change(problem);
-      setState({ ...IDLE, notes, file, options });
-    } catch (error) {
-      setState({ ...IDLE, error: `${file.name}: ${messageOf(error)}`, file, options });
-    }
-  };
-  const openLink = async (): Promise<void> => {
-    const { hash } = location;
-    if (hash.length < 2) return;
-    // The link is removed from the address, or a reload would undo later edits.
-    history.replaceState(null, "", pageUrl());
-    show();
-    try {
-      editor.change(await decode(hash, t));
-      setState(IDLE);
-    } catch (error) {
-      setState({ ...IDLE, error: messageOf(error) });
-    }
-  };
-  const latest = useRef({ open, openLink });
-  latest.current = { open, openLink };
-  useEffect(() => {
-    const listening = new AbortController();
-    const drop = (event: DragEvent): void => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      if (event.type === "drop" && event.dataTransfer.files[0])
-        latest.current.open(event.dataTransfer.files[0]);
-    };
-    addEventListener("dragover", drop, { signal: listening.signal });
-    addEventListener("drop", drop, { signal: listening.signal });
-    addEventListener("hashchange", () => latest.current.openLink(), { signal: listening.signal });
-    latest.current.openLink();
-    return () => listening.abort();
-  }, []);
-  return { ...state, open, clear: () => setState(IDLE) };
+  const { name, options, content, notes = [], warnings = [] } = source;
+  const remarks = [...warnings, ...notes];
+  return (
+    <details class="source">
+      <summary>
+        {name}
+        {notes.length > 0 && t(` · notes: ${notes.length}`, ` · 참고 ${notes.length}건`)}
+        {warnings.length > 0 && (
+          <b class="bad">{t(` · warnings: ${warnings.length}`, ` · 경고 ${warnings.length}건`)}</b>
+        )}
+      </summary>
+      <ul class="quiet" lang="en">
+        {remarks.map((remark) => (
+          <li key={remark}>{remark}</li>
+        ))}
+      </ul>
+      <fieldset class="row" disabled={!content}>
+        {Object.entries(OPTIONS).map(([option, { label, values }]) => (
+          <Select
+            key={option}
+            label={t(...label)}
+            value={Object.fromEntries(options)[option] ?? "auto"}
+            options={["auto", ...values].map((value) => [value, nameOfValue(value, t)])}
+            onChange={(value) =>
+              content && openFile({ file: content, options: withOption(options, [option, value]) }, dispatch)
+            }
+          />
+        ))}
+        {!content && (
+          <span class="quiet">
+            {t("Open the file again to change these.", "바꾸려면 파일을 다시 여세요.")}
+          </span>
+        )}
+      </fieldset>
+    </details>
+  );
 }
 
-export function Open({ opener, editor }: { opener: Opener; editor: Editor }): VNode {
+/** A file that is being read, is waiting or was refused. */
+function Opening({
+  opening,
+  dispatch,
+}: {
+  opening: NonNullable<State["opening"]>;
+  dispatch: Dispatch;
+}): VNode {
+  const t = useTranslate();
+  const { reading, opened, fault } = opening;
+  const { file, options } = reading;
+  if (fault) {
+    const hints = fault.kind === "unreadable" ? fault.hints : [];
+    return (
+      <>
+        <FaultMessage fault={fault} file={file.name}>
+          {hints.map((hint) => (
+            <Button
+              key={String(hint)}
+              label={nameOfHint(hint, t)}
+              onClick={() => openFile({ file, options: withOption(options, hint) }, dispatch)}
+            />
+          ))}
+        </FaultMessage>
+        <FileDetails source={{ name: file.name, options, content: file }} dispatch={dispatch} />
+      </>
+    );
+  }
+  return (
+    <div class="row notice" role="status">
+      {opened
+        ? t(
+            `${file.name} is ready, but you have changed the grid meanwhile.`,
+            `${file.name}: 다 읽었지만, 그 사이에 격자가 바뀌었습니다.`,
+          )
+        : t(`Reading ${file.name}…`, `${file.name} 읽는 중…`)}
+      {opened && (
+        <Button
+          primary
+          label={t("Open it now", "지금 열기")}
+          onClick={() => dispatch({ type: "fileAccepted" })}
+        />
+      )}
+      <Button label={t("Cancel", "취소")} onClick={() => dispatch({ type: "fileDismissed" })} />
+    </div>
+  );
+}
+
+export function Open({ state: { now, kept, opening, linkFault }, dispatch }: Props): VNode {
   const t = useTranslate();
   const picker = useRef<HTMLInputElement>(null);
-  const { file, options } = opener;
-  // After an undo, the grid can be another file's.
-  const isCurrent = opener.error || opener.isReading || editor.latest().file?.name === file?.name;
-  const presets: [keyof typeof PRESETS, string][] = [
-    ["terrain", t("Terrain", "지형")],
-    ["maze", t("Maze", "미로")],
-    ["seam", t("Seam", "심 카빙")],
-    ["numbers", t("Numbers", "숫자")],
-    ["hard", t("NP-hard", "NP-난해")],
-    ["blank", t("Blank", "빈 격자")],
-  ];
-  const start = (name: keyof typeof PRESETS): void => {
-    opener.clear();
-    editor.change(PRESETS[name]());
-  };
+  const { file, photo, hasEdges } = now.problem;
   const picked = (input: HTMLInputElement): void => {
-    if (input.files?.[0]) opener.open(input.files[0]);
+    if (input.files?.[0]) openFile({ file: input.files[0], options: [] }, dispatch);
     input.value = "";
   };
-  // These options are not translated, because the readers' messages refer to them by these names.
-  const reading = {
-    header: ["yes", "no"],
-    labels: ["yes", "no"],
-    decimal: ["point", "comma"],
-    band: ["1", "2", "3", "4"],
-    format: ["text", "digits", "chars"],
-  };
   return (
-    <section class="open">
+    <section class="open" aria-busy={Boolean(opening && !opening.fault && !opening.opened)}>
       <div class="row presets">
-        {presets.map(([name, label]) => (
-          <Button key={name} label={label} onClick={() => start(name)} />
+        {PRESET_NAMES.map(([name, ...label]) => (
+          <Button
+            key={name}
+            label={t(...label)}
+            onClick={() => dispatch({ type: "presetChosen", problem: PRESETS[name]() })}
+          />
         ))}
         <Button primary label={t("Open a file", "파일 열기")} onClick={() => picker.current?.click()} />
-        <span class="quiet">
-          {t("or drop a CSV, PNG or GeoTIFF here", "CSV, PNG, GeoTIFF를 끌어다 놓아도 됩니다")}
-        </span>
+        <span class="quiet">{t("or drop one here", "끌어다 놓아도 됩니다")}</span>
         <input ref={picker} type="file" hidden onChange={(event) => picked(event.currentTarget)} />
       </div>
-      <ErrorMessage>{opener.error}</ErrorMessage>
-      {file && isCurrent && (
-        <details open={Boolean(opener.error)}>
-          <summary>{[file.name, ...opener.notes].join(" · ")}</summary>
-          <div class="row">
-            {Object.entries(reading).map(([name, words]) => (
-              <Select
-                key={name}
-                label={name}
-                value={options[name] ?? "auto"}
-                options={["auto", ...words].map((word) => [word, word])}
-                onChange={(word) => opener.open(file, { ...options, [name]: word })}
-              />
-            ))}
-          </div>
-        </details>
+      <FaultMessage fault={linkFault} />
+      {kept.length > 0 && (
+        <div class="row notice">
+          {t("A link has replaced your grid, which is kept.", "링크를 열기 전의 격자를 보관해 두었습니다.")}
+          <Button
+            primary
+            label={t("Back to my grid", "내 격자로 돌아가기")}
+            onClick={() => dispatch({ type: "keptRestored" })}
+          />
+          <Button label={t("Discard it", "버리기")} onClick={() => dispatch({ type: "keptDiscarded" })} />
+        </div>
+      )}
+      {opening && <Opening opening={opening} dispatch={dispatch} />}
+      {file && !opening?.fault && <FileDetails source={file} dispatch={dispatch} />}
+      {photo && !hasEdges && (
+        <div class="row notice">
+          {t("A cell's value is its brightness in the photo.", "칸의 값은 사진의 밝기입니다.")}
+          <Button
+            label={t("Use its edges as the costs", "윤곽선을 비용으로 쓰기")}
+            onClick={() => dispatch({ type: "problemEdited", edit: withEdges })}
+          />
+        </div>
       )}
     </section>
   );

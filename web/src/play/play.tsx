@@ -1,69 +1,85 @@
 /** The Play tab, which edits and solves any grid under any rules. */
 
 import type { VNode } from "preact";
-import { useCallback, useState } from "preact/hooks";
-import { useAutosave } from "../store";
-import { useKeyDown } from "../widgets";
-import { Board, type Tool } from "./board";
-import { RuleFields, Tools } from "./controls";
+import { useLayoutEffect } from "preact/hooks";
+import { useShortcuts } from "../hooks";
+import { Board } from "./board";
 import { ExportCard } from "./export";
 import { FieldAnimation } from "./field-animation";
-import { useHistory } from "./history";
-import type { Field } from "./layers";
-import { Open, useOpener } from "./open";
-import { PRESETS } from "./presets";
-import type { Problem } from "./problem";
+import { openFile } from "./file";
+import { Open } from "./open";
 import { ResultCard } from "./result-card";
+import { RuleFields } from "./rule-fields";
 import { useSearch } from "./search";
+import type { Dispatch, State } from "./state";
+import { useSavedPlay } from "./stored";
+import { Tools } from "./tools";
 
 interface Props {
-  saved?: Problem;
+  state: State;
+  dispatch: Dispatch;
   shown: boolean;
   show(): void;
 }
 
-export function Play({ saved, shown, show }: Props): VNode | null {
-  const [history, editor] = useHistory(() => saved ?? PRESETS.terrain());
-  const problem = history.now;
-  const [tool, setTool] = useState<Tool>({ name: "wall", value: 9, size: 1 });
-  const [animation, setAnimation] = useState<[Problem, Field | null] | null>(null);
-  const showField = useCallback(
-    (problem: Problem, field: Field | null) => setAnimation([problem, field]),
-    [],
-  );
-  const [result, stop] = useSearch(problem, shown);
-  const opener = useOpener(editor, show);
-  // A large grid is slow to store, so it is only saved once the edits pause.
-  useAutosave("bestpath-play-1", problem, Math.min(1000, problem.grid.values.length / 2000));
-  useKeyDown((event) => {
+/** A file can be dropped at any time, even while the Learn tab is shown. */
+function useDroppedFiles(dispatch: Dispatch, show: () => void): void {
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const drop = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      const [file] = event.dataTransfer.files;
+      if (event.type !== "drop" || !file) return;
+      show();
+      openFile({ file, options: [] }, dispatch);
+    };
+    addEventListener("dragover", drop, { signal: listening.signal });
+    addEventListener("drop", drop, { signal: listening.signal });
+    return () => listening.abort();
+  }, [dispatch, show]);
+}
+
+export function Play({ state, dispatch, shown, show }: Props): VNode | null {
+  const { now, lastResult, tool } = state;
+  const { problem, result } = now;
+  useSearch(now, shown, dispatch);
+  useSavedPlay(state);
+  useDroppedFiles(dispatch, show);
+  useShortcuts((event) => {
     const key = event.key.toLowerCase();
     if (!shown || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     event.preventDefault();
-    (key === "y" || event.shiftKey ? editor.redo : editor.undo)();
+    dispatch({ type: key === "y" || event.shiftKey ? "redone" : "undone" });
   });
   if (!shown) return null;
 
-  const field = animation?.[0] === problem ? animation[1] : null;
-  // The previous path stays on screen during a solve if the grid has the same shape. An animation hides the path.
-  const fits =
-    result?.problem.grid.rows === problem.grid.rows && result.problem.grid.cols === problem.grid.cols;
-  const path = fits && (field?.progress ?? 1) === 1 ? result.path : null;
-  const isStale = result?.problem !== problem;
+  const field = state.field?.problem === problem ? state.field.field : null;
+  const found = (result ?? lastResult)?.found;
+  // The path is hidden until the field has spread.
+  const drawn = (field?.progress ?? 1) === 1 ? (result ?? lastResult) : undefined;
   return (
     <main class="play">
-      <Open opener={opener} editor={editor} />
+      <Open state={state} dispatch={dispatch} />
       <section class="card stage">
-        <Tools tool={tool} setTool={setTool} history={history} editor={editor} />
-        <Board problem={problem} path={path} field={field} tool={tool} editor={editor} />
+        <Tools state={state} dispatch={dispatch} />
+        <Board
+          problem={problem}
+          gridId={now.gridId}
+          result={drawn}
+          field={field}
+          tool={tool.name}
+          dispatch={dispatch}
+        />
       </section>
       <aside>
-        <ResultCard result={result} isStale={isStale} stop={stop}>
-          {result?.found?.hasField && (
-            <FieldAnimation problem={problem} method={result.found.method} field={field} show={showField} />
+        <ResultCard problem={problem} result={result} lastResult={lastResult} dispatch={dispatch}>
+          {found?.hasField && (
+            <FieldAnimation problem={problem} method={found.method} field={field} dispatch={dispatch} />
           )}
         </ResultCard>
-        <RuleFields history={history} editor={editor} />
-        <ExportCard problem={problem} result={isStale ? null : result} />
+        <RuleFields problem={problem} tool={tool} dispatch={dispatch} />
+        <ExportCard problem={problem} result={result} />
       </aside>
     </main>
   );

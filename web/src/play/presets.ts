@@ -1,7 +1,8 @@
 /** Problems to start from. Each is the same every time. */
 
-import type { Grid, Rules } from "../protocol";
-import { type Problem, placesFor } from "./problem";
+import type { Cell, Grid } from "../protocol";
+import { type Problem, placesFor, withEdges } from "./problem";
+import type { Rules } from "./rules";
 
 type CellValue = (row: number, col: number) => number;
 
@@ -31,7 +32,7 @@ function make(rows: number, cols: number, valueAt: CellValue, rules: Partial<Rul
   );
   const grid: Grid = { rows, cols, values };
   const places = placesFor(grid, rules.moves ?? "4");
-  return { grid, rules: { goal: "min", moves: "4", cost: "cells", turnCost: 0, ...places, ...rules } };
+  return { grid, rules: { goal: "min", moves: "4", cost: "cells", ...places, ...rules } };
 }
 
 function terrain(): Problem {
@@ -40,8 +41,8 @@ function terrain(): Problem {
     return height < 0.3 ? Number.NaN : Math.round(1 + 260 * (height - 0.3) ** 2);
   };
   const { grid, rules } = make(140, 200, cost, { moves: "16", cost: "distance" });
-  const inland = (row: number, col: number, by: number): string =>
-    Number.isNaN(cost(row, col)) ? inland(row, col + by, by) : `${row},${col}`;
+  const inland = (row: number, col: number, by: number): Cell[] =>
+    Number.isNaN(cost(row, col)) ? inland(row, col + by, by) : [[row, col]];
   return { grid, rules: { ...rules, start: inland(122, 12, 1), end: inland(16, 186, -1) } };
 }
 
@@ -70,7 +71,33 @@ function maze(): Problem {
     }
   };
   dig(1, 1);
-  return { ...problem, rules: { ...problem.rules, start: "1,1", end: "33,49" } };
+  return { ...problem, rules: { ...problem.rules, start: [[1, 1]], end: [[33, 49]] } };
+}
+
+/** Each door's key lies off the way to it, so the path has to come back. */
+function dungeon(): Problem {
+  const plan = [
+    "#########################",
+    "#.....#.......#.........#",
+    "#.S...#...b...#...###...#",
+    "#.....#.......#...#c#...#",
+    "#.....####.####...#.#...#",
+    "#.....#.......#.........#",
+    "#.....A.......B.........#",
+    "#.....#.......#.........#",
+    "###.###...#...######.####",
+    "#.....#...#...#.........#",
+    "#.###.#####.###..#####..#",
+    "#.#a..#.......#..#...#..#",
+    "#.#####.......#..C.E.#..#",
+    "#.....#.......#..#####..#",
+    "#########################",
+  ];
+  const find = (letter: string): Cell[] =>
+    plan.flatMap((text, row) => (text.includes(letter) ? [[row, text.indexOf(letter)] as Cell] : []));
+  const keys = [..."abc"].map((key): [Cell[], Cell[]] => [find(key), find(key.toUpperCase())]);
+  const value: CellValue = (row, col) => (plan[row]?.[col] === "#" ? Number.NaN : 1);
+  return make(15, 25, value, { cost: "steps", start: find("S"), end: find("E"), keys });
 }
 
 /** Balloons over hills. The seam is the line that could be cut out with the least visible change. */
@@ -111,22 +138,18 @@ function seam(): Problem {
       ? [58 + grain, 120 + grain, 78]
       : [130 + row / 2, 185 + row / 3, 238];
   };
-  const change = (a: number[], b: number[]): number =>
-    a.reduce((sum, part, i) => sum + Math.abs(part - (b[i] ?? 0)), 0);
-  const energy: CellValue = (row, col) =>
-    Math.round(
-      change(colour(row, col - 1), colour(row, col + 1)) + change(colour(row - 1, col), colour(row + 1, col)),
-    );
   const photo = new Uint8ClampedArray(4 * rows * cols).fill(255);
   for (let i = 0; i < rows * cols; i++) photo.set(colour(Math.floor(i / cols), i % cols), 4 * i);
-  return { ...make(rows, cols, energy, { moves: "seam" }), photo };
+  return withEdges({ ...make(rows, cols, () => 0, { moves: "seam" }), photo });
 }
 
 export const PRESETS = {
   terrain,
   maze,
+  dungeon,
   seam,
   numbers: (): Problem => make(9, 13, (row, col) => 1 + Math.floor(9 * hash(row, col, 4))),
   hard: (): Problem => make(36, 52, (row, col) => Math.floor(19 * hash(row, col, 5)) - 9, { goal: "max" }),
-  blank: (): Problem => make(30, 44, () => 1, { moves: "8", cost: "distance", start: "15,5", end: "15,38" }),
+  blank: (): Problem =>
+    make(30, 44, () => 1, { moves: "8", cost: "distance", start: [[15, 5]], end: [[15, 38]] }),
 };

@@ -1,65 +1,88 @@
-/** The problem of the Play tab, and edits to it. */
+/** The problem of the Play tab, and the edits that need no tool. */
 
-import type { Cell, Grid, Rules } from "../protocol";
+import { cellAt, indexOf } from "../cells";
+import type { Cell, FileFacts, Grid, ReadingOption } from "../protocol";
+import { edgesOf, type Photo } from "./photo";
+import { isSameRules, type Places, type Rules } from "./rules";
+
+export interface Source extends Partial<Pick<FileFacts, "notes" | "warnings">> {
+  name: string;
+  options: ReadingOption[];
+  /** The file can be read again with other options, but only until the page is reloaded. */
+  content?: File;
+}
 
 export interface Problem {
   grid: Grid;
   rules: Rules;
-  /** The file that the grid came from, and its reading options. Painting on the grid removes this. */
-  file?: { name: string; options: [string, string][] };
-  /** RGBA pixels that are shown in place of the values. Painting on the grid removes them. */
-  photo?: Uint8ClampedArray<ArrayBuffer>;
+  /** The file that the grid came from. A change to any value removes this. */
+  file?: Source;
+  /** The values before the first stroke, which the eraser brings back. */
+  unpainted?: Grid["values"];
+  /** It is shown in place of the values, except where those have been painted. */
+  photo?: Photo;
+  /** Whether the values are the photograph's edges. */
+  hasEdges?: boolean;
+  /** The start and the end from before the moves were changed to a seam or a ridge. */
+  formerPlaces?: Places;
 }
 
-const SIDE_TO_SIDE: Record<string, Pick<Rules, "start" | "end">> = {
+const SIDE_TO_SIDE: Partial<Record<Rules["moves"], Places>> = {
   seam: { start: "top", end: "bottom" },
   ridge: { start: "left", end: "right" },
 };
 
-export function cellOf(place: string): Cell | null {
-  const found = /^(\d{1,9}),(\d{1,9})$/.exec(place);
-  return found && [Number(found[1]), Number(found[2])];
-}
-
-export function valueAt({ cols, values }: Grid, [row, col]: Cell): number {
-  return values[row * cols + col] ?? Number.NaN;
+export function valueAt(grid: Grid, cell: Cell): number {
+  return grid.values[indexOf(grid, cell)] ?? Number.NaN;
 }
 
 /** The first and the last open cell, since a raster's corners are often walls. */
-export function corners({ cols, values }: Grid): Pick<Rules, "start" | "end"> {
-  const isOpen = (value: number): boolean => Number.isFinite(value);
-  const name = (index: number): string => (index < 0 ? "0,0" : `${Math.floor(index / cols)},${index % cols}`);
-  return { start: name(values.findIndex(isOpen)), end: name(values.findLastIndex(isOpen)) };
-}
-
-export function placesFor(grid: Grid, moves: string): Pick<Rules, "start" | "end"> {
-  return SIDE_TO_SIDE[moves] ?? corners(grid);
-}
-
-/** Changes the moves. Seams and ridges run from side to side, so changing to or from one resets the endpoints. */
-export function withMoves({ grid, rules }: Problem, moves: string): Rules {
+export function corners(grid: Grid): Places {
+  const place = (index: number): Cell[] => [cellAt(grid, Math.max(0, index))];
   return {
-    ...rules,
-    moves,
-    ...(SIDE_TO_SIDE[moves] || SIDE_TO_SIDE[rules.moves] ? placesFor(grid, moves) : {}),
+    start: place(grid.values.findIndex(Number.isFinite)),
+    end: place(grid.values.findLastIndex(Number.isFinite)),
   };
 }
 
-/** Paints a line with a square brush, in place. A wall is never painted on the start or the end. */
-export function paint({ grid, rules }: Problem, from: Cell, to: Cell, value: number, size: number): void {
-  const { rows, cols, values } = grid;
-  const spared = [rules.start, rules.end]
-    .map(cellOf)
-    .filter((cell) => cell !== null && Number.isNaN(value)) as Cell[];
-  const kept = spared.map((cell) => [cell[0] * cols + cell[1], valueAt(grid, cell)] as const);
-  const length = Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]), 1);
-  for (let step = 0; step <= length; step++) {
-    const edge = (axis: 0 | 1): number =>
-      Math.round(from[axis] + ((to[axis] - from[axis]) * step) / length) - (size >> 1);
-    const [left, right] = [Math.max(0, edge(1)), Math.min(cols, edge(1) + size)];
-    for (let row = Math.max(0, edge(0)); row < Math.min(rows, edge(0) + size) && left < right; row++) {
-      values.fill(value, row * cols + left, row * cols + right);
-    }
-  }
-  for (const [index, old] of kept) values[index] = old;
+export function placesFor(grid: Grid, moves: Rules["moves"]): Places {
+  return SIDE_TO_SIDE[moves] ?? corners(grid);
+}
+
+function isSameGrid(one: Grid, other: Grid): boolean {
+  const isEqual = (value: number, index: number): boolean => Object.is(value, other.values[index]);
+  return one === other || (one.rows === other.rows && one.cols === other.cols && one.values.every(isEqual));
+}
+
+/** Whether both have the same answer. */
+export function isSameQuestion(one: Problem, other: Problem): boolean {
+  return isSameRules(one.rules, other.rules) && isSameGrid(one.grid, other.grid);
+}
+
+/** A seam or a ridge runs from side to side. The start and the end that it replaces come back with any other moves. */
+export function withRules(problem: Problem, changes: Partial<Rules>): Problem {
+  const { grid, rules } = problem;
+  const changed = { ...problem, rules: { ...rules, ...changes } };
+  const [before, after] = [SIDE_TO_SIDE[rules.moves], SIDE_TO_SIDE[changed.rules.moves]];
+  if (before === after || changes.start) return changed;
+  const former = problem.formerPlaces ?? corners(grid);
+  const own = (role: keyof Places): Places[typeof role] =>
+    (rules[role] === before?.[role] ? former : rules)[role];
+  const places = { start: own("start"), end: own("end") };
+  return { ...changed, rules: { ...changed.rules, ...(after ?? places) }, formerPlaces: after && places };
+}
+
+/** Replaces all the values, and not just those under a stroke. */
+export function withValues(problem: Problem, values: Grid["values"]): Problem {
+  return { ...problem, grid: { ...problem.grid, values }, file: undefined, unpainted: undefined };
+}
+
+/** Takes the photograph's edges as the values. The walls stay. */
+export function withEdges(problem: Problem): Problem {
+  const { grid, photo } = problem;
+  if (!photo) return problem;
+  const values = edgesOf(photo, grid).map((edge, index) =>
+    Number.isNaN(grid.values[index]) ? Number.NaN : edge,
+  );
+  return { ...withValues(problem, values), hasEdges: true };
 }

@@ -1,24 +1,21 @@
 /** Draws the board. */
 
-import type { Cell, Grid } from "../protocol";
-import { normalize, PATH, type Scale, WALL } from "./layers";
-import { cellOf, type Problem } from "./problem";
+import type { Shape } from "../cells";
+import type { Cell, Route } from "../protocol";
+import { normalize, ROUTES, type Scale, WALL } from "./layers";
+import type { Problem } from "./problem";
+import type { Place } from "./rules";
+import { centreOf, type Point, type View } from "./viewport";
 
 type Context = CanvasRenderingContext2D;
-export type Point = [x: number, y: number];
-
-/** The size of a cell and the position of the grid's corner, in CSS pixels. */
-export interface View {
-  zoom: number;
-  x: number;
-  y: number;
-}
 
 export interface Scene {
   problem: Problem;
   scale: Scale;
   layers: HTMLCanvasElement[];
-  line: Path2D | null;
+  routes: Route[];
+  /** The path of each route, unless it is too dense to draw. */
+  lines: (Path2D | null)[];
   /** The total to show in a cell, in place of its value. */
   totalAt(index: number): number | undefined;
   cursor: Cell | null;
@@ -28,6 +25,7 @@ export interface Scene {
 const MAX_CORNERS = 20_000;
 /** Cells of at least this many pixels show their numbers. */
 const MIN_LABEL_ZOOM = 22;
+const LOCK_COLOURS = ["#b26a00", "#0a7fa3", "#b5309a", "#4d7c0f"];
 const FONT = "ui-monospace, Menlo, Consolas, monospace";
 
 export function lineOf(path: Uint32Array): Path2D | null {
@@ -41,17 +39,29 @@ export function lineOf(path: Uint32Array): Path2D | null {
   return line;
 }
 
-/** The position of the start or end marker: on its cell, or at the middle of its side. */
-export function markerPosition(place: string, { rows, cols }: Grid, { zoom, x, y }: View): Point | null {
-  const [cell, width, height] = [cellOf(place), cols * zoom, rows * zoom];
-  if (cell) return [x + (cell[1] + 0.5) * zoom, y + (cell[0] + 0.5) * zoom];
-  const sides: Record<string, Point> = {
-    top: [x + width / 2, y],
-    bottom: [x + width / 2, y + height],
-    left: [x, y + height / 2],
-    right: [x + width, y + height / 2],
+/** Where a place is marked: on each of its cells, or at the middle of its side. */
+export function markersOf(place: Place, { rows, cols }: Shape, view: View): Point[] {
+  if (typeof place !== "string") return place.map((cell) => centreOf(view, cell));
+  const [{ x, y }, width, height] = [view, cols * view.zoom, rows * view.zoom];
+  const sides: Record<typeof place, Point[]> = {
+    top: [[x + width / 2, y]],
+    bottom: [[x + width / 2, y + height]],
+    left: [[x, y + height / 2]],
+    right: [[x + width, y + height / 2]],
+    any: [],
   };
-  return sides[place] ?? null;
+  return sides[place];
+}
+
+/** A number in at most `width` characters, if it can be. If it is rounded for that, it begins with ≈. */
+export function abbreviated(value: number, width: number): string {
+  let text = String(value);
+  for (let digits = width; digits > 0 && text.length > width; digits--) {
+    const rounded = Number(value.toPrecision(digits));
+    const [plain, scientific] = [String(rounded), rounded.toExponential().replace("+", "")];
+    text = (rounded === value ? "" : "≈") + (plain.length <= scientific.length ? plain : scientific);
+  }
+  return text;
 }
 
 function setStroke(context: Context, colour: string, width: number): Context {
@@ -59,53 +69,71 @@ function setStroke(context: Context, colour: string, width: number): Context {
 }
 
 export function draw(context: Context, scene: Scene, view: View, size: Point): void {
-  const { grid, rules } = scene.problem;
+  const { grid } = scene.problem;
   const { zoom, x, y } = view;
   context.clearRect(0, 0, ...size);
   context.imageSmoothingEnabled = zoom < 1;
   for (const layer of scene.layers) context.drawImage(layer, x, y, grid.cols * zoom, grid.rows * zoom);
-  if (scene.line) {
-    context.save();
-    context.transform(zoom, 0, 0, zoom, x, y);
-    context.lineCap = context.lineJoin = "round";
-    const width = Math.max(3, Math.min(7, zoom * 0.26));
-    setStroke(context, "#fff", (width + 2.5) / zoom).stroke(scene.line);
-    setStroke(context, PATH, width / zoom).stroke(scene.line);
-    context.restore();
-  }
+  drawRoutes(context, scene, view);
   [context.textAlign, context.textBaseline] = ["center", "middle"];
   if (zoom >= MIN_LABEL_ZOOM) drawLabels(context, scene, view, size);
-
-  for (const [place, letter] of [
-    [rules.end, "E"],
-    [rules.start, "S"],
-  ] as const) {
-    const [left, top] = markerPosition(place, grid, view) ?? [Number.NaN, Number.NaN];
-    // On a labelled cell the marker moves into the corner, so that it does not cover the number.
-    const offset = zoom >= 2 * MIN_LABEL_ZOOM && cellOf(place) ? zoom * 0.3 : 0;
-    context.beginPath();
-    context.roundRect(left - offset - 12, top - offset - 12, 24, 24, letter === "S" ? 12 : 4);
-    context.fillStyle = letter === "S" ? "#13794a" : "#5b2a9d";
-    context.fill();
-    setStroke(context, "#fff", 2.5).stroke();
-    [context.fillStyle, context.font] = ["#fff", "700 14px system-ui, sans-serif"];
-    context.fillText(letter, left - offset, top - offset + 1);
-  }
+  drawMarkers(context, scene, view);
   if (scene.cursor) {
-    const side = Math.max(zoom, 10);
-    const [left, top] = [
-      x + (scene.cursor[1] + 0.5) * zoom - side / 2,
-      y + (scene.cursor[0] + 0.5) * zoom - side / 2,
-    ];
-    setStroke(context, "#fff", 5).strokeRect(left, top, side, side);
-    setStroke(context, "#000", 2).strokeRect(left, top, side, side);
+    const [side, [left, top]] = [Math.max(zoom, 10), centreOf(view, scene.cursor)];
+    setStroke(context, "#fff", 5).strokeRect(left - side / 2, top - side / 2, side, side);
+    setStroke(context, "#000", 2).strokeRect(left - side / 2, top - side / 2, side, side);
   }
 }
 
-export function formatBrief(value: number): string {
-  return Number.isInteger(value) && Math.abs(value) < 1e6
-    ? String(value)
-    : String(Number(value.toPrecision(3)));
+function drawRoutes(context: Context, { routes, lines }: Scene, { zoom, x, y }: View): void {
+  const width = Math.max(3, Math.min(7, zoom * 0.26));
+  const stroke = (line: Path2D | null | undefined, colour: string, width: number): void => {
+    if (!line) return;
+    setStroke(context, "#fff", (width + 2.5) / zoom).stroke(line);
+    setStroke(context, colour, width / zoom).stroke(line);
+  };
+  context.save();
+  context.transform(zoom, 0, 0, zoom, x, y);
+  context.lineCap = context.lineJoin = "round";
+  // The best route is drawn last, so that it lies on top.
+  for (const index of [...routes.keys()].reverse()) stroke(lines[index], ROUTES[index] ?? WALL, width);
+  context.setLineDash([5 / zoom, 4 / zoom]);
+  for (const { line } of routes) {
+    const straight = line && lineOf(Uint32Array.from(line.flat()));
+    if (straight) setStroke(context, "#000", 1.5 / zoom).stroke(straight);
+  }
+  context.restore();
+}
+
+/** Draws the start, the end, the keys and doors, and the walls that the best route breaks. */
+function drawMarkers(context: Context, { problem: { grid, rules }, routes }: Scene, view: View): void {
+  const mark = (place: Place, text: string, colour: string, side: number, isRound: boolean): void => {
+    // On a labelled cell the marker moves into the corner, so that it does not cover the number.
+    const offset = view.zoom >= 2 * MIN_LABEL_ZOOM && typeof place !== "string" ? view.zoom * 0.3 : 0;
+    for (const [left, top] of markersOf(place, grid, view)) {
+      context.beginPath();
+      context.roundRect(
+        left - offset - side / 2,
+        top - offset - side / 2,
+        side,
+        side,
+        isRound ? side / 2 : side / 6,
+      );
+      context.fillStyle = colour;
+      context.fill();
+      setStroke(context, "#fff", side / 10).stroke();
+      [context.fillStyle, context.font] = ["#fff", `700 ${0.6 * side}px system-ui, sans-serif`];
+      context.fillText(text, left - offset, top - offset + 1);
+    }
+  };
+  const side = Math.max(14, Math.min(24, view.zoom));
+  for (const [pair, [key, door]] of (rules.keys ?? []).entries()) {
+    mark(door, String(pair + 1), LOCK_COLOURS[pair] ?? WALL, side, false);
+    mark(key, String(pair + 1), LOCK_COLOURS[pair] ?? WALL, side, true);
+  }
+  mark(routes[0]?.broken ?? [], "×", ROUTES[0], side, false);
+  mark(rules.end, "E", "#5b2a9d", 24, false);
+  mark(rules.start, "S", "#13794a", 24, true);
 }
 
 /** Draws the numbers and the borders of the visible cells. */
@@ -122,10 +150,17 @@ function drawLabels(context: Context, scene: Scene, { zoom, x, y }: View, [width
       const [value = 0, total] = [values[row * cols + col], scene.totalAt(row * cols + col)];
       setStroke(context, "#0002", 1).strokeRect(x + col * zoom, y + row * zoom, zoom, zoom);
       const isWall = !Number.isFinite(value);
+      // The same number in every open cell would only hide the path, and the legend has it.
+      if (
+        total === undefined &&
+        scene.scale.low === scene.scale.high &&
+        (isWall || value === scene.scale.low)
+      )
+        continue;
       const isDark =
         isWall || (total === undefined && scene.scale.low >= 0 && normalize(scene.scale, value) > 0.7);
       const text = [
-        isWall ? "#" : formatBrief(total ?? value),
+        isWall ? "#" : abbreviated(total ?? value, Math.max(4, Math.floor(zoom / 9))),
         x + (col + 0.5) * zoom,
         y + (row + 0.53) * zoom,
         zoom - 4,
