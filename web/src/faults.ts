@@ -1,7 +1,8 @@
 /** The page's words for each kind of fault. */
 
 import type { Words } from "./language";
-import type { Fault, ReadingCause } from "./protocol";
+import type { Fault } from "./protocol";
+import { describeCause } from "./remarks";
 
 export class Refusal extends Error {
   constructor(readonly fault: Fault) {
@@ -51,40 +52,6 @@ const CLASHES: Record<string, Words> = {
   ],
 };
 
-function describeCause(cause: ReadingCause | null): Words {
-  switch (cause?.kind) {
-    case "ambiguous":
-      return ["This can be read in two ways; choose one.", "두 가지로 읽을 수 있습니다. 하나를 고르세요."];
-    case "raggedRow":
-      return [
-        `This row's length is ${cause.has}, but that of the others is ${cause.needs}. Make them equally long.`,
-        `이 행의 값은 ${cause.has}개인데 다른 행은 ${cause.needs}개입니다. 행의 길이를 맞추세요.`,
-      ];
-    case "notANumber":
-      return [
-        `${cause.word} is neither a number nor a wall (#).`,
-        `수도 벽(#)도 아닌 값입니다: ${cause.word}`,
-      ];
-    case "noNumbers":
-      return [
-        "There are no numbers in this file; open another.",
-        "수가 하나도 없는 파일입니다. 다른 파일을 여세요.",
-      ];
-    case "unknownCharacter":
-      return [
-        `“${cause.character}” has no value; give it one.`,
-        `값이 정해지지 않은 문자입니다: “${cause.character}”. 값을 정해 주세요.`,
-      ];
-    case "severalBands":
-      return ["Choose a band that this file has.", "이 파일에 있는 밴드를 하나 고르세요."];
-    default:
-      return [
-        "This cannot be read as a grid. Try other reading options, or save it as CSV or PNG.",
-        "격자로 읽을 수 없습니다. 읽기 설정을 바꾸거나 CSV 또는 PNG로 저장해 보세요.",
-      ];
-  }
-}
-
 export function describeFault(fault: Fault): Words {
   const role: Words = "role" in fault && fault.role === "end" ? ["end", "끝"] : ["start", "시작"];
   switch (fault.kind) {
@@ -133,7 +100,12 @@ export function describeFault(fault: Fault): Words {
         `${fault.cell} 칸의 정수는 페이지에서 정확히 다룰 수 없습니다. 명령줄 도구를 쓰세요.`,
       ];
     case "unreadable": {
-      const [english, korean] = describeCause(fault.cause);
+      const [english, korean] = fault.cause
+        ? describeCause(fault.cause)
+        : [
+            "This cannot be read as a grid. Try other reading options, or save it as CSV or PNG.",
+            "격자로 읽을 수 없습니다. 읽기 설정을 바꾸거나 CSV 또는 PNG로 저장해 보세요.",
+          ];
       return fault.line
         ? [`Line ${fault.line}: ${english}`, `${fault.line}번째 줄: ${korean}`]
         : [english, korean];

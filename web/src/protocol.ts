@@ -39,10 +39,40 @@ export interface Question {
 export type ReadingOption = [name: string, value: string];
 
 export type ReadingCause =
-  | { kind: "ambiguous" | "noNumbers" | "severalBands" }
+  | {
+      kind:
+        | "ambiguous"
+        | "noNumbers"
+        | "severalBands"
+        | "skippedBlanks"
+        | "skippedImages"
+        | "decimalCommas"
+        | "luma";
+    }
+  | {
+      kind:
+        | "triangle"
+        | "mazeGap"
+        | "emptyFirstColumn"
+        | "totals"
+        | "skippedLabels"
+        | "digits"
+        | "turnedPhoto"
+        | "scaleNotApplied";
+    }
   | { kind: "raggedRow"; has: number; needs: number }
   | { kind: "notANumber"; word: string }
-  | { kind: "unknownCharacter"; character: string };
+  | { kind: "unknownCharacter"; character: string }
+  | { kind: "skippedLines"; first: number; last: number }
+  | { kind: "mazeMark"; letter: string; count: number };
+
+/** A reader's error, warning or note. Only the common ones have a cause, and the text is in English. */
+export interface Remark {
+  line: number | null;
+  cause: ReadingCause | null;
+  hints: ReadingOption[];
+  text: string;
+}
 
 /** Why something failed. The last three kinds arise in the page, and the others in the solver. */
 export type Fault =
@@ -52,13 +82,7 @@ export type Fault =
   | { kind: "withinClearance"; role: "start" | "end" }
   | { kind: "infinite" | "inexact"; cell: Cell }
   | { kind: "tooManyCells"; rows: number; cols: number }
-  | {
-      kind: "unreadable";
-      line: number | null;
-      cause: ReadingCause | null;
-      hints: ReadingOption[];
-      text: string;
-    }
+  | ({ kind: "unreadable" } & Remark)
   | { kind: "input" | "other"; text: string }
   | { kind: "tooManyBytes"; megabytes: number }
   | { kind: "brokenLink" | "newerLink" };
@@ -87,8 +111,8 @@ export interface FileFacts {
   cols: number;
   starts: Cell[];
   ends: Cell[];
-  notes: string[];
-  warnings: string[];
+  notes: Remark[];
+  warnings: Remark[];
 }
 
 export interface CourseEntry {

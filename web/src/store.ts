@@ -1,6 +1,6 @@
 /** Stores the user's work across a reload. A change to the shape of a stored value needs a new key. */
 
-import { get, set } from "idb-keyval";
+import { get, set, update } from "idb-keyval";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 
 type Key = `bestpath-${"settings-1" | "learn-1" | "learn-2" | "play-1" | "play-2"}`;
@@ -14,20 +14,34 @@ export async function loadSaved<T>(key: Key): Promise<T | undefined> {
   }
 }
 
-/** Saves the value at most `delay` milliseconds after it changes, even if it keeps changing. */
-export function useAutosave(key: Key, value: object, delay = 0): void {
-  const latest = useRef(value);
-  latest.current = value;
+/** Combines what another browser tab has `stored` with what this one has changed from `before` to `now`. */
+type Merge<T> = (stored: T, before: T, now: T) => T;
+
+/**
+ * Saves the value at most `delay` milliseconds after it changes, even if it keeps changing. Without `merge`, it replaces
+ * whatever is stored.
+ */
+export function useAutosave<T>(
+  key: Key,
+  value: T,
+  { delay = 0, merge }: { delay?: number; merge?: Merge<T> } = {},
+): void {
+  const values = useRef({ saved: value, latest: value });
+  values.current.latest = value;
   const saver = useMemo(() => {
     const save = async (): Promise<void> => {
+      const { saved, latest } = values.current;
+      values.current.saved = latest;
       try {
-        await set(key, latest.current);
+        await (merge
+          ? update<T>(key, (stored) => (stored ? merge(stored, saved, latest) : latest))
+          : set(key, latest));
       } catch (error) {
         console.warn("the work is not kept", error);
       }
     };
     return { save, isDue: false };
-  }, [key]);
+  }, [key, merge]);
   useEffect(() => {
     if (saver.isDue) return;
     saver.isDue = true;

@@ -4,15 +4,18 @@ import type { Bytes } from "./protocol";
 
 export function fromBase64(text: string): Bytes {
   const binary = atob(text);
-  return new Uint8Array(binary.length).map((_, i) => binary.charCodeAt(i));
+  const bytes = new Uint8Array(binary.length);
+  // The solver's megabytes pass through here at every start, and a plain loop is far quicker than `map`.
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
 }
 
 export function toBase64(bytes: Bytes): string {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
-async function pipe(part: BlobPart, through: CompressionStream): Promise<Bytes> {
-  return new Uint8Array(await new Response(new Blob([part]).stream().pipeThrough(through)).arrayBuffer());
+async function pipe(content: BodyInit, through: CompressionStream): Promise<Bytes> {
+  return new Uint8Array(await new Response(new Response(content).body?.pipeThrough(through)).arrayBuffer());
 }
 
 export function inflate(bytes: Bytes, format: CompressionFormat): Promise<Bytes> {

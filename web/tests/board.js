@@ -72,7 +72,7 @@ export async function stroke(page, shape, from, to = from) {
 
 export function run(command) {
   writeFileSync(`${folder}/run.sh`, command);
-  return shell("sh run.sh", { cwd: folder });
+  return shell("sh run.sh", { cwd: folder, stdio: "pipe" });
 }
 
 /** Runs the copied command, compares its total, and returns its JSON. */

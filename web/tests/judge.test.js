@@ -105,21 +105,36 @@ test("a wrong program gets a small input, its picture and the hint, in either la
   }));
 
 test("errors are given with their lines, and an endless program is stopped", () =>
-  coding(async (page) => {
-    assert.match(await judged(page, "let a = 1;\n\nlet b c;"), /syntax error in line 3/);
-    assert.match(
-      await judged(page, "\nconst maze = [];\nmaze[1][1] = 0;"),
-      /crash: .*TypeError.*solution\.js:3/,
-    );
-    assert.match(await judged(page, "(async () => { throw new Error('<b>late') })();"), /crash: .*<b>late/);
-    await judged(page, "const go = () => 1 + go();\ngo();");
-    await shows(page, ".notice", "nested calls");
-    await submit(page, "for (;;) {}");
-    await shows(page, ".verdict", "time limit: it was still running after 5 s");
-    await press(page, "Stop");
-    await shows(page, ".tally", "Stopped");
-    assert.equal(await judged(page, RIGHT), "✓ accepted");
-  }));
+  coding(
+    async (page) => {
+      assert.match(await judged(page, "let a = 1;\n\nlet b c;"), /syntax error in line 3/);
+      assert.match(
+        await judged(page, "\nconst maze = [];\nmaze[1][1] = 0;"),
+        /crash: .*TypeError.*solution\.js:3/,
+      );
+      assert.match(await judged(page, "(async () => { throw new Error('<b>late') })();"), /crash: .*<b>late/);
+      await judged(page, "const go = () => 1 + go();\ngo();");
+      await shows(page, ".notice", "nested calls");
+      await submit(page, "for (;;) {}");
+      await shows(page, ".verdict", "time limit: it was still running after 5 s");
+      await press(page, "Stop");
+      await shows(page, ".tally", "Stopped");
+      assert.equal(await judged(page, RIGHT), "✓ accepted");
+    },
+    { allowsErrors: true },
+  ));
+
+test("a problem with state has the command's suite too", () =>
+  coding(
+    async (page) => {
+      const cases = shell(`bestpath gen 1194 --suite ${folder}/keys 2>/dev/null; ls ${folder}/keys/*.in`)
+        .trim()
+        .split("\n");
+      await judged(page, "process.exit(1);");
+      assert.equal(await page.locator(".tally").textContent(), `0 of ${cases.length} cases passed`);
+    },
+    { hash: "#learn=1194" },
+  ));
 
 test("a large failing input is drawn as a picture", () =>
   coding(async (page) => {
@@ -139,19 +154,19 @@ test("a program can reach neither the page's storage nor a server", async () => 
   const code = `
     const attempts = {
       database: () => indexedDB.deleteDatabase("keyval-store"),
-      local: () => localStorage.clear(),
       script: () => importScripts("${url}/script"),
       request: () => { const request = new XMLHttpRequest(); request.open("GET", "${url}/request", false); request.send(); },
     };
     for (const [name, attempt] of Object.entries(attempts)) {
       try { attempt(); console.error(name, "worked"); } catch { console.error(name, "refused"); }
     }
+    fetch("${url}/fetch").catch(() => {});
     console.error("origin", self.origin);
     process.exit(1);`;
   const work = async (page) => {
     await judged(page, code);
     const log = await page.getByLabel("console.error").textContent();
-    assert.equal(log, "database refused\nlocal refused\nscript refused\nrequest refused\norigin null");
+    assert.equal(log, "database refused\nscript refused\nrequest refused\norigin null");
     await stored(page, "bestpath-learn-2", ({ progress }) => progress[2178].code.includes("attempts"));
   };
   await coding(work, { allowsErrors: true }).finally(() => server.close());

@@ -82,7 +82,7 @@ test("every problem of the command has a link and a lesson that ends in its answ
         }
         assert.deepEqual([title, answer], [name, shell(`bestpath answer ${id}`, { input }).trim()]);
         const expected =
-          { coaster: "95", descent: "24", 4485: "10", 14940: "the table" }[id] ?? answer.split("\n")[0];
+          { coaster: "95", descent: "24", 4485: "is 8", 14940: "the table" }[id] ?? answer.split("\n")[0];
         assert.ok(last.includes(expected), `${id}: ${last}`);
       }
       await press(page, isKorean ? "EN" : "한국어");
@@ -246,6 +246,17 @@ test("the sample and a random grid leave a way back to the learner's input and p
     await press(page, "Back to my input");
     assert.equal(await page.getByRole("textbox").inputValue(), "1 2\n5 6\n");
     await shows(page, ".sentence", "5 so far");
+  }));
+
+test("two browser tabs keep each other's work", () =>
+  learn("robot", async (page) => {
+    const other = await page.context().newPage();
+    await other.goto(`${PAGE}#learn=descent`);
+    await enter(other, "1\n1 2 3\n");
+    await stored(other, "bestpath-learn-2", ({ progress }) => progress.descent?.text);
+    await other.close();
+    await enter(page, "1 1\n5\n");
+    await stored(page, "bestpath-learn-2", ({ progress }) => progress.robot?.text && progress.descent?.text);
   }));
 
 test("a long answer is shown whole, or says how much is left out", () =>

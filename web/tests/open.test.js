@@ -67,6 +67,8 @@ test("a bad file is refused in the page's words, and what was there stays", () =
     await shows(page, ".error > p", "1번째 줄: 두 가지로 읽을 수 있습니다");
     await press(page, "머리글 줄: 있음");
     await shows(page, ".total", /^7$/);
+    await page.locator(".source summary").click();
+    await shows(page, ".source li", "1번째 줄은 제목");
     await open(page, "lake.txt", "S.~.\n#..E\n....\n");
     await press(page, "“~”: 벽");
     await shows(page, ".total", /^5$/);

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { agrees, folder, load, play, pointOf, rule, run, SMALL, setRule, stroke } from "./board.js";
 import { button, copied, hold, open, press, ROOT, saved, shows, stored, total } from "./page.js";
 
-const PYTHON = process.env.BESTPATH_PYTHON ?? `${ROOT}.venv/bin/python`;
+const PYTHON = `${ROOT}.venv/bin/python`;
 
 test("presets and rules give the command's totals", () =>
   play(async (page) => {
@@ -47,17 +47,15 @@ test("each further rule changes the total, as it does for the command and throug
       await press(page, "Back to my grid");
     };
     await press(page, "Numbers");
-    for (const [label, value] of [
-      ["Shortest run", 2],
-      ["Longest run", 1],
-      ["Lowest rise", -4],
-      ["Highest rise", 4],
-    ])
-      await changes(label, value, "");
+    await changes("Shortest run", 2, "");
+    await changes("Longest run", 1, "");
     await setRule(page, "Moves", "8");
     await changes("Sharpest turn (°)", 45, "");
     await press(page, "Terrain");
     await changes("Clearance", 2, "");
+    await load(page, "1,6,1\n3,5,3\n", "hill.csv");
+    await changes("Lowest rise", -3, "");
+    await changes("Highest rise", 2, "");
     await load(page, "1,#,1\n1,#,1\n1,9,1\n");
     await changes("Walls to break", 1, "");
     await setRule(page, "Moves", "8");

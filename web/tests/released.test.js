@@ -18,7 +18,8 @@ const GRID = "3, 8, 14, 19, 2\n17, 5, nan, 6, 23.5\n20, 16, 4, 21, 9\n7, 22, 18,
 
 /** Runs in the browser, and fills its storage. JSON holds a typed array as `{ Type: [...] }`, and NaN as null. */
 function restore(json) {
-  if (window !== top) return;
+  // Firefox also runs this in the blank page that a tab begins with.
+  if (location.protocol !== "file:") return;
   const entries = JSON.parse(json, (_, value) => {
     const type = ["Float64Array", "Uint8ClampedArray"].find((name) => value?.[name]);
     return type ? globalThis[type].from(value[type], (number) => number ?? Number.NaN) : value;
@@ -44,17 +45,17 @@ async function assertProblem(page, expected) {
   assert.equal(String(await saved(page, "Grid")), GRID);
 }
 
-for (const link of JSON.parse(fixture("links.json"))) {
-  test(`a link of version 1 opens: ${link.rules}`, () =>
-    visit(
-      browser,
-      async (page) => {
-        await shows(page, ".total", link.total.slice(0, 4));
-        await assertProblem(page, link);
-      },
-      { hash: link.hash },
-    ));
-}
+test("each link of version 1 opens", () => {
+  const links = JSON.parse(fixture("links.json"));
+  const openAll = async (page) => {
+    for (const link of links) {
+      if (link !== links[0]) await follow(page, link.hash);
+      await shows(page, ".total", new RegExp(`^≈?${link.total.slice(0, 4)}`));
+      await assertProblem(page, link);
+    }
+  };
+  return visit(browser, openAll, { hash: links[0].hash });
+});
 
 test("the stored settings, problem and lessons open", () =>
   withStored(fixture("work.json"), async (page) => {

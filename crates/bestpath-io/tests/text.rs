@@ -590,7 +590,7 @@ fn what_was_skipped_is_noted() {
         "skipped 1 row of bare separators at the end",
         "skipped 1 blank line",
     ];
-    assert_eq!(notes, expected.map(Into::into));
+    assert_eq!(notes.iter().map(ToString::to_string).collect::<Vec<_>>(), expected);
     assert_eq!(read(",a,Sum\nx,1,1\nTotal,1,1\n", "").unwrap().about.warnings.len(), 2);
 }
 

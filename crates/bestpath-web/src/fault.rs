@@ -35,7 +35,7 @@ pub enum Fault {
     Inexact {
         cell: Cell,
     },
-    Unreadable(Unreadable),
+    Unreadable(Remark),
     /// A contest input is wrong. The text is in the language that was asked for.
     Input {
         text: String,
@@ -46,25 +46,23 @@ pub enum Fault {
     },
 }
 
+/// A reader's error, warning or note.
 #[derive(Debug, Serialize)]
-pub struct Unreadable {
+pub struct Remark {
     line: Option<u64>,
-    cause: Option<ReadingCause>,
+    /// Only the common messages have one.
+    cause: Option<Cause>,
     /// The reading options that may help, each as a name and a value.
     hints: Vec<(&'static str, String)>,
-    /// The reader's own message, in English.
+    /// The reader's own words, in English.
     text: String,
 }
 
-#[derive(Debug, Serialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-enum ReadingCause {
-    Ambiguous,
-    RaggedRow { has: usize, needs: usize },
-    NotANumber { word: String },
-    NoNumbers,
-    UnknownCharacter { character: char },
-    SeveralBands,
+impl Remark {
+    pub fn new(line: Option<u64>, message: &Message) -> Self {
+        let hints = message.hints().flat_map(settings).collect();
+        Self { line, cause: message.cause().cloned(), hints, text: message.spell(spell) }
+    }
 }
 
 impl Fault {
@@ -105,19 +103,7 @@ impl Fault {
             bestpath_io::Error::Invalid(message) => (None, message),
             other => (None, Message::from(other.to_string())),
         };
-        let by_hint = message.hints().find_map(|hint| match hint {
-            Hint::Legend(character) => Some(ReadingCause::UnknownCharacter { character }),
-            Hint::Band => Some(ReadingCause::SeveralBands),
-            _ => None,
-        });
-        let cause = by_hint.or(message.cause().cloned().map(|cause| match cause {
-            Cause::Ambiguous => ReadingCause::Ambiguous,
-            Cause::RaggedRow { has, needs } => ReadingCause::RaggedRow { has, needs },
-            Cause::NotANumber(word) => ReadingCause::NotANumber { word },
-            Cause::NoNumbers => ReadingCause::NoNumbers,
-        }));
-        let hints = message.hints().flat_map(settings).collect();
-        Self::Unreadable(Unreadable { line, cause, hints, text: message.spell(spell) })
+        Self::Unreadable(Remark::new(line, &message))
     }
 }
 
@@ -139,7 +125,7 @@ fn settings(hint: Hint) -> Vec<(&'static str, String)> {
 }
 
 /// A hint as the page's reading options show it.
-pub fn spell(hint: Hint) -> String {
+fn spell(hint: Hint) -> String {
     match hint.parts() {
         (name, Setting::Text(value)) => format!("“{name}: {value}”"),
         (name, _) => format!("“{name}”"),

@@ -7,7 +7,7 @@ use bestpath_io::read::{Format, Message, Raster, ReadOptions, Values, read_bytes
 use serde_json::json;
 
 use crate::Reply;
-use crate::fault::{Fault, spell};
+use crate::fault::{Fault, Remark};
 use crate::play::LARGEST_EXACT;
 
 const MAX_CELLS: usize = 4096 * 4096;
@@ -37,15 +37,15 @@ pub fn read(file: &[u8], settings: &[(String, String)]) -> Result<Reply> {
     if matches!(about.format, Format::Png | Format::Jpeg | Format::Pnm) && options.band.is_none() {
         append_photo(&mut bytes, file, &raster, &options)?;
     }
-    let spelled =
-        |messages: &[Message]| messages.iter().map(|message| message.spell(spell)).collect::<Vec<_>>();
+    let remarks =
+        |messages: &[Message]| messages.iter().map(|message| Remark::new(None, message)).collect::<Vec<_>>();
     let json = json!({
         "rows": rows,
         "cols": cols,
         "starts": about.starts,
         "ends": about.ends,
-        "notes": spelled(&about.notes),
-        "warnings": spelled(&about.warnings_as_stored()),
+        "notes": remarks(&about.notes),
+        "warnings": remarks(&about.warnings_as_stored()),
     });
     Ok((json, bytes))
 }

@@ -67,7 +67,11 @@ export function Attempt({
         "아무 칸에서나 시작해 차례로 누르거나 끌어 보세요.",
       );
   return (
-    <div class="panes" aria-busy={answered?.question !== attempt || picks.length > 0}>
+    <div
+      class="panes attempt"
+      style={{ "--shape": ((hasBest ? 2 : 1) * diagram.rows) / diagram.cols }}
+      aria-busy={answered?.question !== attempt || picks.length > 0}
+    >
       <Tables diagram={diagram} cellWidth={cellWidth} count={hasBest ? 2 : 1} leastScale={0.4}>
         <Table
           diagram={diagram}
@@ -93,6 +97,12 @@ export function Attempt({
         <FaultMessage fault={answered?.fault} />
         <p class="sentence" aria-live="polite">
           {barred && objection && <b class="bad">{`✗ ${answered?.question.next}: ${objection} `}</b>}
+          {revisited >= 0 && (
+            <Button
+              label={t(`Go back to ${barred}`, `${barred} 칸으로 되돌리기`)}
+              onClick={() => shorten(revisited + 1)}
+            />
+          )}
           {comment ? (
             <span class={comment.status}>{SIGNS[comment.status] + comment.text}</span>
           ) : (
@@ -111,13 +121,6 @@ export function Attempt({
             onClick={() => setShowsBest(!showsBest)}
             disabled={!diagram.paths.length}
           />
-          {revisited >= 0 && (
-            <Button
-              primary
-              label={t(`Go back to ${barred}`, `${barred} 칸으로 되돌리기`)}
-              onClick={() => shorten(revisited + 1)}
-            />
-          )}
         </div>
       </div>
     </div>

@@ -9,7 +9,6 @@ import { submit } from "../judge/submit";
 import { IsKorean, useTranslate } from "../language";
 import type { CourseEntry, Lesson, Topic } from "../protocol";
 import { SolverClient, Stopped } from "../solver-client";
-import { useAutosave } from "../store";
 import { SegmentedControl } from "../widgets";
 import { Attempt } from "./attempt";
 import { Course } from "./course";
@@ -18,6 +17,7 @@ import { encodePasted } from "./pasted";
 import { type Dispatch, type LessonQuestion, progressOf, type State } from "./state";
 import { StatementCard } from "./statement";
 import { StepPlayer } from "./step-player";
+import { useSavedLearn } from "./stored";
 
 interface Props {
   course: Topic[];
@@ -81,7 +81,7 @@ export function Learn({ course, state, dispatch, shown }: Props): VNode | null {
   const progress = progressOf(state);
   const text = progress.text ?? entry.sample;
   const question = useMemo(() => ({ problem, korean, text }), [problem, korean, text]);
-  useAutosave("bestpath-learn-2", saved);
+  useSavedLearn(state);
   useLayoutEffect(() => {
     solve(question, dispatch);
     return () => {

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { type Translate, useTranslate, type Words } from "../language";
 import type { ReadingOption } from "../protocol";
+import { describeCause } from "../remarks";
 import { Button, FaultMessage, Select } from "../widgets";
 import { openFile } from "./file";
 import { PRESETS } from "./presets";
@@ -78,9 +79,9 @@ function FileDetails({ source, dispatch }: { source: Source; dispatch: Dispatch 
           <b class="bad">{t(` · warnings: ${warnings.length}`, ` · 경고 ${warnings.length}건`)}</b>
         )}
       </summary>
-      <ul class="quiet" lang="en">
-        {remarks.map((remark) => (
-          <li key={remark}>{remark}</li>
+      <ul class="quiet">
+        {remarks.map(({ cause, text }) => (
+          <li key={text}>{cause ? t(...describeCause(cause)) : text}</li>
         ))}
       </ul>
       <fieldset class="row" disabled={!content}>

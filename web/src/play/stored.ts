@@ -38,9 +38,6 @@ export function useSavedPlay({ now, kept }: State): void {
     [problem, hardResult, kept],
   );
   // A large grid is slow to store, and a search reports many times a second.
-  useAutosave(
-    "bestpath-play-2",
-    saved,
-    Math.min(2000, problem.grid.values.length / 2000) + (hardResult?.isRunning ? 250 : 0),
-  );
+  const delay = Math.min(2000, problem.grid.values.length / 2000) + (hardResult?.isRunning ? 250 : 0);
+  useAutosave("bestpath-play-2", saved, { delay });
 }

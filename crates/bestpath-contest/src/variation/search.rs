@@ -1,9 +1,9 @@
 //! The mistakes that lie in a search, and not in a rule. They are played out on the list of a small case's states.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use bestpath::{Goal, Number, SearchState};
+use bestpath::{Goal, Memory, Number, SearchState};
 
 use crate::answer::Answer;
 use crate::instance::Instance;
@@ -30,13 +30,24 @@ pub fn ending_in_any_state(instance: &Instance) -> Option<Answer> {
     Some(answer(instance, totals.reduce(if goal == Goal::Min { f64::min } else { f64::max })))
 }
 
+/// A memory in types whose hash does not depend on the size of `usize`, so that the web page gets the command's suite.
+fn portable(memory: &Memory) -> impl Hash {
+    let Memory { collected, broken, spent, state, heading, run, .. } = memory;
+    let (down, right) = heading.unwrap_or_default();
+    (collected, broken, spent, state.as_deref().unwrap_or_default(), down as i64, right as i64, *run as u64)
+}
+
 /// The answer of Dijkstra's algorithm if it settles each cell only once. `tie_break` picks among the states that reach a
 /// cell with the same total.
 pub fn forgetting_state(instance: &Instance, states: &[SearchState], tie_break: u64) -> Option<Answer> {
     let (mut random, hasher) = (Random::new(tie_break), BuildHasherDefault::<DefaultHasher>::default());
     // A program mostly has a fixed preference, so every other run ranks the states by what they remember.
     let mut rank = |state: &SearchState| {
-        if tie_break.is_multiple_of(2) { random.next() } else { hasher.hash_one((tie_break, &state.memory)) }
+        if tie_break.is_multiple_of(2) {
+            random.next()
+        } else {
+            hasher.hash_one((tie_break, portable(&state.memory)))
+        }
     };
     let mut frontier: Vec<_> =
         states.iter().filter_map(|state| Some((state.start?, rank(state), state))).collect();

@@ -1,7 +1,7 @@
 //! What the image formats share: a colour image gives its luma, or one of its bands.
 
 use super::values::converted;
-use super::{About, Hint, Message, ReadOptions, Values};
+use super::{About, Cause, Hint, Message, ReadOptions, Values};
 use crate::Error;
 
 /// The brightness of a colour, with the weights of ITU-R BT.601.
@@ -11,7 +11,9 @@ pub fn luma(colour: [u16; 3]) -> f64 {
 }
 
 pub fn luma_note() -> Message {
-    Message::from("read the luma of the colours; ") + Hint::Band + " reads red (1), green (2) or blue (3)"
+    Cause::Luma.saying("read the luma of the colours; ")
+        + Hint::Band
+        + " reads red (1), green (2) or blue (3)"
 }
 
 /// The grid's values, from the samples of an image that has one band (grey) or three (red, green, blue).

@@ -9,7 +9,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::sidecar::Sidecars;
 use super::values::cell_count;
-use super::{About, Format, Raster, ReadOptions, colour};
+use super::{About, Cause, Format, Raster, ReadOptions, colour};
 use crate::Error;
 
 pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
@@ -40,7 +40,10 @@ pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
 
     let mut about = About::new(Format::Jpeg);
     if decoder.exif().is_some_and(|exif| is_rotated_or_mirrored(exif)) {
-        about.warn("viewers turn or mirror this photo, but its rows are read as they are stored");
+        about.warn(
+            Cause::TurnedPhoto
+                .saying("viewers turn or mirror this photo, but its rows are read as they are stored"),
+        );
     }
     drop(decoder);
     let values = colour::to_values(samples, bands, &mut about, options)?;

@@ -66,8 +66,9 @@ impl Hint {
     }
 }
 
-/// The common reasons why a file is refused, for a front end that has its own words for them.
-#[derive(Clone, Debug, PartialEq)]
+/// What the common messages are about, for a front end that has its own words for them.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Cause {
     /// The file has two readings, and there is a hint for each.
     Ambiguous,
@@ -76,8 +77,41 @@ pub enum Cause {
         needs: usize,
     },
     /// The word is in quotes.
-    NotANumber(String),
+    NotANumber {
+        word: String,
+    },
     NoNumbers,
+    UnknownCharacter {
+        character: char,
+    },
+    SeveralBands,
+    SkippedLines {
+        first: u64,
+        last: u64,
+    },
+    SkippedLabels,
+    SkippedBlanks,
+    SkippedImages,
+    DecimalCommas,
+    Luma,
+    Digits,
+    Triangle,
+    MazeMark {
+        letter: char,
+        count: usize,
+    },
+    MazeGap,
+    EmptyFirstColumn,
+    Totals,
+    TurnedPhoto,
+    ScaleNotApplied,
+}
+
+impl Cause {
+    /// A message with this cause.
+    pub(super) fn saying(self, text: impl Into<Message>) -> Message {
+        Message { cause: Some(Box::new(self)), ..text.into() }
+    }
 }
 
 /// Text with hints in it, which is built with `+`. `Display` writes the hints as keyword arguments.
@@ -93,11 +127,7 @@ pub struct Message {
 impl Message {
     /// A message that describes two readings of a file, and names the option for each.
     pub(super) fn ambiguous(readings: impl Into<Self>, [one, other]: [Hint; 2]) -> Self {
-        readings.into().because(Cause::Ambiguous) + "; say which with " + one + " or " + other
-    }
-
-    pub(super) fn because(self, cause: Cause) -> Self {
-        Self { cause: Some(Box::new(cause)), ..self }
+        Cause::Ambiguous.saying(readings) + "; say which with " + one + " or " + other
     }
 
     pub fn cause(&self) -> Option<&Cause> {

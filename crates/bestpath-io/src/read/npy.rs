@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use super::values::{SampleKind, cell_count, copy_band};
-use super::{About, Format, Hint, Message, Raster, ReadOptions, Values};
+use super::{About, Cause, Format, Hint, Raster, ReadOptions, Values};
 use crate::Error;
 use crate::error::quote;
 
@@ -40,7 +40,9 @@ pub fn read(input: &mut dyn Read, options: &ReadOptions) -> Result<Raster, Error
         let problem =
             format!("this array has {bands} bands of {rows} x {cols}, if its last axis is the bands");
         let advice = ", from 1, or else save one 2-D slice of it";
-        return Err(Error::invalid(Message::from(problem) + "; choose one with " + Hint::Band + advice));
+        return Err(Error::invalid(
+            Cause::SeveralBands.saying(problem) + "; choose one with " + Hint::Band + advice,
+        ));
     }
     let band = options.pick_band(bands)?;
     let mut fill = |bytes: &mut [u8]| -> Result<(), Error> {

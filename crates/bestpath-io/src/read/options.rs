@@ -6,7 +6,7 @@ use std::str::FromStr;
 use bestpath_base::memory;
 use bytemuck::Zeroable;
 
-use super::{Hint, Legend, Message};
+use super::{Cause, Hint, Legend, Message};
 use crate::Error;
 use crate::error::quote;
 
@@ -159,7 +159,9 @@ impl ReadOptions {
             None => format!("this file has {has}"),
             Some(band) => format!("there is no band {band}: this file has {has}"),
         };
-        Err(Error::invalid(Message::from(problem) + "; choose one with " + Hint::Band + ", from 1"))
+        Err(Error::invalid(
+            Cause::SeveralBands.saying(problem) + "; choose one with " + Hint::Band + ", from 1",
+        ))
     }
 
     /// Fails unless `bytes` more can be allocated. Call it before code that would abort if memory ran out.

@@ -9,7 +9,7 @@ use super::cancel::{self, Cancellable};
 use super::colour::{luma, luma_note};
 use super::sidecar::Sidecars;
 use super::values::{cell_count, packed_sample};
-use super::{About, Format, Raster, ReadOptions, Values};
+use super::{About, Cause, Format, Raster, ReadOptions, Values};
 use crate::Error;
 
 pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
@@ -25,7 +25,7 @@ pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
     let format = PixelFormat::of(reader.info());
     let mut about = About::new(Format::Png);
     if reader.info().is_animated() {
-        about.note("skipped all but the first image of an animation");
+        about.note(Cause::SkippedImages.saying("skipped all but the first image of an animation"));
     }
 
     let shape = (reader.info().height as usize, reader.info().width as usize);

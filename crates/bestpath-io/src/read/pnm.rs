@@ -6,7 +6,7 @@
 use super::sidecar::Sidecars;
 use super::text::is_value;
 use super::values::{cell_count, packed_sample};
-use super::{About, Format, Raster, ReadOptions, cancel, colour};
+use super::{About, Cause, Format, Raster, ReadOptions, cancel, colour};
 use crate::Error;
 use crate::error::quote;
 
@@ -49,7 +49,7 @@ pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
     };
     input.skip_space();
     if is_start(&input.0[..input.0.len().min(512)]) {
-        about.note("skipped all but the first image");
+        about.note(Cause::SkippedImages.saying("skipped all but the first image"));
     } else if !input.0.is_empty() {
         return Err(damaged(format!("it goes on after its {rows} rows of {cols} pixels")));
     }

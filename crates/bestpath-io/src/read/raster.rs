@@ -3,7 +3,7 @@
 use bestpath::{Cell, Element, Grid, Number, WallValues};
 use bestpath_base::{Sum, memory};
 
-use super::{Format, Georeference, Message, System, Values};
+use super::{Cause, Format, Georeference, Message, System, Values};
 use crate::{Error, with_values};
 
 /// A grid that owns its values.
@@ -84,7 +84,9 @@ impl About {
         let declared = [("scale", self.scale, 1.0), ("offset", self.offset, 0.0)];
         let ignored =
             declared.iter().filter(|(_, value, neutral)| value != neutral).map(|(what, value, _)| {
-                format!("the file's {what} of {value} is not applied: the values are the stored ones").into()
+                Cause::ScaleNotApplied.saying(format!(
+                    "the file's {what} of {value} is not applied: the values are the stored ones"
+                ))
             });
         self.warnings.iter().cloned().chain(ignored).collect()
     }

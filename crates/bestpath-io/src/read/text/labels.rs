@@ -6,7 +6,7 @@ use super::sample::Line;
 use crate::Error;
 use crate::error::quote;
 use crate::read::Choice::{self, No, Yes};
-use crate::read::{Hint, Message};
+use crate::read::{Cause, Hint, Message};
 
 /// Whether the first column holds labels. `previous` is the line before the first row.
 pub fn has_row_labels(
@@ -130,7 +130,8 @@ fn column_names(header: &Line, row: &Line) -> Vec<String> {
 pub fn warnings(header: &Line, rows: &[&Line], label_columns: usize, has_word_labels: bool) -> Vec<Message> {
     let (names, mut warnings) = (column_names(header, rows[0]), Vec::new());
     if header.fields().nth(header.filled - 1).is_some_and(|name| is_total(name.text)) {
-        warnings.push("a column is labelled as a total, but is read as part of the grid".into());
+        warnings
+            .push(Cause::Totals.saying("a column is labelled as a total, but is read as part of the grid"));
     }
     // Prose or a program may end with a word and a number, as in `return 0`.
     let is_word_and_number =

@@ -11,7 +11,7 @@ use super::number::NumberFormat;
 use super::sample::{self, Line};
 use crate::Error;
 use crate::read::Choice::{Auto, No, Yes};
-use crate::read::{Hint, Message, ReadOptions};
+use crate::read::{Cause, Hint, Message, ReadOptions};
 
 pub struct Layout {
     /// The line number of the first row.
@@ -70,7 +70,7 @@ impl Layout {
         let mut notes = describe_skipped(above, header, size_line);
         match label_columns {
             0 => {}
-            1 => notes.push("skipped the first column: labels".into()),
+            1 => notes.push(Cause::SkippedLabels.saying("skipped the first column: labels")),
             count => {
                 notes.push(format!("skipped the first {count} columns: indexes that pandas saved").into())
             }
@@ -192,5 +192,6 @@ fn describe_skipped(above: &[Line], header: Option<&Line>, size_line: Option<u64
         [first, .., last] => format!("skipped lines {} to {}: {}", first.number, last.number, kind(first)),
         _ => format!("skipped line {}: {}", run[0].number, kind(&run[0])),
     };
-    above.chunk_by(|a, b| kind(a) == kind(b)).map(|run| note(run).into()).collect()
+    let cause = |run: &[Line]| Cause::SkippedLines { first: run[0].number, last: run[run.len() - 1].number };
+    above.chunk_by(|a, b| kind(a) == kind(b)).map(|run| cause(run).saying(note(run))).collect()
 }

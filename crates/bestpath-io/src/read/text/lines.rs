@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read};
 
 use super::quotes;
 use crate::Error;
-use crate::read::{Message, ReadOptions};
+use crate::read::{Cause, Message, ReadOptions};
 
 const READ_SIZE: usize = 1 << 16;
 const LONGEST_LINE: usize = 1 << 30;
@@ -91,7 +91,8 @@ impl<'a> LineReader<'a> {
         {
             has_text |= !line.trim_ascii().is_empty();
         }
-        Ok(has_text.then(|| format!("skipped the size or title above line {}", count + 1).into()))
+        let note = format!("skipped the size or title above line {}", count + 1);
+        Ok(has_text.then(|| Cause::SkippedLines { first: 1, last: count }.saying(note)))
     }
 
     /// Makes the next read return the latest line again.

@@ -11,7 +11,7 @@ use super::sample::Sample;
 use super::table::ragged_row;
 use crate::Error;
 use crate::error::quote;
-use crate::read::{About, Choice, Format, Hint, Message, Raster, ReadOptions};
+use crate::read::{About, Cause, Choice, Format, Hint, Message, Raster, ReadOptions};
 
 /// What stands above a maze's rows.
 pub struct Heading {
@@ -127,8 +127,8 @@ pub fn read_rows(
         for (col, letter) in text.chars().step_by(1 + usize::from(is_spaced)).enumerate() {
             let value = ascii.get(letter as usize).map_or_else(|| legend.get(letter), |value| *value);
             let value = value.ok_or_else(|| {
-                let problem =
-                    Message::from(format!("{} has no value; give it one with ", quote(&letter.to_string())));
+                let problem = format!("{} has no value; give it one with ", quote(&letter.to_string()));
+                let problem = Cause::UnknownCharacter { character: letter }.saying(problem);
                 Error::at(number, problem + Hint::Legend(letter) + ", a number or wall")
             })?;
             if let Some((_, cells)) =
@@ -153,10 +153,10 @@ pub fn read_rows(
         return Err(Error::invalid("there are no rows of a map in it"));
     }
     if has_gap {
-        about.warn("a blank line parts the rows, which are read as one map");
+        about.warn(Cause::MazeGap.saying("a blank line parts the rows, which are read as one map"));
     }
-    about.notes.extend(endpoint_note("S", "start", &about.starts));
-    about.notes.extend(endpoint_note("E", "end", &about.ends));
+    about.notes.extend(endpoint_note('S', "start", &about.starts));
+    about.notes.extend(endpoint_note('E', "end", &about.ends));
     let (values, mask) = grid.finish(cols, cols)?;
     Ok(Raster { mask, ..Raster::new(values, (rows, cols), about) })
 }
@@ -165,11 +165,14 @@ fn trimmed<'a>(text: &'a str, legend: &Legend) -> &'a str {
     if legend.get(' ').is_some() { text } else { text.trim() }
 }
 
-fn endpoint_note(letter: &str, role: &str, cells: &[Cell]) -> Option<Message> {
+fn endpoint_note(letter: char, role: &str, cells: &[Cell]) -> Option<Message> {
     let place = match cells {
         [] => return None,
         [(row, col)] => format!("{row},{col}"),
         _ => format!("any of {} cells", cells.len()),
     };
-    Some(format!("{letter} marks the default {role}: {place}").into())
+    Some(
+        Cause::MazeMark { letter, count: cells.len() }
+            .saying(format!("{letter} marks the default {role}: {place}")),
+    )
 }

@@ -45,7 +45,7 @@ use table::Table;
 use triangle::Triangle;
 
 use super::sidecar::Sidecars;
-use super::{About, Cause, Format, Message, Opened, ReadOptions};
+use super::{About, Cause, Format, Opened, ReadOptions};
 use crate::Error;
 
 /// Finds the kind of text from its first lines, and starts to read it.
@@ -108,7 +108,10 @@ fn open_list<'a>(
     options.refuse_table_options("a nested list")?;
     let (list, mut about) = (ListReader::new(&mut lines, start, options)?, About::new(format));
     if list.line > 1 {
-        about.note(format!("skipped the text above line {}", list.line));
+        about.note(
+            Cause::SkippedLines { first: 1, last: list.line.saturating_sub(1) }
+                .saying(format!("skipped the text above line {}", list.line)),
+        );
     }
     let parser = RowParser::new(NumberFormat::given(options), 0);
     if format == Format::Triangle {
@@ -162,5 +165,5 @@ fn table_reader<'a>(
 }
 
 fn no_numbers() -> Error {
-    Error::invalid(Message::from("there are no numbers in it").because(Cause::NoNumbers))
+    Error::invalid(Cause::NoNumbers.saying("there are no numbers in it"))
 }

@@ -87,9 +87,8 @@ impl NumberFormat {
                 &format!("is longer than the {LONGEST_NUMBER} characters that a number may have")
             }
             None => {
-                let message =
-                    Message::from(format!("{} is not a number or a wall (#, nan, NA)", quote(text)));
-                return Err(message.because(Cause::NotANumber(quote(text))));
+                let message = format!("{} is not a number or a wall (#, nan, NA)", quote(text));
+                return Err(Cause::NotANumber { word: quote(text) }.saying(message));
             }
         };
         Err(format!("{} {problem}", quote(text)).into())

@@ -12,7 +12,7 @@ use super::quotes;
 use crate::Error;
 use crate::error::quote;
 use crate::ints::{Ints, scan};
-use crate::read::{About, DecimalMark, Message};
+use crate::read::{About, Cause, DecimalMark, Message};
 
 /// The text of some cells, with the number of the line on which it begins.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ impl RowParser {
     /// Reports an overflow if there was one, and adds notes on how the numbers were read.
     pub fn finish(self, about: &mut About) -> Result<(), Error> {
         if self.number_format.decimal == Some(DecimalMark::Comma) {
-            about.note("read commas as decimal marks");
+            about.note(Cause::DecimalCommas.saying("read commas as decimal marks"));
         }
         if self.exponent != 0 {
             let warning =

@@ -37,7 +37,7 @@ impl Table {
     pub fn new(lines: &mut LineReader, mut layout: Layout, options: &ReadOptions) -> Result<Self, Error> {
         lines.skip_heading(layout.first_line - 1)?;
         if layout.separator == Separator::PerCharacter && options.format.is_none() {
-            layout.notes.push("read each character as a cell".into());
+            layout.notes.push(Cause::Digits.saying("read each character as a cell"));
         }
         let unlabelled = layout.label_columns == 0;
         let one_column = unlabelled && layout.width == 1 && layout.separator == Separator::Whitespace;
@@ -180,14 +180,15 @@ impl Table {
             (self.blank_lines, "blank line", ""),
         ];
         for (count, what, place) in skipped.into_iter().filter(|&(count, ..)| count > 0) {
-            about.note(format!("skipped {count} {what}{}{place}", if count == 1 { "" } else { "s" }));
+            let note = format!("skipped {count} {what}{}{place}", if count == 1 { "" } else { "s" });
+            about.note(Cause::SkippedBlanks.saying(note));
         }
         if self.first_column_empty {
-            let warning = Message::from("the first column is empty, so it is all walls; ");
+            let warning = Cause::EmptyFirstColumn.saying("the first column is empty, so it is all walls; ");
             about.warn(warning + Hint::Labels(Choice::Yes) + " skips it");
         }
         if self.has_total_row {
-            about.warn("a row is labelled as a total, but is read as part of the grid");
+            about.warn(Cause::Totals.saying("a row is labelled as a total, but is read as part of the grid"));
         }
         about.warnings.append(&mut self.layout.warnings);
         if self.layout.separator == Separator::PerCharacter {
@@ -199,8 +200,8 @@ impl Table {
 
 pub fn ragged_row(line: u64, has: usize, needs: usize) -> Error {
     let values = if has == 1 { "value" } else { "values" };
-    let message = Message::from(format!("this row has {has} {values}, but the other rows have {needs}"));
-    Error::at(line, message.because(Cause::RaggedRow { has, needs }))
+    let message = format!("this row has {has} {values}, but the other rows have {needs}");
+    Error::at(line, Cause::RaggedRow { has, needs }.saying(message))
 }
 
 pub fn wrong_row_count(line: u64, asked: u64, rows: u64) -> Error {

@@ -8,7 +8,7 @@ use super::no_numbers;
 use super::row::{RowParser, RowText};
 use super::sample::{self, Line};
 use super::table::wrong_row_count;
-use crate::read::{About, Choice, Format, Raster, ReadOptions};
+use crate::read::{About, Cause, Choice, Format, Raster, ReadOptions};
 use crate::{Error, with_values};
 
 pub struct Triangle {
@@ -127,7 +127,10 @@ impl Builder {
             return Err(no_numbers());
         }
         self.parser.finish(&mut about)?;
-        about.note("read a triangle, whose rows begin at the left; the cells to their right are walls");
+        about.note(
+            Cause::Triangle
+                .saying("read a triangle, whose rows begin at the left; the cells to their right are walls"),
+        );
         let (mut values, mask) = self.cells.finish(1, 1)?;
         with_values!(&mut values, values => pad_to_square(values, side, Default::default(), options))?;
         let mut mask = mask.unwrap_or_default();

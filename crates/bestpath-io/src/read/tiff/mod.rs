@@ -16,6 +16,7 @@ use tiff_reader::constants::{TAG_EXTRA_SAMPLES, TAG_NEW_SUBFILE_TYPE};
 use super::sidecar::{JOINT_NO_DATA, Sidecars};
 use super::values::{SampleKind, converted};
 use super::{About, Format, Input, Raster, ReadOptions, no_data};
+use crate::read::Cause;
 use crate::{Error, with_values};
 
 const PALETTE: u16 = 3;
@@ -37,7 +38,7 @@ pub fn read(input: &mut dyn Input, sidecars: Sidecars) -> Result<Raster, Error> 
     let tagged = geo::describe(first_ifd, band, &mut about, options)?;
     let joint_no_data = sidecars.amend(&mut about, band, page.shape.0)?.or(tagged);
     if ifds[1..].iter().any(|ifd| subfile_type(ifd) & (MASK | REDUCED) == 0) {
-        about.note("skipped all but the first page");
+        about.note(Cause::SkippedImages.saying("skipped all but the first page"));
     }
     if first_ifd.photometric_interpretation() == Some(PALETTE) {
         about.note("read the stored palette indexes, not their colours");
