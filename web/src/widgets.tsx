@@ -161,5 +161,9 @@ export function CopyButton({
       prompt(label, content);
     }
   };
-  return <Button label={done ? t("✓ Copied", "✓ 복사함") : label} onClick={copy} />;
+  return (
+    <button type="button" aria-label={label} aria-live="polite" onClick={copy}>
+      {done ? t("✓ Copied", "✓ 복사함") : label}
+    </button>
+  );
 }

@@ -94,8 +94,12 @@ export function nodeGlobals({ input, print, log }: Streams): { globals: object; 
   const modules: Record<string, object> = {
     process,
     fs: {
-      readFileSync: (file: unknown): string =>
-        file === 0 || file === "/dev/stdin" ? input : missing(`the file ${file}`),
+      readFileSync(file: unknown, encoding?: unknown): string | Uint8Array {
+        if (file !== 0 && file !== "/dev/stdin") missing(`the file ${file}`);
+        return encoding
+          ? input
+          : Object.assign(new TextEncoder().encode(input), { toString: (): string => input });
+      },
     },
     readline: {
       createInterface(): LineReader {

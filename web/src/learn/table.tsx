@@ -217,11 +217,11 @@ type Meaning = keyof typeof MEANINGS;
 /** Explains the marks of the grid, and the `others` that the tables use. */
 export function Key({ diagram, others }: { diagram: Diagram; others: (Meaning | false)[] }): VNode {
   const t = useTranslate();
-  const { starts, ends, walls } = diagram;
+  const { starts, ends, walls, labels } = diagram;
   const own: (Meaning | false)[] = [
     starts.length > 0 && "start",
     ends.length > 0 && "end",
-    walls.includes(true) && "wall",
+    walls.some((isWall, index) => isWall && labels[index] !== null) && "wall",
   ];
   return (
     <ul class="key quiet" aria-label={t("Key", "범례")}>

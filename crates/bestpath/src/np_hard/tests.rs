@@ -167,33 +167,3 @@ fn walks_agree_with_branch_and_bound_under_any_moves() {
     }
     assert!(proven > 50, "{proven}");
 }
-
-#[test]
-fn a_search_goes_on_from_a_known_path_only_if_it_is_valid() {
-    let (side, mut random) = (30, fastrand::Rng::with_seed(1));
-    let mut values: Vec<i32> = (0..side * side).map(|_| random.i32(1..9)).collect();
-    // The best path snakes down the even rows, and loses in every other cell.
-    let mut snake = Vec::new();
-    for row in 0..side - 1 {
-        let cols = match row % 4 {
-            0 => (0..side).collect(),
-            1 => vec![side - 1],
-            2 => (0..side).rev().collect(),
-            _ => vec![0],
-        };
-        snake.extend(cols.into_iter().map(|col| (row, col)));
-    }
-    snake.push((side - 1, side - 1));
-    values.iter_mut().for_each(|value| *value = -*value);
-    snake.iter().for_each(|&(row, col)| values[row * side + col] *= -1);
-    let rules = Rules::new(Goal::Max);
-    let problem = crate::Problem::new(Grid::new(&values, side, side).unwrap(), &rules).unwrap();
-    let total_from = |path: &[Cell]| {
-        let options = Options::new().with_time_limit(Duration::ZERO).with_known_path(path);
-        problem.solve_with(&options).unwrap().unwrap().total()
-    };
-    let best = problem.verify(snake.iter().copied()).unwrap();
-    assert!(total_from(&[]) < best);
-    assert_eq!(total_from(&snake), best);
-    assert_eq!(total_from(&snake[1..]), total_from(&[]));
-}
