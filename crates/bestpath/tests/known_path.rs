@@ -6,19 +6,18 @@ use bestpath::{Cell, Goal, Grid, Options, Problem, Rules};
 
 #[test]
 fn a_search_goes_on_from_a_known_path_only_if_it_is_valid() {
-    const SIDE: usize = 31;
-    // Nearly every cell gains, so a snake through all of them beats what a search finds in no time.
-    let values: Vec<i32> = (0..SIDE * SIDE).map(|index| if index % 7 == 3 { -1 } else { 9 }).collect();
-    let along = |row: usize| (0..SIDE).map(move |col| (row, if row % 2 == 1 { SIDE - 1 - col } else { col }));
-    let snake: Vec<Cell> = (0..SIDE).flat_map(along).collect();
-    let rules = Rules::new(Goal::Max);
-    let problem = Problem::new(Grid::new(&values, SIDE, SIDE).unwrap(), &rules).unwrap();
-    let total_from = |path: &[Cell]| {
-        let options = Options::new().with_time_limit(Duration::ZERO).with_known_path(path);
-        problem.solve_with(&options).unwrap().unwrap().total()
-    };
-    let whole = problem.verify(snake.iter().copied()).unwrap();
-    assert!(total_from(&[]) < whole);
-    assert_eq!(total_from(&snake), whole);
-    assert_eq!(total_from(&snake[1..]), total_from(&[]));
+    let (rules, mut random, mut helped) = (Rules::new(Goal::Max), fastrand::Rng::with_seed(1), 0);
+    for _ in 0..20 {
+        let values: Vec<i32> = (0..7 * 7).map(|_| random.i32(-9..=9)).collect();
+        let problem = Problem::new(Grid::new(&values, 7, 7).unwrap(), &rules).unwrap();
+        let solve = |limit, path: &[Cell]| {
+            problem.solve_with(&Options::new().with_time_limit(limit).with_known_path(path)).unwrap().unwrap()
+        };
+        let (best, hasty) = (solve(Duration::MAX, &[]), solve(Duration::ZERO, &[]));
+        let path: Vec<_> = best.path().cells().collect();
+        assert_eq!(solve(Duration::ZERO, &path).total(), best.total());
+        assert_eq!(solve(Duration::ZERO, &path[1..]).total(), hasty.total());
+        helped += usize::from(hasty.total() < best.total());
+    }
+    assert!(helped > 0, "every search found the best path in no time, so this tests nothing");
 }
