@@ -66,18 +66,76 @@ impl Hint {
     }
 }
 
+/// What the common messages are about, for a front end that has its own words for them.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Cause {
+    /// The file has two readings, and there is a hint for each.
+    Ambiguous,
+    RaggedRow {
+        has: usize,
+        needs: usize,
+    },
+    /// The word is in quotes.
+    NotANumber {
+        word: String,
+    },
+    NoNumbers,
+    UnknownCharacter {
+        character: char,
+    },
+    SeveralBands,
+    SkippedLines {
+        first: u64,
+        last: u64,
+    },
+    SkippedLabels,
+    SkippedBlanks,
+    SkippedImages,
+    DecimalCommas,
+    Luma,
+    Digits,
+    Triangle,
+    MazeMark {
+        letter: char,
+        count: usize,
+    },
+    MazeGap,
+    EmptyFirstColumn,
+    Totals,
+    TurnedPhoto,
+    ScaleNotApplied,
+}
+
+impl Cause {
+    /// A message with this cause.
+    pub(super) fn saying(self, text: impl Into<Message>) -> Message {
+        Message { cause: Some(Box::new(self)), ..text.into() }
+    }
+}
+
 /// Text with hints in it, which is built with `+`. `Display` writes the hints as keyword arguments.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Message {
     text: String,
     /// Each hint, with the offset in `text` at which it goes.
     hints: Vec<(usize, Hint)>,
+    /// It is boxed to keep the readers' results small.
+    cause: Option<Box<Cause>>,
 }
 
 impl Message {
     /// A message that describes two readings of a file, and names the option for each.
     pub(super) fn ambiguous(readings: impl Into<Self>, [one, other]: [Hint; 2]) -> Self {
-        readings.into() + "; say which with " + one + " or " + other
+        Cause::Ambiguous.saying(readings) + "; say which with " + one + " or " + other
+    }
+
+    pub fn cause(&self) -> Option<&Cause> {
+        self.cause.as_deref()
+    }
+
+    pub fn hints(&self) -> impl Iterator<Item = Hint> {
+        self.hints.iter().map(|&(_, hint)| hint)
     }
 
     /// The text, with each hint as `spelling` writes it.
@@ -96,7 +154,7 @@ impl fmt::Display for Message {
 
 impl From<String> for Message {
     fn from(text: String) -> Self {
-        Self { text, hints: Vec::new() }
+        Self { text, ..Self::default() }
     }
 }
 
@@ -108,7 +166,7 @@ impl From<&str> for Message {
 
 impl From<Hint> for Message {
     fn from(hint: Hint) -> Self {
-        Self { text: String::new(), hints: vec![(0, hint)] }
+        Self { hints: vec![(0, hint)], ..Self::default() }
     }
 }
 
