@@ -14,6 +14,7 @@ env:
   RUSTUP_TOOLCHAIN: 1.95.0
   # Ubuntu's Chromium is a snap, which cannot open files in /tmp.
   CHROMIUM: /usr/bin/google-chrome
+  FIREFOX: /usr/bin/firefox
 
 defaults:
   run:

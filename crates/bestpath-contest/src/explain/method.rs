@@ -119,7 +119,7 @@ impl Method {
             ),
             Self::Scans => say!(
                 language,
-                "The moves never go one of the four ways. So a path enters each line once and runs one way along it: scan \
+                "One of the four directions is never used. So a path enters each line once and runs one way along it: scan \
                  the line in each direction, keep the two scans apart, and take the better.",
                 "네 방향 중 하나로는 가지 않으므로, 경로는 각 줄에 한 번 들어와 한쪽으로만 달립니다. 줄을 양쪽에서 따로 훑고 더 좋은 \
                  쪽을 고르면 됩니다."
