@@ -8,8 +8,6 @@ trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 # What is checked is that no file is missing, so the builds are unoptimised and share their dependencies.
 export CARGO_TARGET_DIR="$root/target/from-source" CARGO_PROFILE_DEV_OPT_LEVEL=0 MATURIN_PEP517_ARGS="--profile dev"
-# Unoptimised vector kernels need more stack than the 2 MB that a thread gets by default.
-export RUST_MIN_STACK=16000000
 "${PYTHON:-python3}" -m venv venv
 try="venv/bin/python $root/release/main_jobs.py"
 

@@ -49,6 +49,8 @@ impl Isa {
             return chosen;
         }
         *CURRENT.get_or_init(|| match std::env::var("BESTPATH_SIMD").as_deref() {
+            // Without optimisation, one vector kernel takes megabytes of stack, which is more than a thread has.
+            _ if cfg!(unoptimised) => Self::Scalar,
             Ok("plain") => Self::Scalar,
             Ok("baseline") => Self::Baseline,
             Ok("avx2") => Self::all().get(2).copied().unwrap_or(Self::Baseline),
