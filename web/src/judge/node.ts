@@ -2,35 +2,38 @@
 
 type Listener = (text?: string) => void;
 
-export interface Streams {
+export interface Host {
   input: string;
   print(text: string): void;
   log(text: string): void;
+  exit(code: unknown): never;
 }
 
-/** Thrown by `process.exit`. */
-export class Exit {
-  constructor(readonly code: unknown) {}
-}
+/** Node.js shows a value to this depth, which also ends a value that holds itself. */
+const MAX_DEPTH = 2;
 
 /** Node.js prints an `n` after a BigInt, and brackets round an array. A judge rejects both, and so must this one. */
-function show(value: unknown): string {
+function show(value: unknown, depth = 0): string {
   if (typeof value === "bigint") return `${value}n`;
-  if (Array.isArray(value) || ArrayBuffer.isView(value))
-    return `[ ${Array.from(value as unknown[], show).join(", ")} ]`;
-  if (value?.constructor === Object)
-    return `{ ${Object.entries(value)
-      .map(([key, part]) => `${key}: ${show(part)}`)
-      .join(", ")} }`;
-  return Object.is(value, -0) ? "-0" : String(value);
+  if (typeof value !== "object" || value === null || value instanceof Error)
+    return Object.is(value, -0) ? "-0" : String(value);
+  if (depth > MAX_DEPTH) return "[…]";
+  const inner = (part: unknown): string => show(part, depth + 1);
+  if (Symbol.iterator in value) return `[ ${Array.from(value as Iterable<unknown>, inner).join(", ")} ]`;
+  const fields = Object.entries(value).map(([key, part]) => `${key}: ${inner(part)}`);
+  return `{ ${fields.join(", ")} }`;
 }
 
 function line(...values: unknown[]): string {
-  const rest = values.slice(1);
-  const fill = (mark: string): string => (rest.length ? show(rest.shift()) : mark);
-  const first =
-    typeof values[0] === "string" ? [values[0].replace(/%[ds]/g, fill)] : values.slice(0, 1).map(show);
-  return `${[...first, ...rest.map(show)].join(" ")}\n`;
+  const [first = "", ...rest] = values.map((value) => show(value));
+  const filled = first.replace(/%[dis]/g, (mark) => rest.shift() ?? mark);
+  return `${[filled, ...rest].join(" ")}\n`;
+}
+
+/** Node.js refuses to write a number, so a program that tries must not be accepted here. */
+function writable(data: unknown): string {
+  if (typeof data === "string" || data instanceof Uint8Array) return String(data);
+  throw new TypeError(`only a string can be written, and this is of type ${typeof data}`);
 }
 
 function missing(what: string): never {
@@ -43,6 +46,15 @@ class Emitter {
   on(event: string, listener: Listener): this {
     this.#listeners.push([event, listener]);
     return this;
+  }
+
+  once(event: string, listener: Listener): this {
+    let isSpent = false;
+    return this.on(event, (text) => {
+      if (isSpent) return;
+      isSpent = true;
+      listener(text);
+    });
   }
 
   emit(event: string, text?: string): void {
@@ -74,26 +86,35 @@ class LineReader extends Emitter {
 }
 
 /** The globals for one run. `deliver` sends the input to the listeners that the program has added. */
-export function nodeGlobals({ input, print, log }: Streams): { globals: object; deliver(): void } {
+export function nodeGlobals({ input, print, log, exit }: Host): { globals: object; deliver(): void } {
   const readers: LineReader[] = [];
   const stdin = Object.assign(new Emitter(), {
     fd: 0,
     resume: () => stdin,
     setEncoding: (): Emitter => stdin,
+    async *[Symbol.asyncIterator](): AsyncGenerator<string> {
+      yield input;
+    },
   }) as Emitter;
   const process = {
     stdin,
-    stdout: { write: (text: unknown): void => print(String(text)) },
-    stderr: { write: (text: unknown): void => log(String(text)) },
+    stdout: { fd: 1, write: (data: unknown): void => print(writable(data)) },
+    stderr: { write: (data: unknown): void => log(writable(data)) },
     platform: "linux",
     env: {},
-    exit(code = 0): never {
-      throw new Exit(code);
-    },
+    argv: ["node", "solution.js"],
+    exit,
   };
+  const writeFile = (file: unknown, data: unknown): void =>
+    file === 1 || file === "/dev/stdout" ? process.stdout.write(data) : missing(`the file ${file}`);
   const modules: Record<string, object> = {
     process,
+    os: { EOL: "\n" },
+    // Many programs name a file for their own computer, which they then do not read under Linux.
+    path: { join: (...parts: string[]): string => parts.join("/") },
     fs: {
+      writeFileSync: writeFile,
+      writeSync: writeFile,
       readFileSync(file: unknown, encoding?: unknown): string | Uint8Array {
         if (file !== 0 && file !== "/dev/stdin") missing(`the file ${file}`);
         return encoding
@@ -113,14 +134,20 @@ export function nodeGlobals({ input, print, log }: Streams): { globals: object; 
     name,
     (): never => missing(name),
   ]);
+  const module = { exports: {} };
+  const require = (name: string): object =>
+    modules[name.replace(/^node:/, "")] ?? missing(`the module ${name}`);
+  const printLine = (...values: unknown[]): void => print(line(...values));
+  const logLine = (...values: unknown[]): void => log(line(...values));
   const globals = {
     ...Object.fromEntries(timers),
     process,
-    require: (name: string): object => modules[name.replace(/^node:/, "")] ?? missing(`the module ${name}`),
-    console: {
-      log: (...values: unknown[]): void => print(line(...values)),
-      error: (...values: unknown[]): void => log(line(...values)),
-    },
+    module,
+    exports: module.exports,
+    require: Object.assign(require, { main: module }),
+    global: globalThis,
+    __dirname: ".",
+    console: { log: printLine, info: printLine, debug: printLine, error: logLine, warn: logLine },
   };
   const deliver = (): void => {
     stdin.emit("data", input);

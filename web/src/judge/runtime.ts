@@ -1,7 +1,7 @@
 /** The worker inside the sandbox. It runs the learner's `program` once for each message. */
 
 import type { Bytes } from "../protocol";
-import { Exit, nodeGlobals } from "./node";
+import { nodeGlobals } from "./node";
 
 declare const program: () => void;
 
@@ -16,6 +16,13 @@ export interface Job {
 const LOG_LENGTH = 2000;
 /** The program gets no timers, so this one is put aside first. */
 const schedule = setTimeout.bind(self);
+/** Any other global is one that a run has left behind. */
+const BUILT_IN = new Set(Object.keys(self));
+
+/** It is thrown to leave the program. */
+class Exit {
+  constructor(readonly code: unknown) {}
+}
 
 function describe(error: unknown, lines: number): string | null {
   if (error instanceof Exit) return error.code ? `process.exit(${error.code})` : null;
@@ -27,17 +34,25 @@ function describe(error: unknown, lines: number): string | null {
 async function run({ input, mostOutput, lines }: Job): Promise<object> {
   let [output, log] = ["", ""];
   const errors: unknown[] = [];
+  // The program may catch what this throws, so the run ends here and whatever it does later is ignored.
+  const exit = (code: unknown): never => {
+    errors.push(new Exit(code));
+    throw errors[0];
+  };
   const { globals, deliver } = nodeGlobals({
     input: new TextDecoder().decode(input),
+    exit,
     print(text) {
+      if (errors.length) throw errors[0];
       output += text;
       // The judge rejects an output of this length, so the rest is not needed.
-      if (output.length > mostOutput) throw new Exit(0);
+      if (output.length > mostOutput) exit(0);
     },
     log(text) {
-      log = (log + text).slice(-LOG_LENGTH);
+      if (!errors.length) log = (log + text).slice(-LOG_LENGTH);
     },
   });
+  for (const name of Object.keys(self)) if (!BUILT_IN.has(name)) Reflect.deleteProperty(self, name);
   Object.assign(self, globals);
   self.onunhandledrejection = (event): void => {
     event.preventDefault();
