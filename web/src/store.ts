@@ -26,11 +26,13 @@ export function useAutosave<T>(
   value: T,
   { delay = 0, merge }: { delay?: number; merge?: Merge<T> } = {},
 ): void {
-  const values = useRef({ saved: value, latest: value });
+  const values = useRef({ loaded: value, saved: value, latest: value });
   values.current.latest = value;
   const saver = useMemo(() => {
     const save = async (): Promise<void> => {
-      const { saved, latest } = values.current;
+      const { loaded, saved, latest } = values.current;
+      // What this tab has only loaded may be older than what another has stored since.
+      if (latest === loaded) return;
       values.current.saved = latest;
       try {
         await (merge

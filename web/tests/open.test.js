@@ -11,6 +11,7 @@ import {
   follow,
   hold,
   open,
+  PAGE,
   press,
   ROOT,
   saved,
@@ -148,6 +149,23 @@ test("a link leaves the user's grid to go back to, even after a reload and anoth
       assert.equal(await other.locator(".notice").count(), 0);
     };
     await visit(browser, firstVisit, { hash: link });
+  }));
+
+test("a browser tab that has changed nothing leaves another's grid stored", () =>
+  visit(browser, async (idle) => {
+    const painter = await idle.context().newPage();
+    await painter.goto(PAGE);
+    await press(painter, "Play");
+    const own = await load(painter);
+    await stored(painter, "bestpath-play-2", ({ now }) => now.problem.file);
+    await painter.close();
+    await idle.evaluate(() => void dispatchEvent(new Event("focus")));
+    // The store keeps the order of its writes, so any write on the focus is done before this one.
+    await press(idle, "Play");
+    await press(idle, "Light or dark");
+    await stored(idle, "bestpath-settings-1", ({ theme }) => theme);
+    await idle.reload();
+    assert.equal(await total(idle), own);
   }));
 
 test("a broken link says so, and changes nothing", () =>
