@@ -174,6 +174,27 @@ test("nothing is wider than a phone, in either language", () =>
     PHONE,
   ));
 
+test(
+  "a finger draws a path, and the table does not flash",
+  { skip: process.env.BROWSER_NAME === "firefox" },
+  () =>
+    learn(
+      "2206",
+      async (page) => {
+        await press(page, "Draw a path");
+        const table = page.getByRole("application");
+        for (const index of [0, 1]) await table.locator(".cell").nth(index).tap({ force: true });
+        await settled(page);
+        assert.equal(await table.locator(".visited").count(), 2);
+        assert.equal(
+          await table.evaluate((svg) => getComputedStyle(svg).webkitTapHighlightColor),
+          "rgba(0, 0, 0, 0)",
+        );
+      },
+      { ...PHONE, hasTouch: true },
+    ),
+);
+
 test("an illegal step is marked, and the rule that it breaks is named", () =>
   learn("robot", async (page) => {
     await press(page, "Draw a path");
