@@ -140,6 +140,8 @@ test("errors are given with their lines, and an endless program is stopped", () 
   coding(
     async (page) => {
       assert.match(await judged(page, "let a = 1;\n\nlet b c;"), /syntax error in line 3/);
+      await judged(page, 'import fs from "fs";');
+      await shows(page, ".notice", 'require("fs")');
       assert.match(
         await judged(page, "\nconst maze = [];\nmaze[1][1] = 0;"),
         /crash: .*TypeError.*solution\.js:3/,

@@ -17,6 +17,9 @@ interface Props {
   dispatch: Dispatch;
 }
 
+/** The parser's words for an `import` or an `export`, which mean little to a learner. */
+const MODULE_SYNTAX = /sourceType: module/;
+
 function starterCode(t: Translate): string {
   return `// ${t("The same code runs under Node.js. console.error is free for debugging.", "같은 코드가 Node.js에서도 돌아갑니다. 디버깅에는 console.error를 쓰세요.")}
 const lines = require("fs").readFileSync(0, "utf8").trim().split("\\n");
@@ -54,6 +57,14 @@ function Verdict({ judging, code, dispatch }: { judging: Judging; code: string; 
           {t(
             ` in line ${syntaxError.line}: ${syntaxError.message}`,
             `(${syntaxError.line}번째 줄): ${syntaxError.message}`,
+          )}
+        </p>
+      )}
+      {syntaxError && MODULE_SYNTAX.test(syntaxError.message) && (
+        <p class="notice">
+          {t(
+            'Leave out import and export. Write const fs = require("fs") instead.',
+            'import와 export는 쓸 수 없습니다. 대신 const fs = require("fs")처럼 쓰세요.',
           )}
         </p>
       )}
