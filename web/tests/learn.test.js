@@ -62,6 +62,8 @@ test("every problem of the command has a link and a lesson that ends in its answ
     assert.equal(await copied(page, "Copy this problem's link"), `${PAGE}#learn=14430`);
     await page.getByRole("link", { name: "Sweets on the way" }).click();
     await shows(page, ".current", "Problem 2 of");
+    await follow(page, "#learn=2169");
+    await shows(page, ".current", "robot");
 
     for (const isKorean of [false, true]) {
       for (const { id, name } of problems) {

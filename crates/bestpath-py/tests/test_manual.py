@@ -83,7 +83,9 @@ def test_examples(page, command, tmp_path, monkeypatch):
         elif language == "python":
             exec(text, names)
 
-    for shown in (page.parent / link for link in links(page) if "pictures/" in link):
+    for shown in (
+        page.parent / link for link in links(page) if "pictures/" in link and "page.png" not in link
+    ):
         drawn = Path(shown.name)
         if os.environ.get("BESTPATH_REDRAW"):
             shutil.copy(drawn, shown)

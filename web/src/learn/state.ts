@@ -74,6 +74,13 @@ export function linkTo(problem: string): string {
   return `#learn=${problem}`;
 }
 
+/** The three original problems also go by their numbers, as the others do. */
+const NUMBERS: Record<string, string> = { coaster: "2873", robot: "2169", descent: "2096" };
+
+export function isLinkTo(problem: string, hash: string): boolean {
+  return hash === linkTo(problem) || hash === linkTo(NUMBERS[problem] ?? problem);
+}
+
 export function progressOf({ saved }: State, problem = saved.problem): Progress {
   return saved.progress[problem] ?? {};
 }
