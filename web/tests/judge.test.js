@@ -81,36 +81,40 @@ test("a right program passes the command's suite, however it reads its input, an
   }));
 
 test("a program that is right under Node.js is accepted, and one that fails there is not", () =>
-  coding(async (page) => {
-    const solved = `${READ}${search()}\n`;
-    const right = [
-      `${solved}try { console.log(answer); process.exit(); } catch { console.log(-1); }`,
-      `${solved}(async () => { console.log(answer); process.exit(0); })().catch(() => process.exit(1));`,
-      `${solved}if (typeof memo === "undefined") memo = answer;\nconsole.log(memo);`,
-      `${solved}const file = require("path").join(__dirname, "input.txt"), node = Object.create(null);
+  coding(
+    async (page) => {
+      const solved = `${READ}${search()}\n`;
+      const right = [
+        `${solved}try { console.log(answer); process.exit(); } catch { console.log(-1); }`,
+        `${solved}(async () => { console.log(answer); process.exit(0); })().catch(() => process.exit(1));`,
+        `${solved}if (typeof memo === "undefined") memo = answer;\nconsole.log(memo);`,
+        `${solved}const file = require("path").join(__dirname, "input.txt"), node = Object.create(null);
         node.next = node;
         console.warn(node);
         if (require.main === module) require("fs").writeFileSync(1, answer + require("os").EOL);`,
-      `(async () => { let text = "";
+        `(async () => { let text = "";
         for await (const chunk of process.stdin) text += chunk;
         const lines = text.trim().split("\\n"); ${search()}\nconsole.info("%i", answer); })();`,
-      `const lines = [], reader = require("readline").createInterface({ input: process.stdin });
+        `const lines = [], reader = require("readline").createInterface({ input: process.stdin });
         reader.on("line", (line) => lines.push(line)).once("close", () => { ${search()}\nconsole.log(answer); });`,
-    ];
-    const underNode = (code) => {
-      writeFileSync(`${folder}/program.js`, code);
-      return shell("printf '2 2\\n11\\n01\\n' > in; node program.js < in", { cwd: folder, stdio: "pipe" });
-    };
-    for (const code of right) {
-      assert.equal(underNode(code), "3\n");
-      assert.equal(await judged(page, code), "✓ accepted", code);
-    }
-    const writesNumber = `${solved}process.stdout.write(answer);`;
-    assert.throws(() => underNode(writesNumber));
-    assert.match(await judged(page, writesNumber), /crash: .*only a string can be written/);
-    await judged(page, "console.error(new Set([1, 2]), new (class { row = 3; })());");
-    await shows(page, ".texts", "[ 1, 2 ] { row: 3 }");
-  }));
+      ];
+      const underNode = (code) => {
+        writeFileSync(`${folder}/program.js`, code);
+        return shell("printf '2 2\\n11\\n01\\n' > in; node program.js < in", { cwd: folder, stdio: "pipe" });
+      };
+      for (const code of right) {
+        assert.equal(underNode(code), "3\n");
+        assert.equal(await judged(page, code), "✓ accepted", code);
+      }
+      const writesNumber = `${solved}process.stdout.write(answer);`;
+      assert.throws(() => underNode(writesNumber));
+      assert.match(await judged(page, writesNumber), /crash: .*only a string can be written/);
+      await judged(page, "console.error(new Set([1, 2]), new (class { row = 3; })());");
+      await shows(page, ".texts", "[ 1, 2 ] { row: 3 }");
+    },
+    // One program exits inside a promise. Firefox reports that rejection, although the worker handles it.
+    { allowsErrors: true },
+  ));
 
 test("a wrong program gets a small input, its picture and the hint, in either language", () =>
   coding(async (page) => {
