@@ -115,6 +115,11 @@ export function describeFault(fault: Fault): Words {
         "This link is broken, perhaps cut short; ask for it again.",
         "링크가 깨졌거나 중간에 잘렸습니다. 다시 받아 보세요.",
       ];
+    case "unknownLesson":
+      return [
+        "This link names a problem that is not in the course; choose one from the list under Learn.",
+        "이 링크의 문제는 과정에 없습니다. 배우기의 목록에서 문제를 고르세요.",
+      ];
     case "newerLink":
       return [
         "This link is from a newer page; open it there.",

@@ -85,7 +85,7 @@ export type Fault =
   | ({ kind: "unreadable" } & Remark)
   | { kind: "input" | "other"; text: string }
   | { kind: "tooManyBytes"; megabytes: number }
-  | { kind: "brokenLink" | "newerLink" };
+  | { kind: "brokenLink" | "newerLink" | "unknownLesson" };
 
 /** A total is text, because it can have more digits than a number holds. */
 export interface Route {
@@ -117,6 +117,8 @@ export interface FileFacts {
 
 export interface CourseEntry {
   id: string;
+  /** The three original problems also go by their numbers, as the others do. */
+  alias: string | null;
   name: Words;
   sample: string;
   /** The contest's time limit. */

@@ -176,6 +176,7 @@ test("a broken link says so, and changes nothing", () =>
     for (const [broken, message] of [
       [OLD_LINK.slice(0, -9), "broken"],
       ["#v3=x", "newer"],
+      ["#learn=9999", "not in the course"],
       [packed({ rows: 1e9, cols: 1, values: [1], rules }), "broken"],
       ["#v4=x", "newer"],
       [packed({ rows: 1, cols: 1, values: [1], rules: { ...rules, wrap: "both" } }), "broken"],

@@ -142,14 +142,14 @@ impl Attempt<'_> {
                 (false, true) => {
                     return best_comment(say!(
                         language,
-                        "{total}: no path has more.",
+                        "{total}: no path has a larger total.",
                         "{total}점: 이보다 큰 경로는 없습니다."
                     ));
                 }
                 (false, false) => {
                     return best_comment(say!(
                         language,
-                        "{total}: no path has less.",
+                        "{total}: no path has a smaller total.",
                         "{total}점: 이보다 작은 경로는 없습니다."
                     ));
                 }

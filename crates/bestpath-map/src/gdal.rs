@@ -78,18 +78,6 @@ pub(crate) fn writer<F>(own: Result<F, Error>, file: &Path, is_raster: bool) -> 
     }
 }
 
-/// The files that GDAL or a GIS may have stored beside one in GDAL's formats, such as a spatial index.
-fn sidecars(file: &Path) -> impl Iterator<Item = PathBuf> {
-    let appended = [".aux.xml", ".ovr", "-wal", "-shm"].map(|ending| {
-        let mut name = file.as_os_str().to_owned();
-        name.push(ending);
-        PathBuf::from(name)
-    });
-    let is_shapefile = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("shp"));
-    let replaced = ["qix", "sbn", "sbx", "prj"].into_iter().filter(move |_| is_shapefile);
-    replaced.map(|extension| file.with_extension(extension)).chain(appended)
-}
-
 /// Adds a file in one of GDAL's formats to a batch, with any files that go beside it.
 pub(crate) fn add_translated(
     batch: &mut Batch,
@@ -100,11 +88,9 @@ pub(crate) fn add_translated(
 ) -> Result<(), Error> {
     let (path, inputs) = (file.name().to_owned(), Vec::from_iter(inputs.iter().map(PathBuf::as_path)));
     let host = installed().ok_or_else(|| Error::invalid("GDAL is not installed"))?;
+    batch.remove_sidecars(&file);
     let mut main = Some(file);
     let files = host.translate(content, crs, &path).map_err(|error| error.in_file(&path))?;
-    for sidecar in sidecars(&path).filter(|sidecar| !files.iter().any(|(name, _)| sidecar.ends_with(name))) {
-        batch.remove(sidecar);
-    }
     for (name, bytes) in files {
         let own = main.take_if(|_| path.ends_with(&name));
         batch

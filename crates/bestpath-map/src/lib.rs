@@ -28,7 +28,7 @@ pub use files::read_foreign_raster;
 pub use gdal::{Content, Frame, Gdal, Transformer, set_gdal, split_layer};
 pub use jobs::{Area, Corridor, JobOptions, Line, Matrix, NO_ROUTE, Network, Route, Score, SurfaceQuery};
 pub use layers::{BAND_COMMAND, without_band_option};
-pub use map::{Diagnostics, Map};
+pub use map::{Diagnostics, Map, Ways};
 pub use output::{Chart, RasterFile, Subject, VectorFile};
 pub use overlays::{Effect, Overlay};
 pub use places::{Footprint, PlaceInput, Site};

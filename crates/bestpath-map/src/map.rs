@@ -156,7 +156,7 @@ impl Map {
         route: &Route,
         run: impl FnOnce(Grid) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.with_slope(if route.is_two_way { Ways::Both } else { Ways::One }, self.settings.max_grade, run)
+        self.with_slope(route.ways, self.settings.max_grade, run)
     }
 
     pub(crate) fn with_slope<T>(

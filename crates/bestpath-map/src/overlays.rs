@@ -186,7 +186,7 @@ impl Map {
                 }
                 if overlay.buffer > 0.0 {
                     rasteriser.add_buffer(
-                        &self.in_pieces_of_one_scale(line)?,
+                        &self.densify(line)?,
                         overlay.buffer,
                         |at| self.geobox.axes(self.geobox.point(at)),
                         cells,
@@ -198,7 +198,7 @@ impl Map {
     }
 
     /// The width of a cell changes with the latitude, so on a raster in degrees a long segment is cut into short ones.
-    fn in_pieces_of_one_scale(&self, line: &[Point]) -> Result<Vec<Point>, Error> {
+    fn densify(&self, line: &[Point]) -> Result<Vec<Point>, Error> {
         const PIECES_IN_A_DEGREE: f64 = 4.0;
         let in_a_row = if self.geobox.is_degrees() {
             PIECES_IN_A_DEGREE * self.geobox.transform()[5].abs()

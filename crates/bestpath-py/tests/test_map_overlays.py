@@ -191,6 +191,14 @@ def test_an_edge_that_goes_the_long_way_round_is_reported():
         bestpath.Map(*world, barrier=shapely.LineString([(175, -30), (-175, 30)]))
 
 
+def test_a_dense_track_across_the_antimeridian_is_reported_on_a_projected_map(tmp_path):
+    fiji = np.ones((20, 20)), Affine(100, 0, 818_500, 0, -100, 8_141_000), 32760
+    with pytest.warns(UserWarning, match="long way round the Earth.* 180.001,"):
+        bestpath.Map(
+            *fiji, barrier=lonlat(tmp_path, shapely.LineString([(179.999, -16.8), (-179.999, -16.8)]))
+        )
+
+
 @pytest.mark.parametrize("transform", [Affine(0.1, 0, 179, 0, -0.1, -16), Affine(18, 0, 0, 0, -4, 40)])
 def test_areas_across_the_antimeridian_are_valid(transform):
     grid = np.ones((20, 20))

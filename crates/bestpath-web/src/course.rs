@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use bestpath_contest::catalogue::{self, COURSE, Entry};
 use bestpath_contest::explain;
 use bestpath_contest::language::Language;
+use bestpath_contest::preset::Preset;
 use bestpath_contest::spec::Spec;
 use bestpath_contest::statement::{Statement, small_input};
 use bestpath_contest::suite::{self, Test};
@@ -64,9 +65,13 @@ pub fn topics() -> Result<Value> {
     let problem = |entry: &Entry| {
         let Spec { about, limits, .. } = spec(entry.id)?;
         let name = LANGUAGES.map(|language| about.name.get(language));
-        Ok(
-            json!({"id": entry.id, "name": name, "sample": about.samples.first(), "seconds": limits.time.as_secs_f64()}),
-        )
+        Ok(json!({
+            "id": entry.id,
+            "alias": Preset::named(entry.id).map(Preset::number),
+            "name": name,
+            "sample": about.samples.first(),
+            "seconds": limits.time.as_secs_f64(),
+        }))
     };
     let topics = COURSE.iter().map(|topic| {
         let problems = topic.problems.iter().map(problem).collect::<Result<Vec<_>>>()?;

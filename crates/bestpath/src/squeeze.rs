@@ -19,6 +19,8 @@ impl Path {
 
 impl Grid<'_> {
     /// The same as [`Path::slips_between`], for a path that is given by its cells.
+    /// This is for map routes, and is no part of the public API.
+    #[doc(hidden)]
     pub fn slip_along(&self, rules: &Rules, cells: &[Cell]) -> Option<[Cell; 2]> {
         let steps = cells.windows(2).map(|pair| (rules.wrap.between(self.shape(), pair[0], pair[1]), 1));
         slip(self, rules, *cells.first()?, steps)

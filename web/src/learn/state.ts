@@ -2,7 +2,7 @@
 
 import { isSameCell } from "../cells";
 import type { Judging, Submission } from "../judge/submit";
-import type { Cell, Fault, Lesson, Subject } from "../protocol";
+import type { Cell, CourseEntry, Fault, Lesson, Subject } from "../protocol";
 
 export type Mode = "watch" | "draw" | "code" | "paste";
 
@@ -74,11 +74,8 @@ export function linkTo(problem: string): string {
   return `#learn=${problem}`;
 }
 
-/** The three original problems also go by their numbers, as the others do. */
-const NUMBERS: Record<string, string> = { coaster: "2873", robot: "2169", descent: "2096" };
-
-export function isLinkTo(problem: string, hash: string): boolean {
-  return hash === linkTo(problem) || hash === linkTo(NUMBERS[problem] ?? problem);
+export function isLinkTo({ id, alias }: CourseEntry, hash: string): boolean {
+  return hash === linkTo(id) || hash === linkTo(alias ?? id);
 }
 
 export function progressOf({ saved }: State, problem = saved.problem): Progress {

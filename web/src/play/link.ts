@@ -46,6 +46,7 @@ export async function encode({ grid, rules }: Problem): Promise<string | null> {
 }
 
 export async function decode(hash: string): Promise<Problem> {
+  if (hash.startsWith("#learn=")) throw new Refusal({ kind: "unknownLesson" });
   const [, version, text = ""] = /^#v(\d+)=(.*)$/.exec(hash) ?? [];
   if (Number(version) > 2) throw new Refusal({ kind: "newerLink" });
   const problem = await unpack(version === "1" ? Version1 : Version2, text).catch(() => null);

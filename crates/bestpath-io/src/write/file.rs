@@ -101,29 +101,36 @@ impl Batch {
         result.map_err(|cause| refused(&file.name, cause))
     }
 
-    /// Adds a raster. The sidecars that GDAL stored beside an older one would mislead it, so they are removed.
+    /// Adds a raster, and removes the sidecars of the one that it replaces.
     pub fn add_raster(
         &mut self,
         file: OutputFile,
         write: impl FnOnce(&mut dyn Sink) -> io::Result<()>,
     ) -> Result<(), Error> {
-        for extension in
-            [".aux.xml", ".ovr", ".msk"].iter().filter(|_| matches!(file.target, Target::Regular(_)))
-        {
-            let mut sidecar = file.name.clone();
-            sidecar.as_mut_os_string().push(extension);
-            self.stale.push(sidecar);
-        }
+        self.remove_sidecars(&file);
         self.add(file, write)
     }
 
-    /// Removes a file that would mislead beside the new ones, once those are in place.
-    pub fn remove(&mut self, sidecar: PathBuf) {
-        self.stale.push(sidecar);
+    /// What GDAL or a GIS stored beside an older file, such as overviews or a spatial index, would mislead them about
+    /// the new one. So it is removed, unless this batch writes it anew.
+    pub fn remove_sidecars(&mut self, file: &OutputFile) {
+        if !matches!(file.target, Target::Regular(_)) {
+            return;
+        }
+        for ending in [".aux.xml", ".ovr", ".msk", "-wal", "-shm"] {
+            let mut sidecar = file.name.clone();
+            sidecar.as_mut_os_string().push(ending);
+            self.stale.push(sidecar);
+        }
+        if file.name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("shp")) {
+            self.stale
+                .extend(["qix", "sbn", "sbx", "prj"].map(|extension| file.name.with_extension(extension)));
+        }
     }
 
     /// Puts the files in place. All that can run out of space is done before the first one is replaced.
-    pub fn commit(self) -> Result<(), Error> {
+    pub fn commit(mut self) -> Result<(), Error> {
+        self.stale.retain(|sidecar| self.written.iter().all(|file| file.name != *sidecar));
         #[cfg(unix)]
         let _signals = super::signals::Deferred::new();
         let mut named = Vec::new();

@@ -8,7 +8,7 @@ use crate::crs::Conversion;
 use crate::geobox::format_point;
 use crate::places::{Run, RunSet};
 use crate::profile::Ground;
-use crate::{Map, Point};
+use crate::{Map, Point, Ways};
 
 #[derive(Clone, Debug)]
 pub struct Route {
@@ -28,8 +28,7 @@ pub struct Route {
     pub reached: bool,
     /// False if it is good, but not proven to be the best.
     pub is_optimal: bool,
-    /// Whether each step costs the mean of its two directions.
-    pub is_two_way: bool,
+    pub ways: Ways,
     /// The first two walls between which it slips, where they touch only at a corner.
     pub slips_between: Option<[Cell; 2]>,
 }
@@ -56,7 +55,7 @@ impl Route {
             visits,
             reached: true,
             is_optimal: true,
-            is_two_way: false,
+            ways: Ways::One,
             slips_between: None,
         }
     }

@@ -11,8 +11,7 @@ use bestpath_base::memory;
 use bestpath_io::Error;
 
 use super::{JobOptions, Route};
-use crate::map::Ways;
-use crate::{Map, Site};
+use crate::{Map, Site, Ways};
 
 #[derive(Debug)]
 pub struct Network {
@@ -54,7 +53,7 @@ impl Map {
                 cells[first.path().cell_count()..].reverse();
                 cells.dedup();
                 let [from, to] = pair.map(|site| sites[site].name.clone());
-                self.finish(Route { from, to, is_two_way: true, ..Route::new(total, cells) }, job)
+                self.finish(Route { from, to, ways: Ways::Both, ..Route::new(total, cells) }, job)
             };
             Ok(Network { routes: crossings.into_iter().map(route).collect::<Result<_, Error>>()?, groups })
         })

@@ -7,9 +7,8 @@ use bestpath_base::memory;
 use bestpath_io::Error;
 
 use super::{JobOptions, Line, Route};
-use crate::map::Ways;
 use crate::profile::Ground;
-use crate::{Map, Site};
+use crate::{Map, Site, Ways};
 
 /// The total of a route, and its verified legs.
 type Legs = (f64, Vec<Solution>);

@@ -7,11 +7,10 @@ use bestpath_io::Error;
 use super::{JobOptions, Route};
 use crate::files::Dataset;
 use crate::geobox::format_point;
-use crate::map::Ways;
 use crate::places::Locator;
 use crate::profile::{Climbing, Ground, Piece};
 use crate::vector::{self, Part, VectorLayer};
-use crate::{Diagnostics, Map, PlaceInput, Point, Site};
+use crate::{Diagnostics, Map, PlaceInput, Point, Site, Ways};
 
 /// A vertex that is this close to a cell's centre, as a share of the cell, is taken for that centre. A route that was saved
 /// in another system comes back so.

@@ -52,7 +52,7 @@ impl ClipBox {
     }
 
     /// Whether the rectangle round some points overlaps this one.
-    pub fn meets<'a>(&self, points: impl Iterator<Item = &'a Point> + Clone) -> bool {
+    pub fn intersects<'a>(&self, points: impl Iterator<Item = &'a Point> + Clone) -> bool {
         let any = |test: &dyn Fn(&Point) -> bool| points.clone().any(test);
         any(&|point| point.0 >= self.low.0)
             && any(&|point| point.0 <= self.high.0)

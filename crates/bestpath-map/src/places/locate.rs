@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::path::Path;
 
 use bestpath::Cell;
@@ -34,9 +35,13 @@ pub struct Locator<'a> {
     clip_box: OnceCell<Option<ClipBox>>,
 }
 
-/// Whether an edge between two longitudes is more likely to cross the antimeridian than to go most of the way round the Earth.
-fn is_long_edge(edge: &[Point]) -> bool {
-    (180.1..359.99).contains(&(edge[1].0 - edge[0].0).abs())
+/// An edge that spans this many degrees of longitude may be meant to cross the antimeridian. One from -180° to 180° is not.
+const AMBIGUOUS_SPANS: Range<f64> = 180.1..359.999_999;
+/// An edge that spans this much is as likely to be the side of a box round the whole Earth.
+const WORLD_SPAN: f64 = 359.0;
+
+fn span(edge: &[Point]) -> f64 {
+    (edge[1].0 - edge[0].0).abs()
 }
 
 fn may_be_lonlat((x, y): Point) -> bool {
@@ -86,20 +91,19 @@ impl<'a> Locator<'a> {
         self.crs.as_ref().map_or(self.map.geobox.is_degrees(), Crs::is_degrees)
     }
 
+    fn is_ambiguous(&self, edge: &[Point]) -> bool {
+        AMBIGUOUS_SPANS.contains(&span(edge)) && self.has_degrees()
+    }
+
     /// A raster in degrees takes an edge as it is written. On any other, a long edge crosses the antimeridian.
     fn crosses_antimeridian(&self, edge: &[Point]) -> bool {
-        self.has_degrees()
-            && !self.map.geobox.is_degrees()
-            && is_long_edge(edge)
-            && (edge[1].0 - edge[0].0).abs() < 359.0
+        self.is_ambiguous(edge) && span(edge) < WORLD_SPAN && !self.map.geobox.is_degrees()
     }
 
     /// Warns of an edge that could be meant to cross the antimeridian, but is read the long way round.
     pub fn check_edges(&self, vectors: &VectorLayer, diagnostics: &mut Diagnostics) {
         let mut edges = vectors.features.iter().flat_map(Feature::lines).flat_map(|line| line.windows(2));
-        if let Some(edge) =
-            edges.find(|edge| self.has_degrees() && is_long_edge(edge) && !self.crosses_antimeridian(edge))
-        {
+        if let Some(edge) = edges.find(|edge| self.is_ambiguous(edge) && !self.crosses_antimeridian(edge)) {
             let [from, to, short] =
                 [edge[0], edge[1], (near_longitude(edge[1].0, edge[0].0), edge[1].1)].map(format_point);
             let text = format!(
@@ -162,18 +166,21 @@ impl<'a> Locator<'a> {
                 self.crs.as_ref().filter(|_| self.conversion.changes_points() && !geobox.is_degrees())?;
             ClipBox::around(geobox, self.margin, crs, &self.conversion)
         });
-        let lines = Vec::from_iter(part.lines().map(|line| self.continuous(line)));
-        // A ring round a pole no longer closes, and has no inside to keep.
-        let is_whole =
-            !matches!(part, Part::Polygon(_)) || lines.iter().all(|ring| ring.first() == ring.last());
-        let Some(clip_box) = clip_box.filter(|_| is_whole) else {
+        let clipping = clip_box.and_then(|clip_box| {
+            let lines = Vec::from_iter(part.lines().map(|line| self.continuous(line)));
+            // A ring round a pole no longer closes, and has no inside to keep.
+            let is_whole =
+                !matches!(part, Part::Polygon(_)) || lines.iter().all(|ring| ring.first() == ring.last());
+            is_whole.then_some((clip_box, lines))
+        });
+        let Some((clip_box, lines)) = clipping else {
             let copy = |&x_offset| part.lines().map(|line| self.positions(line, x_offset, subject)).collect();
             return geobox.x_offsets().iter().map(copy).collect();
         };
         let turns: &[f64] = if self.has_degrees() { &[0.0, 360.0, -360.0] } else { &[0.0] };
         let boxes = turns.iter().map(|&turn| clip_box.shifted(turn));
         boxes
-            .filter(|clip_box| clip_box.meets(lines.iter().flat_map(|line| line.iter())))
+            .filter(|clip_box| clip_box.intersects(lines.iter().flat_map(|line| line.iter())))
             .map(|clip_box| {
                 lines.iter().map(|line| self.positions(&clip_box.clip(line)?, 0.0, subject)).collect()
             })

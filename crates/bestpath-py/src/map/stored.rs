@@ -6,7 +6,7 @@ use bestpath::Cell;
 use bestpath_base::memory;
 use bestpath_io::read::{Definition, GeoKeys, Georeference, Raster, System};
 use bestpath_io::with_values;
-use bestpath_map::{Footprint, Line, Point, Route, Site};
+use bestpath_map::{Footprint, Line, Point, Route, Site, Ways};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -75,18 +75,7 @@ pub struct StoredRoute<'py> {
 impl<'py> StoredRoute<'py> {
     pub fn of(py: Python<'py>, route: &Route) -> PyResult<Self> {
         let Route {
-            total,
-            length,
-            cells,
-            waypoints,
-            line,
-            from,
-            to,
-            visits,
-            reached,
-            is_optimal,
-            is_two_way,
-            ..
+            total, length, cells, waypoints, line, from, to, visits, reached, is_optimal, ways, ..
         } = route.clone();
         let flat = memory::collect(cells.iter().flat_map(|&(row, col)| [row as isize, col as isize]))
             .map_err(raise)?;
@@ -103,7 +92,7 @@ impl<'py> StoredRoute<'py> {
             visits,
             reached,
             optimal: is_optimal,
-            two_way: is_two_way,
+            two_way: ways == Ways::Both,
         })
     }
 
@@ -126,7 +115,7 @@ impl<'py> StoredRoute<'py> {
             visits,
             reached,
             is_optimal: optimal,
-            is_two_way: two_way,
+            ways: if two_way { Ways::Both } else { Ways::One },
             ..Route::new(total, cells)
         })
     }

@@ -45,30 +45,17 @@ impl<'a> CheckedProblem<'a> {
             rules.check_closed_places(&grid)?;
         }
         let resolve = |places| Endpoints::on(places, &grid, rules.minimises());
-        let (starts, ends) = (resolve(rules.starts())?, resolve(rules.ends())?);
-        Ok(Self {
-            grid,
-            rules,
-            starts,
-            ends,
-            landmarks: None,
-            exact: rules.is_exact_on(&grid),
-            features: Features::of(rules, &grid),
-        })
+        Ok(Self::between(grid, rules, resolve(rules.starts())?, resolve(rules.ends())?))
     }
 
     /// A problem with the same endpoints, on another grid of this shape and under other rules.
     pub fn with<'b>(&self, grid: Grid<'b>, rules: &'b Rules) -> CheckedProblem<'b> {
-        let (starts, ends) = (self.starts.clone(), self.ends.clone());
-        CheckedProblem {
-            grid,
-            rules,
-            starts,
-            ends,
-            landmarks: None,
-            exact: rules.is_exact_on(&grid),
-            features: Features::of(rules, &grid),
-        }
+        CheckedProblem::between(grid, rules, self.starts.clone(), self.ends.clone())
+    }
+
+    fn between(grid: Grid<'a>, rules: &'a Rules, starts: Endpoints, ends: Endpoints) -> Self {
+        let (exact, features) = (rules.is_exact_on(&grid), Features::of(rules, &grid));
+        Self { grid, rules, starts, ends, landmarks: None, exact, features }
     }
 
     pub fn with_landmarks(self, landmarks: Option<&'a Landmarks>) -> Self {
