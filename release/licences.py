@@ -54,6 +54,9 @@ def crates(root: str, target: str) -> Iterator[Work]:
             terms = crate["license"] or "see its text"
             # Some crates name their licence, but do not include its text.
             files = licence_files(Path(crate["manifest_path"]).parent) or standard_texts(terms)
+            if crate["name"] == "epaint_default_fonts":
+                # Of its typefaces, only Hack is built in.
+                terms, files = "the Hack typeface", [ROOT / "LICENSE-FONT"]
             authors = ", ".join(author.split(" <")[0] for author in crate["authors"]) or "its authors"
             yield Work(f"{crate['name']} {crate['version']}", f"{terms}, by {authors}", files)
 

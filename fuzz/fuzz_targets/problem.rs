@@ -5,8 +5,9 @@ use bestpath_contest::answer;
 use bestpath_contest::grade::{AnswerKey, Mark};
 use bestpath_contest::language::Language;
 use bestpath_contest::package::Package;
+use bestpath_contest::samples::samples;
 use bestpath_contest::spec::Spec;
-use bestpath_contest::statement::{Statement, samples};
+use bestpath_contest::statement::Statement;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok(spec) = &Spec::parse(file, "fuzzed") else { return };

@@ -73,7 +73,9 @@ function Page({ course, first }: Props): VNode {
 
   useLayoutEffect(() => {
     const follow = ({ hash }: { hash: string }): void => {
-      const lesson = course.flatMap((topic) => topic.problems).find((entry) => learning.isLinkTo(entry, hash));
+      const lesson = course
+        .flatMap((topic) => topic.problems)
+        .find((entry) => learning.isLinkTo(entry, hash));
       if (lesson) {
         dispatchLearn({ type: "problemChosen", problem: lesson.id });
         change({ half: "learn" });

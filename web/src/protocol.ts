@@ -67,7 +67,7 @@ export type ReadingCause =
   | { kind: "mazeMark"; letter: string; count: number };
 
 /** A reader's error, warning or note. Only the common ones have a cause, and the text is in English. */
-export interface Remark {
+interface Remark {
   line: number | null;
   cause: ReadingCause | null;
   hints: ReadingOption[];
@@ -151,7 +151,7 @@ export interface Diagram {
   paths: Cell[][];
 }
 
-export type Entry = [table: number, row: number, col: number];
+type Entry = [table: number, row: number, col: number];
 
 export interface Step {
   text: string;

@@ -87,6 +87,7 @@ test("a program that is right under Node.js is accepted, and one that fails ther
       const right = [
         `${solved}try { console.log(answer); process.exit(); } catch { console.log(-1); }`,
         `${solved}(async () => { console.log(answer); process.exit(0); })().catch(() => process.exit(1));`,
+        `${solved}process.stdout.write(new TextEncoder().encode(answer + "\\n"));`,
         `${solved}if (typeof memo === "undefined") memo = answer;\nconsole.log(memo);`,
         `${solved}const file = require("path").join(__dirname, "input.txt"), node = Object.create(null);
         node.next = node;
@@ -108,7 +109,7 @@ test("a program that is right under Node.js is accepted, and one that fails ther
       }
       const writesNumber = `${solved}process.stdout.write(answer);`;
       assert.throws(() => underNode(writesNumber));
-      assert.match(await judged(page, writesNumber), /crash: .*only a string can be written/);
+      assert.match(await judged(page, writesNumber), /crash: .*only a string or bytes can be written/);
       await judged(page, "console.error(new Set([1, 2]), new (class { row = 3; })());");
       await shows(page, ".texts", "[ 1, 2 ] { row: 3 }");
     },

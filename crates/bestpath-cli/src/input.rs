@@ -6,13 +6,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use bestpath::{Cost, Number, Rules};
-use bestpath_io::Error;
 use bestpath_io::read::{
     self, About, Choice, DecimalMark, Format, Hint, Legend, Message, Opened, Raster, ReadOptions, Setting,
 };
+use bestpath_io::{Error, counted};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::output::{self, counted};
+use crate::output::{self};
 use crate::progress::Progress;
 
 #[derive(Clone, clap::Args)]

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use bestpath::Solution;
+use bestpath::{Number, Solution};
 
 pub const NO_PATH: u8 = 1;
 pub const BAD_INPUT: u8 = 2;
@@ -47,7 +47,17 @@ pub fn entry(out: &mut dyn Write, heading: &str, text: impl Display) -> io::Resu
     writeln!(out, "{heading:8} {text}")
 }
 
-/// A count with its noun: `1 wall`, `2 walls`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// Rounds a float to about seven digits, so that it can be read while it changes.
+pub fn brief(number: Number) -> Number {
+    match number {
+        Number::Float(x) if x.abs() >= 1e6 => Number::Float(x.round()),
+        Number::Float(x) => format!("{x:.6e}").parse().unwrap_or(number),
+        Number::Int(_) => number,
+    }
+}
+
+/// How far a total is from a bound, as `, gap 1.25%`, rounded up. The text is empty if the bound is 0.
+pub fn gap(total: Number, bound: Number) -> String {
+    let ratio = ((bound.to_f64() - total.to_f64()) / bound.to_f64()).abs();
+    if ratio.is_finite() { format!(", gap {:.2}%", (ratio * 1e4).ceil() / 100.0) } else { String::new() }
 }

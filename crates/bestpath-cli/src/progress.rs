@@ -5,8 +5,9 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use bestpath::Number;
 use indicatif::{ProgressBar, ProgressBarIter, ProgressDrawTarget, ProgressStyle};
+
+use crate::output::{brief, gap};
 
 const DELAY: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
@@ -96,21 +97,6 @@ impl Drop for Progress {
             let _ = thread.join();
         }
     }
-}
-
-/// Rounds a float to about seven digits, so that it can be read while it changes.
-pub fn brief(number: Number) -> Number {
-    match number {
-        Number::Float(x) if x.abs() >= 1e6 => Number::Float(x.round()),
-        Number::Float(x) => format!("{x:.6e}").parse().unwrap_or(number),
-        Number::Int(_) => number,
-    }
-}
-
-/// How far a total is from a bound, as `, gap 1.25%`, rounded up. The text is empty if the bound is 0.
-pub fn gap(total: Number, bound: Number) -> String {
-    let ratio = ((bound.to_f64() - total.to_f64()) / bound.to_f64()).abs();
-    if ratio.is_finite() { format!(", gap {:.2}%", (ratio * 1e4).ceil() / 100.0) } else { String::new() }
 }
 
 /// A bar that counts up to `count`. Dropping it clears the line.

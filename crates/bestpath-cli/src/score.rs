@@ -10,13 +10,12 @@ use bestpath::{Goal, Number, Problem, Violation};
 use bestpath_io::draw::Picture;
 use bestpath_io::read::{parse_path, read_text};
 use bestpath_io::write::Batch;
-use bestpath_io::write::report::{Comparison, write_score};
+use bestpath_io::write::score::{Comparison, write_score};
 
 use crate::hint::hinted;
 use crate::input::{self, ReadArgs, Source};
 use crate::output::{self, Report, entry};
 use crate::picture::{PictureArgs, clearance_marks};
-use crate::progress;
 use crate::rules::RuleArgs;
 use crate::search::{self, LimitArgs};
 
@@ -101,7 +100,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     if let Some(drawing) = drawing {
         let caption = verdict
             .as_ref()
-            .map_or_else(Violation::to_string, |c| format!("total {}", progress::brief(c.total)));
+            .map_or_else(Violation::to_string, |c| format!("total {}", output::brief(c.total)));
         let mut batch = Batch::default();
         drawing.add_to(&mut batch, picture.with_caption(&caption))?;
         batch.commit()?;

@@ -125,5 +125,5 @@ fn tell_why_hard(problem: &Problem) {
 
 /// What is known of a total that is not proven to be the best.
 pub fn bounded(total: Number, bound: Number) -> String {
-    format!("bounded: no path beats {bound}{}", crate::progress::gap(total, bound))
+    format!("bounded: no path beats {bound}{}", output::gap(total, bound))
 }

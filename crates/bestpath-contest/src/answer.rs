@@ -160,7 +160,7 @@ impl Instance {
             let total = totals.as_ref().map_or(f64::NAN, |totals| totals[row * cols + col]);
             (!grid.is_wall((row, col))).then_some(total + self.plus as f64)
         };
-        let width = |row| if spec.format.is_triangle() { row + 1 } else { cols };
+        let width = |row| spec.format.width(row, cols);
         Ok((0..rows).map(|row| (0..width(row)).map(|col| entry(row, col)).collect()).collect())
     }
 }

@@ -33,7 +33,7 @@ impl Diagram {
         }
         let cells = || (0..rows * cols).map(|index| (index / cols, index % cols));
         let label = |cell @ (row, col): Cell| match &instance.characters {
-            _ if spec.format.is_triangle() && col > row => None,
+            _ if spec.format.lacks((row, col)) => None,
             _ if !spec.format.has_grid() => Some(String::new()),
             Some(characters) => Some(char::from(characters[row * cols + col]).into()),
             None => grid.get(cell).map(|value| value.to_string()),

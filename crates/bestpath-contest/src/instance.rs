@@ -3,7 +3,7 @@
 use anyhow::Result;
 use bestpath::{Cell, Cost, Error, Goal, Grid, Number, Offsets, Options, Place, Problem, Rules, Search};
 use bestpath_io::ints::Ints;
-use bestpath_io::rules::{Endpoint, KeyAndDoor, Keys, RuleSpec};
+use bestpath_io::rules::{Endpoint, KeyAndDoor, NoArrays, RuleSpec};
 
 use crate::input::{Case, Given};
 use crate::spec::{BORDER, Site, Size, Spec};
@@ -23,14 +23,14 @@ pub struct Instance {
     pub(crate) stated: RuleSpec,
     pub(crate) starts: Vec<Place>,
     pub(crate) ends: Vec<Place>,
-    pub(crate) hazard: Option<Spread>,
+    pub(crate) hazard: Option<PlacedHazard>,
     /// What is added to each total.
     pub(crate) plus: i64,
 }
 
 /// A hazard on one grid.
 #[derive(Clone)]
-pub(crate) struct Spread {
+pub(crate) struct PlacedHazard {
     pub sources: Vec<Cell>,
     pub walls: Vec<bool>,
     pub moves: Offsets,
@@ -82,7 +82,7 @@ impl Instance {
             anyhow::Ok(places)
         };
         let (starts, ends) = (places(&task.starts, given.cells[0])?, places(&task.ends, given.cells[1])?);
-        let hazard = task.hazard.as_ref().map(|hazard| Spread {
+        let hazard = task.hazard.as_ref().map(|hazard| PlacedHazard {
             sources: holders(&hazard.from),
             walls: mask(&hazard.walls),
             moves: hazard.moves.clone(),
@@ -119,7 +119,7 @@ impl Instance {
         Ok(self
             .goals
             .iter()
-            .map(|&goal| RuleSpec { goal: Some(goal), ..stated.clone() }.rules(&Keys))
+            .map(|&goal| RuleSpec { goal: Some(goal), ..stated.clone() }.rules(&NoArrays))
             .collect::<Result<_, _>>()?)
     }
 

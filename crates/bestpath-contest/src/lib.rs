@@ -22,6 +22,7 @@ pub mod package;
 pub mod preset;
 mod random;
 pub mod recipe;
+pub mod samples;
 pub mod shrink;
 pub mod solved;
 pub mod spec;

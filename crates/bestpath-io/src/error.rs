@@ -68,3 +68,8 @@ pub fn quote(text: &str) -> String {
     let short: String = text.chars().take(LONGEST).collect();
     format!("{short:?}{}", if short.len() < text.len() { "..." } else { "" })
 }
+
+/// A count with its noun: `1 wall`, `2 walls`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

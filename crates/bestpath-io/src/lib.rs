@@ -1,4 +1,4 @@
-//! File formats, pictures and the description of the rules, for the `bestpath` command and the Python package.
+//! File formats, pictures and the description of the rules, for the other `bestpath` crates.
 //!
 //! This crate is internal to them and promises no API. To solve problems from Rust, use `bestpath`.
 
@@ -9,4 +9,4 @@ pub mod read;
 pub mod rules;
 pub mod write;
 
-pub use error::{Error, quote};
+pub use error::{Error, counted, quote};

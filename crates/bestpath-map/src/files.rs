@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use bestpath_io::Error;
-use bestpath_io::read::{Raster, ReadOptions, read_bytes, read_file, read_text_file};
+use bestpath_io::read::{Message, Raster, ReadOptions, read_bytes, read_file, read_text_file};
 
-use crate::Map;
 use crate::gdal::{self, ADVICE, Content, split_layer};
 use crate::layers::without_band_option;
 use crate::vector::{self, VectorLayer};
+use crate::{Diagnostics, Map};
 
 /// The most that is read from a pipe or a device, which may never end.
 const MOST_PIPED_BYTES: u64 = 64 << 20;
@@ -51,7 +51,7 @@ fn through_gdal(name: &Path, raster_only: bool) -> Option<Result<Content, Error>
     }
 }
 
-/// Reads a raster that our `own` reader has refused with this error, if GDAL can. `None` leaves that error as it is.
+/// Reads through GDAL a raster that our own reader has refused. `None` means that the caller should report its own error.
 pub fn read_foreign_raster(name: &Path, options: &ReadOptions) -> Option<Result<Raster, Error>> {
     let (file, layer) = split_layer(name);
     let is_known = layer.is_some() || GDAL_RASTERS.contains(&&*extension(file));
@@ -67,7 +67,16 @@ pub fn read_foreign_raster(name: &Path, options: &ReadOptions) -> Option<Result<
 
 impl Map {
     /// The errors do not name the file.
-    pub(crate) fn read_dataset(&self, name: &Path) -> Result<Dataset, Error> {
+    pub(crate) fn read_dataset(&self, name: &Path, diagnostics: &mut Diagnostics) -> Result<Dataset, Error> {
+        let dataset = self.read_any_format(name)?;
+        if let Dataset::Raster(raster) = &dataset {
+            let named = |message: &Message| Message::from(format!("{}: ", name.display())) + message.clone();
+            diagnostics.warnings.extend(raster.about.warnings.iter().map(named));
+        }
+        Ok(dataset)
+    }
+
+    fn read_any_format(&self, name: &Path) -> Result<Dataset, Error> {
         let (file, layer) = split_layer(name);
         let (extension, options) = (extension(file), ReadOptions::default());
         let vectors = match extension.as_str() {

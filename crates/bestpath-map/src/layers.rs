@@ -64,7 +64,7 @@ impl Layer {
 
     /// Calls `visit` with each cell's index and its value, which is NaN for a wall.
     pub fn for_each(&self, mut visit: impl FnMut(usize, f64)) {
-        with_values!(&self.raster.values, values => for (index, value) in self.raster.open(values, &self.walls).enumerate() {
+        with_values!(&self.raster.values, values => for (index, value) in self.raster.open_values(values, &self.walls).enumerate() {
             visit(index, value.map_or(f64::NAN, |value| Number::from(value).to_f64()));
         });
     }

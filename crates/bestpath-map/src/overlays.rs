@@ -117,7 +117,7 @@ impl Map {
                 places.into_iter().try_for_each(|place| self.cover(place, overlay, cells, diagnostics))
             }
             PlaceInput::File(file) => {
-                let covered = self.read_dataset(&file).and_then(|dataset| match dataset {
+                let covered = self.read_dataset(&file, diagnostics).and_then(|dataset| match dataset {
                     Dataset::Vectors(vectors) => {
                         self.cover_vectors(&vectors, Some(&file), overlay, cells, diagnostics)
                     }

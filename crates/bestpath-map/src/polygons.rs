@@ -10,6 +10,12 @@ pub type Corner = (isize, isize);
 /// The outer ring, and then the holes. With rows going down, the outer ring runs clockwise. No ring repeats its first corner.
 pub type Polygon = Vec<Vec<Corner>>;
 
+/// Whether a ring turns at one of its corners.
+pub fn is_bend(ring: &[Corner], index: usize) -> bool {
+    let [before, after] = [ring.len() - 1, 1].map(|ahead| ring[(index + ahead) % ring.len()]);
+    before.0 != after.0 && before.1 != after.1
+}
+
 /// Right, down, left and up.
 const HEADINGS: [Corner; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 /// The cell that lies ahead of a corner and to the right, for each heading.

@@ -3,7 +3,7 @@
 use bestpath::{Climb, Cost, Goal, Moves, Number, Rules, Walk};
 use bestpath_io::Error;
 use bestpath_io::read::{Hint, Message};
-use bestpath_io::rules::{Keys, RuleSpec};
+use bestpath_io::rules::{NoArrays, RuleSpec};
 
 use crate::crs::Crs;
 use crate::{Classes, Overlay};
@@ -65,6 +65,6 @@ impl Settings {
     pub(crate) fn rules(&self) -> Result<Rules, Error> {
         let (goal, cost, moves) = (Some(Goal::Min), Some(Cost::Distance), Some(Moves::EIGHT.into()));
         let defaults = RuleSpec { goal, cost, moves, ..RuleSpec::default() };
-        self.rules.clone().or(defaults).rules(&Keys).map_err(|error| error.cause)
+        self.rules.clone().or(defaults).rules(&NoArrays).map_err(|error| error.cause)
     }
 }

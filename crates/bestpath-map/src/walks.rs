@@ -16,8 +16,11 @@ pub fn read_slope_table(file: &Path) -> Result<Walk, Error> {
     let read = || {
         let text = read_text_file(file, MOST_BYTES)?;
         let found = Table::with_columns(&text, [&["grade", "slope", "percent"], COST])?;
-        let (table, columns) =
+        let (table, columns @ [_, cost]) =
             found.ok_or_else(|| Error::invalid("a slope table needs the columns grade and cost"))?;
+        if let Some(row) = table.rows.iter().find(|row| row.get(cost).ends_with('%')) {
+            return Err(Error::at(row.line, "a cost is a plain number, so write 150% as 1.5"));
+        }
         let percent =
             |text: &str| wall(text).or(text.strip_suffix('%').and_then(|number| number.trim().parse().ok()));
         slope_table(table.numbers(columns, percent)?)

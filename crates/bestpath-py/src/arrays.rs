@@ -87,8 +87,8 @@ impl<'a, T: Pod> View<'a, T> {
         let (dtype, size) = (array.dtype(), size_of::<T>() as isize);
         // The stride of an axis of length 1 can be anything.
         let (down, right) = (if rows > 1 { down } else { 0 }, if cols > 1 { right } else { 0 });
-        let plain = dtype.itemsize() == size_of::<T>() && dtype.is_native_byteorder() != Some(false);
-        if !plain || !first.is_aligned() || down % size != 0 || right % size != 0 {
+        let is_native = dtype.itemsize() == size_of::<T>() && dtype.is_native_byteorder() != Some(false);
+        if !is_native || !first.is_aligned() || down % size != 0 || right % size != 0 {
             return Err(unprepared());
         }
         let strides = (down / size, right / size);
@@ -127,6 +127,14 @@ pub fn to_array<T: numpy::Element>(
     shape: (usize, usize),
 ) -> PyResult<Bound<PyAny>> {
     Ok(PyArray1::from_vec(py, values).reshape(shape)?.into_any())
+}
+
+/// An array (n, 2).
+pub fn cells_to_array(py: Python, cells: impl IntoIterator<Item = Cell>) -> PyResult<Bound<PyAny>> {
+    let pairs =
+        memory::collect(cells.into_iter().map(|(row, col)| [row as isize, col as isize])).map_err(raise)?;
+    let shape = (pairs.len(), 2);
+    to_array(py, pairs.into_flattened(), shape)
 }
 
 pub fn to_number(py: Python, number: Number) -> PyResult<Bound<PyAny>> {

@@ -4,7 +4,7 @@ use bestpath::{BatchItem, Cell, Error, Number, Options, Solution};
 use bestpath_base::memory;
 use pyo3::prelude::*;
 
-use crate::arrays::{Array, Arrays, cells, grid, to_array};
+use crate::arrays::{Array, Arrays, cells, cells_to_array, grid, to_array};
 use crate::errors::raise;
 use crate::rules::Rules;
 use crate::work::interruptible;
@@ -85,7 +85,6 @@ impl Batch {
 
     fn path<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Option<Bound<'py, PyAny>>> {
         let Some(Some(found)) = self.solutions.get(index) else { return Ok(None) };
-        let indexes = found.path().cells().flat_map(|(row, col)| [row as isize, col as isize]);
-        to_array(py, indexes.collect(), (found.path().cell_count(), 2)).map(Some)
+        cells_to_array(py, found.path().cells()).map(Some)
     }
 }

@@ -8,13 +8,13 @@ use bestpath_base::memory;
 use bestpath_io::Error;
 use bestpath_io::draw::{ImageFormat, Landmark, Picture, RouteMarks};
 use bestpath_io::write::OutputFile;
-use bestpath_map::{Amount, Chart, Point};
+use bestpath_map::{Chart, Point};
 use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, Arrays, elements, grid};
-use crate::errors::{raise, raise_for_file};
-use crate::map::{Map, Route, Sites};
+use crate::errors::{raise, raise_for_file, to_exception};
+use crate::map::{Map, Route, Sites, parse_levels};
 use crate::rules::Rules;
 use crate::work::detached;
 
@@ -70,7 +70,7 @@ pub struct GridSubject<'py> {
 #[pyfunction]
 pub fn picture(py: Python, subject: Subject, svg: bool) -> PyResult<Vec<u8>> {
     let format = if svg { ImageFormat::Svg } else { ImageFormat::Png };
-    render(py, &subject, format)?.map_err(|error| raise_for_file(None, error))
+    render(py, &subject, format)?.map_err(to_exception)
 }
 
 #[pyfunction]
@@ -83,8 +83,7 @@ pub fn save_picture(py: Python, subject: Subject, file: PathBuf) -> PyResult<()>
 }
 
 fn cells(array: &Array) -> PyResult<Vec<Cell>> {
-    memory::collect(elements::<usize>(array)?.as_chunks().0.iter().map(|&[row, col]| (row, col)))
-        .map_err(raise)
+    memory::collect(crate::arrays::cells(array)?).map_err(raise)
 }
 
 /// The content of a picture file, or the error that drawing it gave.
@@ -105,8 +104,7 @@ fn render_map(py: Python, given: &MapSubject, format: ImageFormat) -> Drawn {
     let totals = given.totals.as_ref().map(|totals| given.map.values(totals)).transpose()?;
     let routes: Vec<_> = given.routes.iter().map(|route| &route.0).collect();
     let sites: Vec<_> = given.sites.iter().flat_map(|sites| sites.0.iter().cloned()).collect();
-    let levels = given.levels.iter().map(|level| level.parse()).collect::<Result<Vec<Amount>, _>>();
-    let levels = &levels.map_err(|error| raise_for_file(None, error))?;
+    let levels = &parse_levels(&given.levels)?;
     let subject = match (totals, given.best, &given.scored) {
         (Some(totals), Some(best), _) => bestpath_map::Subject::Corridor { totals, best },
         (Some(totals), None, _) => bestpath_map::Subject::Surface { totals, toward: given.toward, levels },
@@ -122,8 +120,9 @@ fn render_map(py: Python, given: &MapSubject, format: ImageFormat) -> Drawn {
 fn render_grid(py: Python, subject: &GridSubject, format: ImageFormat) -> Drawn {
     let (path, sources) = (cells(&subject.path)?, subject.sources.as_ref().map(cells).transpose()?);
     let picture = match (subject.photo, subject.arrays.0.shape()) {
-        (true, &[rows, samples]) => Picture::of_photo(elements(&subject.arrays.0)?, (rows, samples / 3))
-            .map_err(|error| raise_for_file(None, error))?,
+        (true, &[rows, samples]) => {
+            Picture::of_photo(elements(&subject.arrays.0)?, (rows, samples / 3)).map_err(to_exception)?
+        }
         _ => Picture::new(grid(&subject.arrays)?),
     };
     let wrap = subject.wrap.as_deref().map(str::parse).transpose().map_err(raise)?;
@@ -131,7 +130,7 @@ fn render_grid(py: Python, subject: &GridSubject, format: ImageFormat) -> Drawn 
     if let Some((rules, arrays)) = &subject.problem {
         if rules.rules.has_state() {
             let found = Landmark::all(&grid(arrays)?, &rules.rules, std::iter::empty());
-            landmarks = Some(found.map_err(|error| raise_for_file(None, error))?);
+            landmarks = Some(found.map_err(to_exception)?);
         }
         // A field shows its totals, and the cells that the clearance closes have none.
         if rules.rules.clearance() > 0.0 && sources.is_none() {

@@ -32,6 +32,10 @@ pub fn raise_about(subject: &str, error: &Error) -> PyErr {
     }
 }
 
+pub fn to_exception(error: bestpath_io::Error) -> PyErr {
+    raise_for_file(None, error)
+}
+
 pub fn raise_for_file(file: Option<&Path>, error: bestpath_io::Error) -> PyErr {
     use bestpath_io::Error::{Grid, In, Read, Write};
     if let In { file, cause } = error {

@@ -37,7 +37,7 @@ mod _native {
 
     #[pymodule_init]
     fn init(_module: &pyo3::Bound<pyo3::types::PyModule>) -> pyo3::PyResult<()> {
-        bestpath_map::set_gdal(Box::new(crate::map::Extra));
+        bestpath_map::set_gdal(Box::new(crate::map::PythonGdal));
         Ok(())
     }
 

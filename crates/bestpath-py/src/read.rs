@@ -1,19 +1,16 @@
 //! Reads grids.
 
-use std::cell::{Cell, RefCell};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
-use bestpath_base::memory;
 use bestpath_io::read::{Message, Raster, ReadOptions, read_bytes, read_file};
 use bestpath_io::with_values;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::arrays::to_array;
-use crate::errors::{raise, raise_for_file};
-use crate::work::detached;
+use crate::arrays::{cells_to_array, to_array};
+use crate::errors::raise_for_file;
+use crate::work::interruptible_read;
 
 /// Reads a file's content or the file at a path. Returns the values, their mask, whether they were
 /// text, the notes, the warnings, and a maze's starts and ends.
@@ -37,44 +34,10 @@ pub fn read<'py>(source: &Bound<'py, PyAny>, settings: Vec<(String, String)>) ->
     let values = transposed(with_values!(values, values => to_array(py, values, stored_shape))?)?;
     let [notes, warnings] = [&about.notes, &about.warnings_as_stored()].map(|messages| texts(messages));
     let is_text = !about.format.has_own_type();
-    let [starts, ends] = [about.starts, about.ends].map(|cells| {
-        let flat = memory::collect(cells.iter().flat_map(|&(row, col)| [row as isize, col as isize]));
-        to_array(py, flat.map_err(raise)?, (cells.len(), 2))
-    });
+    let [starts, ends] = [about.starts, about.ends].map(|cells| cells_to_array(py, cells));
     let marks = (starts?, ends?);
     (values, transposed(to_array(py, walls, stored_shape)?)?, is_text, notes, warnings, marks)
         .into_bound_py_any(py)
-}
-
-thread_local! {
-    /// When this thread last ran Python's signal handlers during a read.
-    static LAST_POLL: Cell<Instant> = Cell::new(Instant::now());
-    /// The exception with which a signal handler stopped this thread's read.
-    static INTERRUPTION: RefCell<Option<PyErr>> = const { RefCell::new(None) };
-}
-
-/// Runs `read` without the GIL, with options that cancel it when a signal handler raises, as that of
-/// Ctrl-C does. It stays on this thread, because starting another would slow the reading of small files.
-pub fn interruptible_read<T: Send>(
-    py: Python,
-    options: &ReadOptions,
-    read: impl FnOnce(&ReadOptions) -> T + Send,
-) -> PyResult<T> {
-    let options = ReadOptions { is_cancelled: Some(is_interrupted), ..options.clone() };
-    LAST_POLL.set(Instant::now());
-    let result = detached(py, || read(&options));
-    INTERRUPTION.take().map_or(result, Err)
-}
-
-fn is_interrupted() -> bool {
-    // Each poll waits for the GIL, which another thread may hold for some milliseconds.
-    const POLL: Duration = Duration::from_millis(100);
-    let is_raised = || INTERRUPTION.with_borrow(Option::is_some);
-    if !is_raised() && LAST_POLL.get().elapsed() >= POLL {
-        INTERRUPTION.set(Python::try_attach(|py| py.check_signals().err()).flatten());
-        LAST_POLL.set(Instant::now());
-    }
-    is_raised()
 }
 
 pub fn options(settings: &[(String, String)]) -> Result<ReadOptions, bestpath_io::Error> {

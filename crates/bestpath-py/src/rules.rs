@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyInt, PyList, PyString, PyTuple};
 
 use crate::arrays::{Array, Arrays, flags, grid};
-use crate::errors::{raise, raise_for_file};
+use crate::errors::{raise, to_exception};
 
 /// Parsing a place takes up to this many bytes, in allocations that cannot report a failure.
 const BYTES_A_PLACE: u128 = 512;
@@ -102,18 +102,13 @@ impl Rules {
         }
         let rules = spec.rules(&arrays).map_err(|RuleError { key, rival, cause }| {
             let is_named = spec.state_keys().chain(spec.route_keys()).any(|known| known == key);
-            raise_for_file(
-                None,
-                match rival {
-                    Some(rival) => Error::invalid(format!("{rival} and {key}: {cause}")),
-                    None if is_named => Error::invalid(format!("{key}: {cause}")),
-                    None => cause,
-                },
-            )
+            to_exception(match rival {
+                Some(rival) => Error::invalid(format!("{rival} and {key}: {cause}")),
+                None if is_named => Error::invalid(format!("{key}: {cause}")),
+                None => cause,
+            })
         })?;
-        let array = |name| {
-            arrays.get(name).map(|array| array.clone().unbind()).map_err(|error| raise_for_file(None, error))
-        };
+        let array = |name| arrays.get(name).map(|array| array.clone().unbind()).map_err(to_exception);
         let priced = spec.price_arrays().map(|(moves, name)| Ok((moves.clone(), array(name)?)));
         Ok(Self {
             rules,
@@ -160,7 +155,7 @@ pub fn rule_spec<'py>(options: &Bound<'py, PyDict>) -> PyResult<(RuleSpec, Named
         spec.set(key, &arrays.value(&option)?).map_err(|error| match error {
             // The solver's own messages say what they are about.
             Error::Grid(error) => raise(error),
-            error => raise_for_file(None, Error::invalid(format!("{key}: {error}"))),
+            error => to_exception(Error::invalid(format!("{key}: {error}"))),
         })?;
     }
     Ok((spec, arrays))
@@ -170,7 +165,7 @@ pub fn places(list: &Bound<PyAny>) -> PyResult<Vec<Place>> {
     let mut arrays = NamedArrays::default();
     let endpoints = Vec::<Endpoint>::from_value(&arrays.value(list)?);
     let places = endpoints.and_then(|all| all.iter().map(|endpoint| endpoint.resolve(&arrays)).collect());
-    places.map_err(|error| raise_for_file(None, error))
+    places.map_err(to_exception)
 }
 
 impl<'py> NamedArrays<'py> {

@@ -10,7 +10,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::arrays::{to_array, to_number};
+use crate::arrays::{cells_to_array, to_array, to_number};
 use crate::errors::raise;
 
 /// All that is worked out without the GIL.
@@ -39,7 +39,7 @@ impl Spelled {
         } else {
             path.extend(found.cells().map(|(row, col)| [row as isize, col as isize]));
         }
-        let mut text = Growing(Vec::new());
+        let mut text = FallibleWriter(Vec::new());
         moves
             .map_or(Ok(()), |moves| write_moves(&mut text, found, moves, with_start))
             .map_err(|error| error.downcast().unwrap_or_else(|error| Error::Internal(error.to_string())))?;
@@ -60,10 +60,7 @@ impl Spelled {
             PyString::from_bytes(py, moves.trim_ascii_end())?,
             to_array(py, path, (solution.path().cell_count(), 2))?,
         );
-        let array = |cells: &[Cell]| {
-            let indexes = cells.iter().flat_map(|&(row, col)| [row as isize, col as isize]);
-            to_array(py, indexes.collect(), (cells.len(), 2))
-        };
+        let array = |cells: &[Cell]| cells_to_array(py, cells.iter().copied());
         let state = (solution.states(), solution.spent(), solution.broken().map(array).transpose()?);
         let route = (solution.reached(), solution.line().map(array).transpose()?, solution.line_total());
         (fields, state, route, rounding_warning(solution.total(), solution.rounding())).into_bound_py_any(py)
@@ -71,9 +68,9 @@ impl Spelled {
 }
 
 /// Bytes whose growth can fail.
-struct Growing(Vec<u8>);
+struct FallibleWriter(Vec<u8>);
 
-impl io::Write for Growing {
+impl io::Write for FallibleWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         memory::reserve(&mut self.0, bytes.len()).map_err(|error| io::Error::other(Error::from(error)))?;
         self.0.write(bytes)

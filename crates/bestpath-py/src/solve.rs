@@ -1,6 +1,5 @@
 //! Solves one grid or many.
 
-use std::num::NonZero;
 use std::slice::from_ref;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -132,8 +131,7 @@ fn solve_all(
         return Ok(Ok(outcomes));
     }
     interruptible(py, |cancel| {
-        let threads = NonZero::new(request.threads).or_else(|| std::thread::available_parallelism().ok());
-        let threads = threads.map_or(1, NonZero::get);
+        let threads = threads::count(request.threads);
         let options = options.with_cancel(cancel).with_threads((threads / left).max(1));
         let solve_one = |grid| {
             if cancel.load(Ordering::Relaxed) {

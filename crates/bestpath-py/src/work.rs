@@ -1,12 +1,14 @@
 //! Runs Rust code without the GIL. No thread outlives its call, so a process can fork at any time after.
 
+use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bestpath_base::{memory, threads};
+use bestpath_io::read::ReadOptions;
 use pyo3::prelude::*;
 
 use crate::errors::raise;
@@ -45,4 +47,35 @@ pub fn interruptible<T: Send>(py: Python, work: impl FnOnce(&AtomicBool) -> T + 
             Ok(worker.join().unwrap_or_else(|panic| resume_unwind(panic)))
         })
     })?
+}
+
+thread_local! {
+    /// When this thread last ran Python's signal handlers during a read.
+    static LAST_POLL: Cell<Instant> = Cell::new(Instant::now());
+    /// The exception with which a signal handler stopped this thread's read.
+    static INTERRUPTION: RefCell<Option<PyErr>> = const { RefCell::new(None) };
+}
+
+/// Runs `read` without the GIL, with options that cancel it when a signal handler raises, as that of
+/// Ctrl-C does. It stays on this thread, because starting another would slow the reading of small files.
+pub fn interruptible_read<T: Send>(
+    py: Python,
+    options: &ReadOptions,
+    read: impl FnOnce(&ReadOptions) -> T + Send,
+) -> PyResult<T> {
+    let options = ReadOptions { is_cancelled: Some(is_interrupted), ..options.clone() };
+    LAST_POLL.set(Instant::now());
+    let result = detached(py, || read(&options));
+    INTERRUPTION.take().map_or(result, Err)
+}
+
+fn is_interrupted() -> bool {
+    // Each poll waits for the GIL, which another thread may hold for some milliseconds.
+    const POLL: Duration = Duration::from_millis(100);
+    let is_raised = || INTERRUPTION.with_borrow(Option::is_some);
+    if !is_raised() && LAST_POLL.get().elapsed() >= POLL {
+        INTERRUPTION.set(Python::try_attach(|py| py.check_signals().err()).flatten());
+        LAST_POLL.set(Instant::now());
+    }
+    is_raised()
 }

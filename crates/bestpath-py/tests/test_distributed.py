@@ -9,6 +9,7 @@ import dask
 import dask.array as da
 import numpy as np
 import pytest
+import xarray as xr
 from distributed import Client
 
 import bestpath
@@ -101,9 +102,20 @@ def test_errors() -> None:
         bestpath.distributed.surface(costs, (9, 0))
     with pytest.raises(TypeError, match="Dask array"):
         bestpath.distributed.surface(np.ones((2, 2)), (0, 0))
+    with pytest.raises(ValueError, match="a side or a corner"):
+        bestpath.distributed.surface(costs, "top-bottom")
+    with pytest.raises(TypeError, match="needs an end"):
+        bestpath.distributed.route(costs, (0, 0), None)
     costs[2, 2] = np.nan
     with pytest.raises(ValueError, match="2,2 is a wall"):
         bestpath.distributed.surface(costs, (2, 2))
     costs[5, 6] = -1
     with pytest.raises(ValueError, match="5,6 is -1"):
         bestpath.distributed.surface(costs, (0, 0))
+
+
+def test_a_data_array_has_its_no_data_and_its_dimensions():
+    costs = xr.DataArray([[1, 0, 1], [1, 1, 1], [1, 1, 1]], dims=("y", "x"), attrs={"_FillValue": 0})
+    start = xr.DataArray(np.arange(9).reshape(3, 3) == 2, dims=("x", "y"))
+    totals = bestpath.distributed.surface(costs.chunk(2), start, "4", cost="cells").compute()
+    np.testing.assert_array_equal(totals, [[3, np.nan, 5], [2, 3, 4], [1, 2, 3]])

@@ -119,6 +119,9 @@ def test_a_teachers_program_gives_the_answers(command: str, tmp_path: Path) -> N
     files = {"t/p.toml": own + 'tests = ["1 2\\n7 8"]', "t/own.c": doubled, "a.c": RIGHT, "in": "1 2\n3 4\n"}
     assert judge(command, tmp_path, files, "answer", "t/p.toml", "in").stdout == "14\n"
     assert "Double it." in judge(command, tmp_path, {}, "explain", "t/p.toml", "in").stdout
+    beyond = {"big": "1 5\n1 1 1 1 1\n", "out": "10\n"}
+    assert judge(command, tmp_path, beyond, "check", "t/p.toml", "big", "out").returncode == 3
+    assert judge(command, tmp_path, {}, "explain", "t/p.toml", "big").returncode == 2
     result = json.loads(judge(command, tmp_path, {}, "judge", "t/p.toml", "a.c", "--format", "json").stdout)
     assert [result["results"][0][key] for key in ["input", "hint"]] == ["1 1\n1\n", None]
     assert judge(command, tmp_path, {}, "package", "t/p.toml", "made").returncode == 0

@@ -191,3 +191,12 @@ def test_a_wrong_argument_of_a_job_is_named(wrong: object) -> None:
     for name, call in calls.items():
         with pytest.raises((TypeError, ValueError, OverflowError), match=rf"^{name}\b"):
             call()
+
+
+def test_a_setting_that_would_do_nothing_is_reported():
+    with pytest.raises(ValueError, match="vertical system"):
+        Map(costs(), UTM, "EPSG:32633+63600")
+    with pytest.warns(UserWarning, match="band is for a file"):
+        Map(costs(), band=2)
+    with pytest.raises(TypeError, match="True or False"):
+        Map(costs(), straighten="no")

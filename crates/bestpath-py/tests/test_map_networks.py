@@ -154,3 +154,14 @@ def test_invalid_sites_are_all_listed_and_attributes_stay_text(run):
         ["011", '서울 "<b>"', "011", 5],
     ]
     assert "past the limit" in run.error(f"{line} --levels 30min,2h --zones zones.geojson")
+
+
+def test_a_catchment_keeps_every_attribute_of_its_site(tmp_path):
+    (tmp_path / "sites.csv").write_text("x,y,site,site_2\n1.5,1.5,north,old\n")
+    (feature,) = (
+        bestpath.Map(np.ones((3, 3)))
+        .surface(tmp_path / "sites.csv")
+        .catchments()
+        .__geo_interface__["features"]
+    )
+    assert [feature["properties"][key] for key in ("site", "site_2", "site_3")] == ["north", "old", 1]

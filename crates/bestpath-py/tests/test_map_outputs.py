@@ -65,3 +65,20 @@ def test_many_routes_make_a_small_picture(tmp_path):
     sites = np.random.default_rng(0).uniform(0, 300, (100, 2))
     Map(costs(shape=(300, 300))).matrix(sites).draw(tmp_path / "a.svg")
     assert (tmp_path / "a.svg").stat().st_size < 2e6
+
+
+def test_a_result_replaces_no_file_that_the_map_was_made_from(tmp_path):
+    slopes, wall = tmp_path / "slopes.csv", tmp_path / "wall.csv"
+    slopes.write_text("-50,2\n50,2\n")
+    wall.write_text("x,y\n3.5,3.5\n")
+    made = Map(elevation=np.ones((5, 5)), slope_table=slopes, barrier={"wall": wall})
+    for file in slopes, wall:
+        with pytest.raises(ValueError, match="is the input"):
+            made.route((0.5, 0.5), (1.5, 1.5)).save(file)
+
+
+def test_an_ascii_grid_does_not_take_on_the_system_of_an_older_one(run):
+    write(run.folder / "utm.tif", costs())
+    write(run.folder / "bare.tif", costs(), crs=None)
+    run(f"surface utm.tif --from {at((1, 1))} -o out.asc")
+    assert "out.prj" in run.error(f"surface bare.tif --from {at((1, 1))} -o out.asc")

@@ -226,3 +226,24 @@ def test_a_line_to_score_may_follow_the_options(run):
         "score cost.tif line.geojson --moves 16"
     )
     assert "the line to score" in run.error("score --moves 16")
+
+
+def test_a_collection_is_scored_in_its_order():
+    parts = [shapely.LineString(line) for line in ([(0.5, 0.5), (5.5, 0.5)], [(5.5, 0.5), (5.5, 5.5)])]
+    assert bestpath.Map(np.ones((9, 9))).score(shapely.GeometryCollection(parts)).total == pytest.approx(10)
+
+
+def test_a_straight_line_with_a_turn_cost_has_no_excess_over_itself(run):
+    grid = np.ones(SHAPE)
+    grid[:20, 20] = np.nan
+    write(run.folder / "cost.tif", grid)
+    options = "cost.tif --straighten --turn-cost 500"
+    run(f"route {options} --from {at((2, 2))} --to {at((2, 38))} -o line.geojson")
+    assert run(f"score {options} line.geojson").stdout.split()[-2:] == ["excess", "none"]
+
+
+def test_an_overlays_file_gives_its_warnings(run):
+    write(run.folder / "cost.tif", np.ones((2, 2)), Affine(1, 0, 0, 0, -1, 2), None)
+    (run.folder / "wall.pgm").write_text("P2 2 2 1\n0 1\n0 0\n")
+    (run.folder / "wall.wld").write_text("not numbers")
+    assert "wall.wld" in run("route cost.tif --barrier wall.pgm --from 0.5,0.5 --to 1.5,0.5").stderr

@@ -215,3 +215,9 @@ def test_the_command_draws_a_profile_and_bands(run: Command, tmp_path: Path) -> 
     assert "a profile needs --elevation" in run.error(f"route missing.tif {ends} --profile c.png")
     assert "two outputs" in run.error(f"route {hike} {ends} --profile c.png --draw c.png")
     assert "--draw" in run.error(f"route {hike} {ends} --title Hike")
+
+
+def test_alternatives_that_tie_are_drawn_as_alternatives():
+    routes = Map(np.ones((24, 40)), UTM, 32633, moves=4).alternatives(A, B, 2, apart=100)
+    assert routes[0].total == pytest.approx(routes[1].total)
+    assert drawn(routes).lines(SECOND)

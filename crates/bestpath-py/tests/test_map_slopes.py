@@ -147,3 +147,17 @@ def test_any_line_is_integrated_over_the_cells_that_it_crosses():
     blocked = bestpath.Map(grid, UTM, 32633, barrier=line.interpolate(200)).score(line)
     assert not blocked.valid and blocked.total is None and "meets a wall" in blocked.fault
     assert "too steep" in bestpath.Map(None, UTM, elevation=hills(), max_grade=3).score(line).fault
+
+
+def test_a_slope_table_without_a_header_keeps_its_first_row(tmp_path):
+    def total(text):
+        (tmp_path / "slopes.csv").write_text(text, encoding="utf-8")
+        made = bestpath.Map(elevation=[[0.2, 0]], slope_table=tmp_path / "slopes.csv")
+        return made.route((0.5, 0.5), (1.5, 0.5)).total
+
+    for first in "-30,3", "-30%,3", "\N{MINUS SIGN}30,3", "Slopes\n-30%,3":
+        assert total(f"{first}\n-10,1\n30,4\n") == pytest.approx(2)
+    with pytest.raises(ValueError, match="3 fields"):
+        total("-30,3,steep\n-10,1\n30,4\n")
+    with pytest.raises(ValueError, match="write 150%"):
+        total("grade,cost\n-30,150%\n30,4\n")

@@ -205,7 +205,7 @@ def test_geojson_with_no_system_warns(run, tmp_path):
         f"matrix bare.tif --sites {at((3, 4))} --routes",
     )
     for line in route, matrix:
-        assert "read the routes as longitude" in run(f"{line} a.geojson").stderr
+        assert "read the file as longitude" in run(f"{line} a.geojson").stderr
         assert run(f"{line} a.csv").stderr == run(f"{line} a.geojson --crs EPSG:32633").stderr == ""
-    with pytest.warns(UserWarning, match="read the routes as longitude"):
+    with pytest.warns(UserWarning, match="read the file as longitude"):
         Map(costs()).route((1, 1), (5, 5)).save(tmp_path / "a.geojson")

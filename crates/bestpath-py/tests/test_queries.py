@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import xarray as xr
 
 import bestpath
 
@@ -165,3 +166,17 @@ def test_solve_many_warns_of_as_many_ends_as_grids():
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         bestpath.solve_many(np.ones((2, 3, 3)), "min", end=(1, 1))
+
+
+def test_a_batch_reads_a_data_array_as_solve_does():
+    values = np.array([[[1, 0, 1], [1, 1, 1], [5, 5, 1]]] * 2)
+    grids = xr.DataArray(values, dims=("time", "y", "x"), attrs={"_FillValue": 0})
+    assert bestpath.solve_batch(grids, "min").totals.tolist() == [5, 5]
+    walls = xr.DataArray(
+        [[False, False, False], [False, False, False], [False, True, False]], dims=("x", "y")
+    )
+    assert bestpath.solve_batch(grids, "min", walls=walls).totals.tolist() == [9, 9]
+
+
+def test_a_batch_makes_no_worker_for_a_thread_that_it_cannot_use():
+    assert bestpath.solve_batch(np.ones((2, 2, 2)), "min", "dtw", threads=10**12).totals.tolist() == [2, 2]

@@ -201,3 +201,8 @@ def test_a_mistake_is_named_with_its_way_out(run, flags, rules, words):
 def test_python_names_a_mistake(options, error, words):
     with pytest.raises(error, match=words):
         bestpath.solve(GRID, "min", **options)
+
+
+def test_the_result_of_nonzero_is_not_taken_for_places_to_visit():
+    with pytest.raises(TypeError, match="argwhere"):
+        bestpath.solve(np.ones((3, 3)), "min", visit=np.nonzero([[0, 1, 0], [0, 0, 1], [0, 0, 0]]))

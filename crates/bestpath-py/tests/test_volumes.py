@@ -98,3 +98,8 @@ def test_masks() -> None:
 def test_errors(options: dict[str, Any], words: str) -> None:
     with pytest.raises(ValueError, match=words):
         bestpath.solve(**{"grid": VOLUME, "goal": "min", "moves": "6", **options})
+
+
+def test_an_unknown_keyword_is_refused_even_if_it_is_none():
+    with pytest.raises(TypeError, match="bogus"):
+        bestpath.solve(np.ones((2, 2, 2)), "min", "6", bogus=None)

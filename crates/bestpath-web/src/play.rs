@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use bestpath::{Cell, Error, Goal, Grid, Number, Options, Problem, Progress, Rules, Solution};
 use bestpath_base::memory;
 use bestpath_io::draw::{ImageFormat, Landmark, Picture, RouteMarks};
-use bestpath_io::rules::{Keys, RuleSpec};
+use bestpath_io::rules::{NoArrays, RuleSpec};
 use bestpath_io::write::report::{rounding_warning, status};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -91,13 +91,13 @@ impl Board {
     }
 
     pub fn check(&self, question: &Question) -> Result<()> {
-        self.problem(&question.rules.rules(&Keys)?, question).map(drop)
+        self.problem(&question.rules.rules(&NoArrays)?, question).map(drop)
     }
 
     /// The reply's bytes are the cells of the routes. With a clearance, a byte for each cell follows, which is 1 if the
     /// cell is closed.
     pub fn solve(&self, question: &Question, known_path: &[u8], known_bound: Option<&str>) -> Result<Reply> {
-        let rules = question.rules.rules(&Keys)?;
+        let rules = question.rules.rules(&NoArrays)?;
         let (problem, known_path) = (self.problem(&rules, question)?, unpack(known_path));
         let (plan, known_bound) = (problem.plan(), known_bound.map(str::parse::<Number>).transpose()?);
         let describe = |status: &str, method: String, bound: Option<Number>, routes: Vec<Value>| {
@@ -146,7 +146,7 @@ impl Board {
     }
 
     pub fn field(&self, question: &Question) -> Result<Reply> {
-        let totals = self.problem(&question.rules.rules(&Keys)?, question)?.surface(&Options::new())?;
+        let totals = self.problem(&question.rules.rules(&NoArrays)?, question)?.surface(&Options::new())?;
         Ok((json!({}), memory::copied(bytemuck::cast_slice(&totals))?))
     }
 
@@ -158,7 +158,7 @@ impl Board {
         let photo = memory::collect(
             rest.as_chunks::<4>().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]),
         )?;
-        let (grid, rules) = (self.grid()?, drawing.rules.rules(&Keys).ok());
+        let (grid, rules) = (self.grid()?, drawing.rules.rules(&NoArrays).ok());
         // A grid whose rules are refused is still drawn, but without their marks.
         let problem = rules.as_ref().and_then(|rules| Problem::new(grid, rules).ok());
         let with_state = rules.as_ref().filter(|rules| rules.has_state());

@@ -3,12 +3,11 @@
 use bestpath_base::{memory, threads};
 
 use crate::engines::lanes::{self, LANES, Lanes};
-use crate::graph::totals::EXACT_BELOW;
+use crate::graph::totals::SAFELY_EXACT;
 use crate::input::Found;
 use crate::input::range::SumBounds;
 use crate::model::error::Error;
 use crate::model::grid::{Cell, Grid};
-use crate::model::number::Number;
 use crate::model::place::Place;
 use crate::model::route::RouteRules;
 use crate::model::rules::Rules;
@@ -77,7 +76,8 @@ pub fn solve_batch(
     rules.check()?;
     let (mut solutions, one_thread) =
         (memory::filled(items.len(), None)?, options.without_progress().with_threads(1));
-    let mut workers: Vec<_> = (0..options.threads()).map(|_| Lanes::default()).collect();
+    let count = options.threads().min(items.len().div_ceil(LANES)).max(1);
+    let mut workers: Vec<_> = (0..count).map(|_| Lanes::default()).collect();
     threads::chunks(&mut workers, &mut solutions, LANES, |lanes, group, solutions| {
         let items = &items[group * LANES..][..solutions.len()];
         let in_lanes = solve_in_lanes(lanes, items, rules)?;
@@ -143,7 +143,7 @@ fn solve_in_lanes(
     for (lane, ((_, grid, cells), range)) in taken.iter().zip(ranges).enumerate() {
         let (is_exact, bounds) = (rules.is_exact_on(grid), SumBounds::of(rules, grid, range.into()));
         // Huge values need wider totals or an error, which the other engines provide.
-        if bounds.magnitude() < if is_exact { EXACT_BELOW / 4.0 } else { 1e300 } {
+        if bounds.magnitude() < if is_exact { SAFELY_EXACT } else { 1e300 } {
             checks[lane] = Some((is_exact, bounds));
             ends[lane] = Some(*cells)
                 .filter(|cells| cells.iter().all(|&cell| grid.open_value(cell, rules.minimises()).is_some()));
@@ -153,9 +153,7 @@ fn solve_in_lanes(
         let Some((is_exact, bounds)) = check else { continue };
         let (starts, ends) = ([Place::from(*start)], [Place::from(*end)]);
         let verify = |Found { path, gain }| {
-            let gain = if is_exact { Number::Int(gain.to_f64() as i128) } else { gain };
-            let answer =
-                Answer { found: Found { path, gain }, method: Method::Acyclic, bounds, upper_bound: None };
+            let answer = Answer::summed(path, gain, is_exact, Method::Acyclic, bounds);
             verified_by(&Verifier::new(grid, rules, is_exact).between(&starts, &ends), answer)
         };
         results[*index] = Some(found.map(verify).transpose()?);

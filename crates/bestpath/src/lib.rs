@@ -69,13 +69,14 @@ pub use options::{Options, Progress};
 pub use plan::Plan;
 pub use problem::Problem;
 pub use result::count::Count;
+pub use result::memory::Memory;
 pub use result::path::Path;
 pub use result::solution::{Method, Solution};
 pub use result::violation::{Violation, ViolationKind};
 pub use router::Router;
 pub use search::Search;
 pub use stream::Stream;
-pub use teaching::{Memory, ScanTables, SearchState, StepRule};
+pub use teaching::{ScanTables, SearchState, StepRule};
 pub use tree::{PathTree, TreeParts};
 pub use volume::{Neighbours, Origin, Volume, VolumeField, VolumePath, VolumeRules, Voxel};
 

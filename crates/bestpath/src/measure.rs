@@ -17,10 +17,12 @@ impl Grid<'_> {
         rules.check_on(self)?;
         if rules.cost != Cost::Distance
             || !rules.minimises()
+            || self.axes() > 2
             || !vertices.iter().all(|&cell| self.contains(cell))
         {
             return Err(Error::Rules(
-                "a line needs the goal min, the cost model \"distance\", and vertices on the grid".into(),
+                "a line needs the goal min, the cost model \"distance\", and vertices on a grid of two axes"
+                    .into(),
             ));
         }
         let mut heading = None;

@@ -155,9 +155,7 @@ impl<'a> Problem<'a> {
             return Err(Error::Rules("these rules do not ask for a straight line".into()));
         }
         let total = self.verify(cells.iter().copied()).map_err(|fault| Error::Rules(fault.to_string()))?;
-        let (wrap, shape) = (self.rules().wrap(), self.grid().shape());
-        let mut path = Path::wrapping(cells[0], wrap, shape);
-        cells.windows(2).try_for_each(|pair| path.go(wrap.between(shape, pair[0], pair[1]), 1))?;
+        let path = Path::through(cells, self.rules().wrap(), self.grid().shape())?;
         let line = straighten::line(&self.searched(), &path, (total.to_f64(), 0.0), None, options)?;
         Ok((line.vertices, line.total))
     }

@@ -11,7 +11,6 @@ use crate::model::error::Error;
 use crate::model::features::Features;
 use crate::model::grid::{Grid, check_length};
 use crate::model::place::Place;
-use crate::model::route::{CLOSED, OR_NEAREST, STRAIGHTEN};
 use crate::model::rules::Rules;
 use crate::options::Options;
 use crate::planner;
@@ -96,10 +95,7 @@ impl<'a> Search<'a> {
                 "a deadline counts from the start, so it does not go with a field to an end".into(),
             ));
         }
-        let route = self.rules.route;
-        let refused =
-            [(route.or_nearest, OR_NEAREST), (route.closed, CLOSED), (route.straighten, STRAIGHTEN)];
-        if let Some((_, option)) = refused.into_iter().find(|&(is_set, _)| is_set) {
+        if let Some(option) = self.rules.route.single_path_option() {
             return Err(Error::Rules(format!(
                 "{option} does not go with a field; solve for one path instead"
             )));

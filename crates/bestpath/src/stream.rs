@@ -42,8 +42,8 @@ pub struct Stream {
 impl Stream {
     /// Whether these rules can be streamed: no move goes up, and no start is on the bottom row,
     /// which is not known until it has gone by. The moves are unit ones under [`Cost::Cells`](crate::Cost::Cells)
-    /// or [`Cost::Distance`](crate::Cost::Distance), with no weight, price, turn cost, spacing or wrapping, and none of the
-    /// [options for routes](Rules::with_clearance).
+    /// or [`Cost::Distance`](crate::Cost::Distance), with no weight, price, turn cost, spacing, wrapping,
+    /// rule on the rise, rule with state or place by value, and none of the [options for routes](Rules::with_clearance).
     pub fn supports(rules: &Rules) -> bool {
         let on_bottom =
             |place: &Place| matches!(place, Place::Bottom | Place::BottomLeft | Place::BottomRight);

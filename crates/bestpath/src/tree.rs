@@ -15,10 +15,12 @@ use crate::model::offsets::Offset;
 use crate::model::place::Place;
 use crate::model::rules::Rules;
 use crate::model::wrap::Wrap;
+use crate::plan::verified_by;
 use crate::result::predecessors::{Predecessors, SOURCE};
 use crate::result::solution::{Method, Solution};
 use crate::result::state_tree::StateTree;
 use crate::result::tree_links::TreeLinks;
+use crate::solve::Answer;
 use crate::solve::surface::Surface;
 use crate::verify::Verifier;
 
@@ -112,6 +114,9 @@ impl PathTree {
     /// As [`Field::path_among`](crate::Field::path_among). The path is verified on the `grid` and the
     /// `rules`, which must be those of the search.
     pub fn path(&self, grid: Grid, rules: &Rules, places: &[Place]) -> Result<Option<Solution>, Error> {
+        if grid.shape() != self.shape() {
+            return Err(Error::Shape("the grid does not have the shape of the one that was searched".into()));
+        }
         rules.check_on(&grid)?;
         self.check_places(places)?;
         let grid = clearance::apply(grid, &self.walls);
@@ -129,9 +134,8 @@ impl PathTree {
             (verifier.starts, verifier.ends) = (&[Place::Any], places);
             verifier.initial_total = Some(self.source_totals[source]);
         }
-        let total = verifier.confirm(&found, self.bounds)?;
-        let history = verifier.history(&found.path)?;
-        Ok(Some(Solution { history, ..self.solution(found, total) }))
+        verified_by(&verifier, Answer { found, method: self.method, bounds: self.bounds, upper_bound: None })
+            .map(Some)
     }
 
     /// As [`path`](Self::path), for a stored tree whose grid is lost. The path cannot be verified, and a
@@ -143,7 +147,17 @@ impl PathTree {
             return Ok(None);
         };
         let total = found.gain.negate_if(self.minimises).checked()?;
-        Ok(Some(self.solution(found, total)))
+        let (path, method, rounding) = (found.path, self.method, self.bounds.rounding(total));
+        Ok(Some(Solution {
+            path,
+            total,
+            bound: total,
+            method,
+            rounding,
+            history: None,
+            reached: true,
+            line: None,
+        }))
     }
 
     fn check_places(&self, places: &[Place]) -> Result<(), Error> {
@@ -171,19 +185,6 @@ impl PathTree {
             path
         };
         Ok(Some(Found { path: if self.backward { path } else { path.reversed() }, gain }))
-    }
-
-    fn solution(&self, Found { path, .. }: Found, total: Number) -> Solution {
-        Solution {
-            path,
-            total,
-            bound: total,
-            method: self.method,
-            rounding: self.bounds.rounding(total),
-            history: None,
-            reached: true,
-            line: None,
-        }
     }
 
     fn gain(&self, index: usize) -> Option<Number> {

@@ -156,3 +156,12 @@ fn a_path_tells_where_it_slips_between_two_walls() {
     assert_eq!(slip(&[1., 1., X, X, 1., 1.], 3, around), Some([(0, 2), (1, 0)]));
     assert_eq!(slip(&[1., X, X, 1.], 2, eight().with_offsets("16".parse().unwrap())), Some([(0, 1), (1, 0)]));
 }
+
+#[test]
+fn alternatives_on_a_map_refuse_rules_that_pick_cells_by_value() {
+    let metric = MapMetric::affine([0.0, -1.0], [1.0, 0.0]);
+    let grid = Grid::new(&[1, 2, 1, 1], 2, 2).unwrap().with_metric(&metric);
+    let rules = by_distance("4").with_visit(bestpath::Place::Value(2.into()));
+    let routes = Problem::new(grid, &rules).unwrap().alternatives(2, 1.0, &Options::new());
+    assert!(matches!(routes, Err(Error::Rules(text)) if text.contains("on a map")));
+}

@@ -32,8 +32,9 @@ function line(...values: unknown[]): string {
 
 /** Node.js refuses to write a number, so a program that tries must not be accepted here. */
 function writable(data: unknown): string {
-  if (typeof data === "string" || data instanceof Uint8Array) return String(data);
-  throw new TypeError(`only a string can be written, and this is of type ${typeof data}`);
+  if (typeof data === "string") return data;
+  if (data instanceof Uint8Array) return new TextDecoder().decode(data);
+  throw new TypeError(`only a string or bytes can be written, and this is of type ${typeof data}`);
 }
 
 function missing(what: string): never {

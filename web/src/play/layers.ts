@@ -1,5 +1,6 @@
 /** Images with a pixel for each cell: the values, the clearance, a field and a dense path. */
 
+import { clamp } from "../cells";
 import type { Grid } from "../protocol";
 import type { Problem } from "./problem";
 
@@ -34,7 +35,7 @@ export function scaleOf({ values }: Grid): Scale {
 }
 
 export function normalize({ low, high }: Scale, value: number): number {
-  return high > low ? Math.max(0, Math.min(1, (value - low) / (high - low))) : 0;
+  return high > low ? clamp((value - low) / (high - low), 0, 1) : 0;
 }
 
 /** Mixes two colours into one little-endian RGBA pixel. */

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useTranslate } from "../language";
-import type { Range } from "./rules";
+import { isInRange, type Range } from "./rules";
 import type { Gesture } from "./state";
 
 interface Props {
@@ -16,10 +16,10 @@ interface Props {
   onChange(value: number | undefined, gesture: Gesture): void;
 }
 
-function parse(text: string, { least, most, isWhole }: Range): number | null {
+function parse(text: string, range: Range): number | null {
   const ascii = text.trim().replace("−", "-");
   const number = /^[-+]?[\d.]+(e[-+]?\d+)?$/i.test(ascii) ? Number(ascii) : Number.NaN;
-  return number >= least && number <= most && (!isWhole || Number.isInteger(number)) ? number + 0 : null;
+  return isInRange(number, range) ? number + 0 : null;
 }
 
 /** Reports each number as it is typed. While the text is not valid, the value is the one from before the typing. */

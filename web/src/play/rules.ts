@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { Cell, Question, RuleSpec } from "../protocol";
 
 /** The time limit of an NP-hard search. */
-export const SEARCH_SECONDS = 60;
+const SEARCH_SECONDS = 60;
 export const MAX_KEYS = 4;
 export const DEFAULT_APART = 5;
 
@@ -32,9 +32,12 @@ export const RANGES = {
   apart: { least: 0, most: 10_000 },
 } satisfies Record<string, Range>;
 
-function within({ least, most, isWhole }: Range): v.OptionalSchema<v.GenericSchema<number>, undefined> {
-  const isValid = (number: number): boolean =>
-    number >= least && number <= most && (!isWhole || Number.isInteger(number));
+export function isInRange(number: number, { least, most, isWhole }: Range): boolean {
+  return number >= least && number <= most && (!isWhole || Number.isInteger(number));
+}
+
+function within(range: Range): v.OptionalSchema<v.GenericSchema<number>, undefined> {
+  const isValid = (number: number): boolean => isInRange(number, range);
   return v.optional(v.pipe(v.number(), v.check(isValid)));
 }
 

@@ -1,6 +1,6 @@
 /** Draws the board. */
 
-import type { Shape } from "../cells";
+import { clamp, type Shape } from "../cells";
 import type { Cell, Route } from "../protocol";
 import { normalize, ROUTES, type Scale, WALL } from "./layers";
 import type { Problem } from "./problem";
@@ -86,7 +86,7 @@ export function draw(context: Context, scene: Scene, view: View, size: Point): v
 }
 
 function drawRoutes(context: Context, { routes, lines }: Scene, { zoom, x, y }: View): void {
-  const width = Math.max(3, Math.min(7, zoom * 0.26));
+  const width = clamp(zoom * 0.26, 3, 7);
   const stroke = (line: Path2D | null | undefined, colour: string, width: number): void => {
     if (!line) return;
     setStroke(context, "#fff", (width + 2.5) / zoom).stroke(line);
@@ -126,7 +126,7 @@ function drawMarkers(context: Context, { problem: { grid, rules }, routes }: Sce
       context.fillText(text, left - offset, top - offset + 1);
     }
   };
-  const side = Math.max(14, Math.min(24, view.zoom));
+  const side = clamp(view.zoom, 14, 24);
   for (const [pair, [key, door]] of (rules.keys ?? []).entries()) {
     mark(door, String(pair + 1), LOCK_COLOURS[pair] ?? WALL, side, false);
     mark(key, String(pair + 1), LOCK_COLOURS[pair] ?? WALL, side, true);

@@ -67,9 +67,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 #[inline(never)]
 fn ask_solution(contest: &Contest, path: Option<&Path>) -> Result<ExitCode> {
     let input = read(contest, path.unwrap_or(Path::new("-")))?;
-    // The program may rely on the limits, and could go wrong beyond them without a sign.
-    input.check(&contest.spec, contest.language)?;
-    let key = contest.key(&input)?;
+    let key = contest.checked_key(&input)?;
     output::print(|out| out.write_all(key.text.as_bytes())).map(|()| ExitCode::SUCCESS)
 }
 

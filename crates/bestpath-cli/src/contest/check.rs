@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 use bestpath_contest::grade::{Grade, Mark};
+use bestpath_contest::judge::Verdict;
 use bestpath_contest::say;
 use bestpath_contest::spec::Question;
 use bestpath_io::write::OutputFile;
@@ -100,8 +101,8 @@ fn follow_protocol(args: &Args) -> Result<u8> {
     let grade = args.problem.load().and_then(|contest| check(&contest, input, output, answer));
     let language = args.problem.lang;
     let (verdict, outcome, codes) = match grade.as_ref().map(|grade| grade.mark) {
-        Ok(Mark::Right) => (say!(language, "accepted", "정답"), "accepted", [0, 42]),
-        Ok(Mark::Wrong) => (say!(language, "wrong answer", "오답"), "wrong-answer", [1, 43]),
+        Ok(Mark::Right) => (Verdict::Accepted.name(language), "accepted", [0, 42]),
+        Ok(Mark::Wrong) => (Verdict::WrongAnswer.name(language), "wrong-answer", [1, 43]),
         Ok(Mark::Unreadable) => {
             (say!(language, "unreadable output", "출력 형식 오류"), "presentation-error", [2, 43])
         }
@@ -138,7 +139,7 @@ fn check(contest: &Contest, input: &Path, output: &Path, answer: Option<&Path>) 
     let from_stdin = [input, output].into_iter().chain(answer).filter(|file| file.as_os_str() == "-").count();
     ensure!(from_stdin < 2, "only one of the files can be standard input");
     let (spec, language, input) = (&contest.spec, contest.language, answer::read(contest, input)?);
-    let key = contest.key(&input)?;
+    let key = contest.checked_key(&input)?;
     // This allows a path through every cell in UTF-16, and a great deal of white space.
     let max_bytes = 2 * spec.most_output()
         + if spec.output.question == Question::Moves {

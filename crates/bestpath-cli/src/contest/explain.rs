@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use bestpath_contest::explain::{state, teach};
+use bestpath_contest::explain::teach;
 use bestpath_contest::input::Input;
 use bestpath_contest::instance::Instance;
 use bestpath_contest::language::Language;
 use bestpath_contest::preset::Preset;
-use bestpath_contest::say;
+use bestpath_contest::samples::samples;
 use bestpath_contest::solved::Solved;
-use bestpath_contest::statement::samples;
+use bestpath_contest::{say, statement};
 use bestpath_io::draw::{ImageFormat, render_beside};
 use bestpath_io::write::OutputFile;
 
@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         .iter()
         .map(|sample| Ok((sample.to_text(spec)?, contest.key(sample)?.text)))
         .collect::<Result<_>>()?;
-    let mut parts = vec![state(spec, &texts, language)];
+    let mut parts = vec![statement::to_text(spec, &texts, language)];
     let cases = input.as_ref().or(samples.first()).map_or(&[][..], |input| &input.cases);
     let first =
         cases.first().with_context(|| say!(language, "the input has no case", "입력에 케이스가 없습니다"))?;
@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     parts.push(teach(&solved, language)?);
     // The three original lessons end with their answer already.
     if let Some(input) = input.filter(|_| spec.preset.is_none()) {
-        let answer = judge::head(&contest.key(&input)?.text, MOST_ANSWER_LINES, language);
+        let answer = judge::head(&contest.checked_key(&input)?.text, MOST_ANSWER_LINES, language);
         parts.push(say!(language, "The answer:\n{answer}", "답:\n{answer}"));
     }
     let text = parts.join("\n");

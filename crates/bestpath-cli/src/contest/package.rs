@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use bestpath_contest::package::Package;
+use bestpath_contest::samples::samples;
 use bestpath_contest::say;
-use bestpath_contest::statement::samples;
 
 use super::generate::{write_case, write_suite};
 use super::problem::{Contest, ProblemArg};
@@ -35,6 +35,14 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let (contest, language, name) = (&args.problem.load()?, args.problem.lang, args.dir.display());
     let target = fs::canonicalize(&args.dir).or_else(|_| std::path::absolute(&args.dir))?;
+    ensure!(
+        !cfg!(windows) || !fs::canonicalize(".").is_ok_and(|current| current == target),
+        say!(
+            language,
+            "Windows cannot replace the current folder; name a new one",
+            "Windows에서는 현재 폴더를 바꿔 넣을 수 없으니 새 폴더 이름을 쓰세요"
+        )
+    );
     let is_free = !target.exists() || fs::read_dir(&target).is_ok_and(|mut files| files.next().is_none());
     ensure!(is_free, "{name} is not an empty folder, and may hold your own work; name a new one");
     let (spec, mut has_decimals) = (&contest.spec, !contest.spec.exact);

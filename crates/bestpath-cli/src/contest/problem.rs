@@ -49,6 +49,14 @@ pub struct Contest {
 }
 
 impl Contest {
+    /// The key of a user's input. A teacher's program may rely on the limits, and could go wrong beyond them without a sign.
+    pub fn checked_key(&self, input: &Input) -> Result<AnswerKey> {
+        if self.solution_file.is_some() {
+            input.check(&self.spec, self.language)?;
+        }
+        self.key(input)
+    }
+
     pub fn key(&self, input: &Input) -> Result<AnswerKey> {
         let Some(file) = &self.solution_file else { return AnswerKey::new(&self.spec, input) };
         let solution = self.solution.get_or_init(|| Solution::build(file, &self.spec));
@@ -84,6 +92,8 @@ impl ProblemArg {
         match &self.problem {
             NameOrFile::Preset(preset) => preset.name().into(),
             NameOrFile::BuiltIn(entry) => entry.id.into(),
+            // The Command Prompt takes no single quotes, and no name on Windows holds a double one.
+            NameOrFile::File(file) if cfg!(windows) => format!("\"{}\"", file.display()),
             NameOrFile::File(file) => {
                 shlex::try_quote(&file.to_string_lossy()).unwrap_or_default().into_owned()
             }

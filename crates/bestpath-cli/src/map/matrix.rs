@@ -13,7 +13,7 @@ use crate::output;
 #[derive(clap::Args)]
 pub struct Args {
     /// A file whose features are the sites, or any other place; repeatable
-    #[arg(long, value_name = "FILE", required = true, value_parser = place, allow_hyphen_values = true)]
+    #[arg(long, value_name = "PLACE", required = true, value_parser = place, allow_hyphen_values = true)]
     sites: Vec<String>,
     /// Write the matrix to FILE.csv [default: print it]
     #[arg(short, long, value_name = "FILE")]
@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let matrix = args.map.search(|job| map.matrix(&sites, lines.is_some() || drawing.is_some(), job))?;
 
     let (routes, mut batch) = (Vec::from_iter(&matrix.routes), Batch::default());
-    super::options::tell_slip(&map, &routes);
+    super::summary::tell_slip(&map, &routes);
     if let Some(lines) = lines {
         lines.write_routes(&mut batch, &map, &routes, args.map.threads())?;
     }

@@ -3,8 +3,8 @@
 mod matrix;
 mod network;
 mod options;
-mod outputs;
 mod overlays;
+mod picture;
 mod route;
 mod score;
 mod summary;

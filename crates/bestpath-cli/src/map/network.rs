@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use bestpath_io::counted;
 use bestpath_io::write::Batch;
 use bestpath_map::{RasterFile, Subject, VectorFile};
 
-use super::options::{LineArgs, MapArgs, fit, place, print_json, sites, tell_slip};
-use super::summary::{length, total};
-use crate::output::{self, Report, counted, entry};
+use super::options::{LineArgs, MapArgs, fit, place, sites};
+use super::summary::{length, print_json, tell_slip, total};
+use crate::output::{self, Report, entry};
 
 #[derive(clap::Args)]
 pub struct Args {

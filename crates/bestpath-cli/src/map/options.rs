@@ -8,14 +8,15 @@ use bestpath::{Climb, Number, Offsets, Walk};
 use bestpath_io::Error;
 use bestpath_io::read::Hint;
 use bestpath_io::rules::RuleSpec;
-use bestpath_io::write::{OutputFile, json};
+use bestpath_io::write::OutputFile;
 use bestpath_map::{
-    BAND_COMMAND, Classes, Diagnostics, JobOptions, Map, PlaceInput, Route, Settings, Site, VectorFile,
-    read_foreign_raster, read_slope_table, split_layer,
+    BAND_COMMAND, Classes, JobOptions, Map, PlaceInput, Settings, Site, VectorFile, read_foreign_raster,
+    read_slope_table, split_layer,
 };
 
-use super::outputs::PictureFile;
 use super::overlays::OverlayArgs;
+use super::picture::PictureFile;
+use super::summary::printing_diagnostics;
 use crate::input::{self, ReadArgs};
 use crate::progress::Progress;
 use crate::rules::one_of;
@@ -53,7 +54,7 @@ pub struct MapArgs {
     /// Allow a diagonal step only where both cells beside it are open
     #[arg(long)]
     no_corner_cutting: bool,
-    /// Charge P for each right angle that a route turns; not for a corridor
+    /// Charge P for each right angle that a route turns; not for a corridor or a network
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     turn_cost: Option<Number>,
     /// The sharpest turn between two steps
@@ -234,23 +235,4 @@ pub fn ends(map: &Map, places: &[String]) -> Result<Vec<Site>> {
 
 pub fn fit(file: Option<VectorFile>, map: &Map) -> Result<Option<VectorFile>> {
     printing_diagnostics(|diagnostics| file.map(|file| file.fit(map, diagnostics)).transpose())
-}
-
-pub fn print_json(report: &serde_json::Value) -> Result<()> {
-    crate::output::print(|out| json::write(out, report).and_then(|()| writeln!(out)))
-}
-
-pub fn tell_slip(map: &Map, routes: &[&Route]) {
-    if let Some(note) = map.slip_note(routes.iter().copied(), "--no-corner-cutting") {
-        crate::output::tell(format_args!("note: {note}"));
-    }
-}
-
-/// Runs `step` and prints its notes and warnings, even if it fails.
-pub fn printing_diagnostics<T>(step: impl FnOnce(&mut Diagnostics) -> Result<T, Error>) -> Result<T> {
-    let mut diagnostics = Diagnostics::default();
-    let outcome = step(&mut diagnostics);
-    input::tell_all("note", &diagnostics.notes);
-    input::tell_all("warning", &diagnostics.warnings);
-    Ok(outcome?)
 }

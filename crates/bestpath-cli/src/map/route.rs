@@ -11,8 +11,8 @@ use bestpath_io::write::Batch;
 use bestpath_io::write::report::fewer_routes_note;
 use bestpath_map::{Map, Route, Site, Subject, VectorFile};
 
-use super::options::{LineArgs, MapArgs, ends, fit, place, print_json, sites, tell_slip};
-use super::summary::{in_brief, shown, write_route};
+use super::options::{LineArgs, MapArgs, ends, fit, place, sites};
+use super::summary::{in_brief, print_json, shown, tell_slip, write_route};
 use crate::output::{self, Report, entry};
 
 #[derive(clap::Args)]

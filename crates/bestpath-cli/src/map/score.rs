@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use bestpath_io::write::Batch;
 use bestpath_map::{Map, PlaceInput, Score, Subject, VectorFile};
 
-use super::options::{LineArgs, MapArgs, fit, place, print_json, printing_diagnostics, tell_slip};
-use super::summary::{in_brief, length, total, write_climbing};
+use super::options::{LineArgs, MapArgs, fit, place};
+use super::summary::{in_brief, length, print_json, printing_diagnostics, tell_slip, total, write_climbing};
 use crate::output::{self, Report, entry};
 
 #[derive(clap::Args)]
@@ -73,7 +73,7 @@ fn summarise(out: &mut dyn Write, map: &Map, score: &Score) -> io::Result<()> {
     write_climbing(out, score.climbing)?;
     let Some(best) = &score.best else { return entry(out, "best", map.no_route()) };
     entry(out, "best", in_brief(map, best))?;
-    let least = best.line.as_ref().map_or(best.total, |line| line.total);
+    let least = score.best_total.unwrap_or(best.total);
     match score.total.as_ref().map(|own| 100.0 * (own / least - 1.0)) {
         Ok(excess @ 0.05..) if excess.is_finite() => {
             entry(out, "excess", format_args!("{excess:.1}% above the best"))

@@ -1,13 +1,15 @@
-//! How the map commands describe their results to people.
+//! How the map commands print their results, notes and warnings.
 
 use std::io::{self, Write};
 
+use anyhow::Result;
 use bestpath::Number;
-use bestpath_io::quote;
-use bestpath_map::{Climbing, Map, Route};
+use bestpath_io::write::json;
+use bestpath_io::{Error, counted, quote};
+use bestpath_map::{Climbing, Diagnostics, Map, Route};
 
-use crate::output::{counted, entry};
-use crate::progress::brief;
+use crate::output::{brief, entry};
+use crate::{input, output};
 
 pub fn total(map: &Map, total: f64) -> String {
     let (number, minutes) = (brief(Number::Float(total)), (total / 60.0).round());
@@ -65,4 +67,23 @@ pub fn write_route(out: &mut dyn Write, map: &Map, route: &Route) -> io::Result<
         entry(out, "reached", "no: the route stops at the reachable cell that is nearest to its end")?;
     }
     entry(out, "status", if route.is_optimal { "optimal" } else { "good, but its order is not proven best" })
+}
+
+pub fn print_json(report: &serde_json::Value) -> Result<()> {
+    output::print(|out| json::write(out, report).and_then(|()| writeln!(out)))
+}
+
+pub fn tell_slip(map: &Map, routes: &[&Route]) {
+    if let Some(note) = map.slip_note(routes.iter().copied(), "--no-corner-cutting") {
+        output::tell(format_args!("note: {note}"));
+    }
+}
+
+/// Runs `step` and prints its notes and warnings, even if it fails.
+pub fn printing_diagnostics<T>(step: impl FnOnce(&mut Diagnostics) -> Result<T, Error>) -> Result<T> {
+    let mut diagnostics = Diagnostics::default();
+    let outcome = step(&mut diagnostics);
+    input::tell_all("note", &diagnostics.notes);
+    input::tell_all("warning", &diagnostics.warnings);
+    Ok(outcome?)
 }

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use bestpath_io::counted;
 use bestpath_io::rules::RuleSpec;
 use bestpath_io::write::Batch;
 use bestpath_map::{Amount, Map, RasterFile, Subject, SurfaceQuery, VectorFile};
 
 use super::options::{MapArgs, fit, percent, place, sites};
 use super::summary::total;
-use crate::output::{self, counted, entry};
+use crate::output::{self, entry};
 use crate::progress::Progress;
 
 #[derive(clap::Args)]

@@ -189,10 +189,7 @@ impl LoadedRules<'_> {
             shape.0,
             shape.1
         );
-        match &mut raster.mask {
-            Some(own) => own.iter_mut().zip(flags).for_each(|(own, flag)| *own |= flag),
-            None => raster.mask = Some(memory::copied(flags)?),
-        }
+        raster.add_walls(memory::copied(flags)?);
         Ok(())
     }
 }

@@ -194,7 +194,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 fn caption(rules: &Rules, solution: Option<&Solution>) -> String {
     let Some(solution) = solution else { return "no path".into() };
     let goal = if rules.goal() == Goal::Max { "max" } else { "min" };
-    let total = crate::progress::brief(solution.total());
+    let total = output::brief(solution.total());
     let short = if solution.reached() { "" } else { ", to the nearest cell" };
     format!("{goal} total {total}, {}{short}", status(Some(solution)))
 }

@@ -5,11 +5,12 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use bestpath::{Count, Problem, Solution};
+use bestpath_io::counted;
 use bestpath_io::write::report::write_solution;
 use bestpath_io::write::write_moves;
 
 use super::{NO_PATH, routes};
-use crate::output::{self, counted, entry};
+use crate::output::{self, entry};
 use crate::search;
 
 /// A summary spells out a path of up to this many cells.

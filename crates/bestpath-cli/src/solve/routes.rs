@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use bestpath::{Cell, Number, Solution};
+use bestpath_io::counted;
 
-use crate::output::{self, counted, entry};
+use crate::output::{self, entry};
 
 /// A summary lists up to this many vertices.
 const SHORT_LINE: usize = 12;

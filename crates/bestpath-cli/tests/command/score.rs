@@ -59,3 +59,11 @@ fn an_unreadable_path_is_bad_input() {
     with_grid("score grid - --max --moves seam", "D D").assert_refused("first cell");
     with_grid("score - - --max", "").assert_refused("both");
 }
+
+#[test]
+fn a_cell_beyond_a_side_that_wraps_is_off_the_grid() {
+    let args = "score grid - --min --wrap cols --start 0,2 --end 1,0 --format json";
+    assert_eq!(with_grid(args, "[[0, 2], [0, 0], [1, 0]]").json()["valid"], true);
+    let report = with_grid(args, "[[0, 2], [0, 3], [1, 3]]").json();
+    assert_eq!((&report["valid"], &report["step"]), (&json!(false), &json!(1)));
+}

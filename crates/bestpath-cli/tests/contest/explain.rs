@@ -98,3 +98,21 @@ fn korean_leaves_no_english_sentence() {
         }
     }
 }
+
+#[test]
+fn the_statement_and_the_lesson_follow_unusual_rules() {
+    let folder = tempfile::tempdir().unwrap();
+    let explain = |keys: &str| {
+        let file = folder.path().join("p.toml");
+        std::fs::write(&file, format!("goal = 'min'\nrows = [2, 5]\ncols = [2, 5]\n{keys}")).unwrap();
+        ok(&["explain", file.to_str().unwrap()], "").split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let machine = "transitions = [{ state = 'a', to = 'b', moves = 'stay' }, { state = 'b', to = 'a' }]";
+    let waiting = explain(&format!("values = [1, 5]\noutput = 'moves'\n{machine}"));
+    assert!(waiting.contains("with spaces between") && waiting.contains("the word stay"), "{waiting}");
+    let priced = explain("values = [-1, 5]\nprices = { '4' = 2 }");
+    assert!(priced.contains("Dijkstra") && !priced.contains("never used"), "{priced}");
+    let forward = explain("values = [1, 5]\nmoves = 'R,D'\nturn_cost = 2");
+    assert!(forward.contains("facing down") && !forward.contains("facing up"), "{forward}");
+    teaches("1726", "", &["up, down, left or right, by 1 to 3 cells"]);
+}

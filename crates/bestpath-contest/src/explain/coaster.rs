@@ -14,7 +14,7 @@ pub struct ProofStep {
     pub focus: Focus,
 }
 
-/// What a step of the proof is focus, and a picture should therefore show.
+/// What a step of the proof is about, and a picture should therefore show.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Focus {
     Values,

@@ -36,7 +36,7 @@ impl Method {
             engines.extend(instance.with_problem(rules, |problem| Ok(problem.plan()))?);
         }
         let uses = |wanted: &[Engine]| engines.iter().any(|plan| wanted.contains(&plan.method()));
-        let may_stay = spec.task.stated.transitions.iter().flatten().any(|transition| transition.is_stay());
+        let may_stay = spec.task.may_stay();
         let can_gain = match rules.goal() {
             Goal::Max => spec.cells.value_range().1 > 0 || rules.cost() == Cost::Steps,
             Goal::Min => spec.cells.value_range().0 < 0 && rules.cost() != Cost::Steps,
@@ -50,7 +50,8 @@ impl Method {
         } else if uses(&[Engine::Parity, Engine::Cover]) {
             Self::Chessboard
         } else if rules.cost().is_sum()
-            && (can_gain || spec.output.question.is_count() && uses(&[Engine::Scans]))
+            && (can_gain && uses(&[Engine::Scans, Engine::Acyclic])
+                || spec.output.question.is_count() && uses(&[Engine::Scans]))
         {
             Self::Scans
         } else {
@@ -66,7 +67,7 @@ impl Method {
         };
         let stated = &spec.task.stated;
         let has_charges = CHARGES.into_iter().any(|key| key != "turn_cost" && stated.has(key))
-            || stated.transitions.iter().flatten().any(|transition| transition.price().to_f64() != 0.0)
+            || spec.task.has_priced_transition()
             || stated.turn_cost.is_some()
                 && (!turns_in_place(spec) || spec.task.field_in("turn_cost", 0).is_some());
         if has_charges || highest - lowest > 1 {
@@ -181,5 +182,12 @@ pub(super) fn turns_in_place(spec: &Spec) -> bool {
     let headings = stated.heading.iter().map(|heading| &heading.0);
     let is_straight =
         rules.offsets().as_slice().iter().chain(headings).all(|(down, right)| down * right == 0);
-    rules.turn_cost().to_f64() > 0.0 && is_straight && stated.max_turn.is_none() && stated.run.is_none()
+    let is_unlimited = stated.max_turn.is_none() && stated.run.is_none();
+    // Where every move goes forward, a table is filled in one pass, which turns in place would make impossible.
+    rules.turn_cost().to_f64() > 0.0 && is_straight && is_unlimited && !goes_one_way(rules)
+}
+
+/// What a quarter turn adds to a total.
+pub(super) fn quarter_turn(rules: &Rules) -> f64 {
+    rules.turn_cost().to_f64() * if rules.goal() == Goal::Min { 1.0 } else { -1.0 }
 }

@@ -14,30 +14,11 @@ use anyhow::Result;
 use bestpath::{Cell, Grid};
 
 use crate::language::Language;
-use crate::layout::{MAX_DETAILED_SIZE, align, draw_arrows, paragraph};
+use crate::layout::{MAX_DETAILED_SIZE, align, draw_arrows};
 use crate::preset::Preset;
 use crate::say;
 use crate::solved::Solved;
 use crate::spec::Spec;
-use crate::statement::Statement;
-
-/// A problem's statement, with the text of each sample's input and answer.
-pub fn state(spec: &Spec, samples: &[(String, String)], language: Language) -> String {
-    let Statement { story, task, input, output, limits } = Statement::new(spec, language);
-    let mut parts = vec![format!("{}\n", spec.about.name.get(language))];
-    parts.extend(story.iter().chain([&task]).filter(|text| !text.is_empty()).map(|text| paragraph(text)));
-    parts.push(paragraph(&say!(language, "Input: {input}", "입력: {input}")));
-    parts.push(paragraph(&say!(language, "Output: {output}", "출력: {output}")));
-    parts.push(paragraph(&say!(language, "Limits: {limits}", "제한: {limits}")));
-    for (sample, answer) in samples {
-        parts.push(say!(
-            language,
-            "A sample:\n{sample}\nIts answer:\n{answer}",
-            "예제 입력:\n{sample}\n예제 출력:\n{answer}"
-        ));
-    }
-    parts.join("\n")
-}
 
 /// The method, the state, the recurrence and the complexity, which do not depend on an input.
 pub fn summary(spec: &Spec, language: Language) -> Result<Vec<String>> {

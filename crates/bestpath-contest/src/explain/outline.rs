@@ -11,7 +11,7 @@ use crate::language::Language;
 use crate::layout::paragraph;
 use crate::say;
 use crate::spec::{CHARGES, Question, Spec};
-use crate::statement::both;
+use crate::statement::join_and;
 
 /// A part of the state beside the cell, and the number of values that it can have.
 struct Part {
@@ -58,7 +58,7 @@ fn parts(spec: &Spec, language: Language) -> Vec<Part> {
             0,
         );
     }
-    if stated.turn_cost.is_some() || stated.max_turn.is_some() || stated.run.is_some() {
+    if spec.task.remembers_heading() {
         let headings = if turns_in_place(spec) { 4 } else { moves };
         add(say!(language, "which way it faces", "바라보는 방향"), "", headings, 0);
     }
@@ -86,7 +86,7 @@ pub fn teach(spec: &Spec, goal: usize, language: Language) -> Result<Lesson> {
     if matches!(method, Method::Chessboard | Method::Exhaustive) {
         return Ok(lesson);
     }
-    let names = both(parts.iter().map(|part| part.name.clone()), language);
+    let names = join_and(parts.iter().map(|part| part.name.clone()), language);
     let mut state = match parts.is_empty() {
         true => say!(language, "State: just the cell.", "상태: 칸 하나입니다."),
         false => say!(

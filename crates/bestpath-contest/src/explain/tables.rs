@@ -6,7 +6,7 @@ use anyhow::Result;
 use bestpath::{Goal, Memory, Offset, Options, Rules, SearchState};
 use bestpath_io::rules::Endpoint;
 
-use super::method::turns_in_place;
+use super::method::{quarter_turn, turns_in_place};
 use super::{Lesson, labelled_rows, table_entry};
 use crate::language::Language;
 use crate::layout::{paragraph, side_by_side};
@@ -106,7 +106,7 @@ fn layers(
     entries: &[Option<f64>],
 ) -> BTreeMap<Memory, Vec<f64>> {
     let ((rows, cols), mut layers) = (solved.instance.size, BTreeMap::new());
-    let turn_cost = rules.turn_cost().to_f64() * if rules.goal() == Goal::Min { 1.0 } else { -1.0 };
+    let turn_cost = quarter_turn(rules);
     let reached = states.iter().zip(entries).filter_map(|(state, entry)| Some((state, (*entry)?)));
     // Where the lesson turns in place, a path can face any way in each cell that it reaches.
     let turned = reached.flat_map(|(state, entry)| {
@@ -160,7 +160,7 @@ pub(super) fn describe(spec: &Spec, memory: &Memory, language: Language) -> Stri
         });
     }
     parts.extend(memory.state.as_ref().map(|name| say!(language, "state: {name}", "상태: {name}")));
-    if stated.turn_cost.is_some() || stated.max_turn.is_some() || stated.run.is_some() {
+    if spec.task.remembers_heading() {
         parts.push(match memory.heading.map(|heading| direction(heading, language)) {
             Some(way) => say!(language, "facing {way}", "방향: {way}"),
             None => say!(language, "before the first step", "출발 전"),
@@ -179,6 +179,6 @@ fn draw(solved: &Solved, table: &Table, language: Language) -> String {
         let lack = if solved.grid.is_wall((row, col)) { "#" } else { "." };
         table[row * cols + col].clone().unwrap_or_else(|| lack.into())
     };
-    let width = |row| if solved.spec.format.is_triangle() { row + 1 } else { cols };
+    let width = |row| solved.spec.format.width(row, cols);
     labelled_rows(rows, language, |row| (0..width(row)).map(|col| entry(row, col)).collect())
 }

@@ -96,7 +96,7 @@ impl Case {
             let count = self.codes.iter().filter(|&&code| code == mark.code).count();
             ensure!(mark.count.contains(&count), wrong_count(spec, mark, count, language));
         }
-        let is_off = |(row, col): (usize, usize)| spec.format.is_triangle() && col > row;
+        let is_off = |cell| spec.format.lacks(cell);
         ensure!(
             !self.given.cells.into_iter().flatten().any(is_off),
             say!(language, "an endpoint is off the triangle", "시작 칸이나 끝 칸이 삼각형 밖에 있습니다")

@@ -204,9 +204,7 @@ impl<'a> Reader<'a> {
             case.codes = vec![spec.cells.simplest(); rows * cols];
         }
         for (cell, line) in case.given.cells.into_iter().zip(cell_lines) {
-            if cell.is_some_and(|(row, col)| {
-                row >= rows || col >= cols || spec.format.is_triangle() && col > row
-            }) {
+            if cell.is_some_and(|(row, col)| row >= rows || col >= cols || spec.format.lacks((row, col))) {
                 let first = spec.format.first_index;
                 let cause = say!(
                     language,
@@ -286,8 +284,7 @@ impl<'a> Reader<'a> {
         let (mut codes, mut counts) = ([None; 128], vec![0; cells.marks.len()]);
         (0..).zip(&cells.characters).for_each(|(code, &(letter, _))| codes[usize::from(letter)] = Some(code));
         for row in 0..case.size.0 {
-            let (first, width) =
-                (case.codes.len(), if spec.format.is_triangle() { row + 1 } else { case.size.1 });
+            let (first, width) = (case.codes.len(), spec.format.width(row, case.size.1));
             self.find_text();
             match cells.are_characters() {
                 true => self.row_of_characters(&codes, width, &mut case.codes)?,

@@ -8,14 +8,14 @@ use crate::spec::{Size, Spec, contains};
 const UNREACHED: usize = usize::MAX;
 
 /// The ground that a corridor is laid on. A cell is an index in row-major order.
-pub struct Ground<'a> {
+pub struct CorridorGrid<'a> {
     pub spec: &'a Spec,
     pub size: Size,
     pub starts: Vec<Place>,
     pub ends: Vec<Place>,
 }
 
-impl Ground<'_> {
+impl CorridorGrid<'_> {
     fn is_in(&self, places: &[Place], index: usize) -> bool {
         places.iter().any(|place| contains(place, (index / self.size.1, index % self.size.1), self.size))
     }
@@ -25,7 +25,7 @@ impl Ground<'_> {
         let (spec, cell) = (self.spec, (index / self.size.1, index % self.size.1));
         let is_wall =
             spec.guarantees.fixed_code(cell, self.size).is_some_and(|code| Some(code) == spec.cells.wall);
-        !is_wall && (cell.1 <= cell.0 || !spec.format.is_triangle())
+        !is_wall && !spec.format.lacks(cell)
     }
 
     fn usable_starts(&self) -> impl Iterator<Item = usize> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use bestpath::{Cell, Place};
 use bestpath_io::rules::{Endpoint, KeyAndDoor};
 
-use super::corridor::{Ground, maze};
+use super::corridor::{CorridorGrid, maze};
 use super::{Kind, Recipe};
 use crate::input::{Case, Given};
 use crate::random::Random;
@@ -70,7 +70,7 @@ impl<'a> Recipe<'a> {
         self.codes(given.open_endpoints(self.spec, self.size), corridor)
     }
 
-    fn places(&self, given: &Given, marks: &Marks) -> Ground<'_> {
+    fn places(&self, given: &Given, marks: &Marks) -> CorridorGrid<'_> {
         let places = |sites: &[Site], given: Option<Cell>| {
             let places = sites.iter().flat_map(|site| match *site {
                 Site::Place(ref place) => vec![place.clone()],
@@ -86,7 +86,7 @@ impl<'a> Recipe<'a> {
             places.collect()
         };
         let (spec, [start, end]) = (self.spec, given.cells);
-        Ground {
+        CorridorGrid {
             spec,
             size: self.size,
             starts: places(&spec.task.starts, start),
@@ -145,7 +145,7 @@ impl Draft<'_> {
     }
 
     fn is_free(&self, cell: Cell) -> bool {
-        !self.taken.contains(&cell) && (cell.1 <= cell.0 || !self.recipe.spec.format.is_triangle())
+        !self.taken.contains(&cell) && !self.recipe.spec.format.lacks(cell)
     }
 
     fn given(&mut self) -> Option<Given> {
@@ -204,7 +204,7 @@ impl Draft<'_> {
             return Vec::new();
         }
         let cells = (0..rows * cols).map(|index| (index / cols, index % cols));
-        let exists = |&(row, col): &Cell| col <= row || !spec.format.is_triangle();
+        let exists = |&cell: &Cell| !spec.format.lacks(cell);
         cells.filter(exists).filter(|&cell| spec.guarantees.fixed_code(cell, size) == Some(code)).collect()
     }
 

@@ -138,6 +138,16 @@ impl Format {
         self.lines.iter().any(|line| !matches!(line, Line::Numbers(_)))
     }
 
+    /// The number of cells in a row of a grid with `cols` columns.
+    pub fn width(&self, row: usize, cols: usize) -> usize {
+        if self.is_triangle() { row + 1 } else { cols }
+    }
+
+    /// Whether a cell of the rectangle is missing from the grid, as those above a triangle's diagonal are.
+    pub fn lacks(&self, (row, col): (usize, usize)) -> bool {
+        col > row && self.is_triangle()
+    }
+
     pub fn is_triangle(&self) -> bool {
         self.lines.contains(&Line::Triangle)
     }

@@ -67,6 +67,18 @@ pub struct Hazard {
 }
 
 impl Task {
+    pub fn has_priced_transition(&self) -> bool {
+        self.stated.transitions.iter().flatten().any(|transition| transition.price().to_f64() != 0.0)
+    }
+
+    pub fn may_stay(&self) -> bool {
+        self.stated.transitions.iter().flatten().any(|transition| transition.is_stay())
+    }
+
+    pub fn remembers_heading(&self) -> bool {
+        self.stated.turn_cost.is_some() || self.stated.max_turn.is_some() || self.stated.run.is_some()
+    }
+
     /// A task that does not depend on the input. It takes its starts and ends from `rules`.
     pub fn new(goals: &[Goal], stated: RuleSpec, rules: &Rules) -> Self {
         let [starts, ends] =
@@ -229,10 +241,8 @@ impl Task {
             "this needs goal = \"min\" and cost = \"steps\""
         );
         // The solver compares a path's total with the hazard's time, so the total must be the number of steps.
-        let has_priced_transition =
-            self.stated.transitions.iter().flatten().any(|transition| transition.price().to_f64() != 0.0);
         let charge = CHARGES.into_iter().find(|key| self.stated.has(key));
-        if let Some(charge) = charge.or(has_priced_transition.then_some("a transition's price")) {
+        if let Some(charge) = charge.or(self.has_priced_transition().then_some("a transition's price")) {
             bail!("this needs a total that is just the number of steps, so leave out {charge}");
         }
         let [from, walls, moves] = entries(value, ["from", "walls", "moves"])?;

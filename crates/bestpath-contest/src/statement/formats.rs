@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bestpath::Place;
 use bestpath_io::write::is_spaced;
 
-use super::{Writer, both, direction, either, span};
+use super::{Writer, direction, join_and, join_or, span};
 use crate::language::Language;
 use crate::say;
 use crate::spec::{BORDER, Cases, Cells, Format, Item, Line, Question, Site, Spec, TOLERANCE};
@@ -37,7 +37,7 @@ pub(crate) fn list_cells(cells: &Cells, language: Language) -> String {
         let mut ranges: Vec<_> = others.map(|code| code..=code).chain([cells.ordinary.clone()]).collect();
         // A range stays in front, since "0 or from 1 to 9" reads badly.
         ranges.sort_by_key(|range| (range.start() == range.end(), *range.start()));
-        return either(ranges.iter().map(|range| span(range, language)), language);
+        return join_or(ranges.iter().map(|range| span(range, language)), language);
     }
     let mut letters: Vec<_> = cells.characters.iter().map(|&(letter, _)| letter).collect();
     letters.sort_unstable();
@@ -46,7 +46,7 @@ pub(crate) fn list_cells(cells: &Cells, language: Language) -> String {
         [letter, _] if run.len() == 1 => format!("\"{letter}\""),
         [first, last] => say!(language, "\"{first}\" to \"{last}\"", "\"{first}\"부터 \"{last}\"까지"),
     };
-    either(runs.flat_map(|run| run.chunks(if run.len() > 3 { run.len() } else { 1 })).map(name), language)
+    join_or(runs.flat_map(|run| run.chunks(if run.len() > 3 { run.len() } else { 1 })).map(name), language)
 }
 
 pub(crate) fn how_many(count: &RangeInclusive<usize>, language: Language) -> String {
@@ -100,7 +100,7 @@ impl Writer<'_> {
             ),
             Line::Numbers(items) => {
                 let numbers =
-                    both(items.iter().map(|&item| describe_item(&spec.format, item, language)), language);
+                    join_and(items.iter().map(|&item| describe_item(&spec.format, item, language)), language);
                 match (index, &spec.format.cases) {
                     (0, Cases::One) => {
                         say!(language, "The first line holds {numbers}.", "첫째 줄은 {numbers}입니다.")
@@ -129,7 +129,7 @@ impl Writer<'_> {
         for (name, range) in format.fields.iter().map(|field| (&field.name, span(&field.range, language))) {
             ranges.push(say!(language, "{name} is {range}", "{name}의 값은 {range}"));
         }
-        let (ranges, cells) = (both(ranges.into_iter(), language), list_cells(&spec.cells, language));
+        let (ranges, cells) = (join_and(ranges.into_iter(), language), list_cells(&spec.cells, language));
         let mut sentences = vec![say!(language, "{ranges}.", "{ranges}입니다.")];
         sentences.extend(
             format.has_grid().then(|| say!(language, "Each cell is {cells}.", "각 칸은 {cells}입니다.")),
@@ -145,7 +145,7 @@ impl Writer<'_> {
         if !format.headings.is_empty() {
             let names =
                 format.headings.iter().map(|&(number, heading)| (number, direction(heading, language)));
-            let headings = both(
+            let headings = join_and(
                 names.map(|(number, name)| say!(language, "{number} for {name}", "{number}번이 {name}")),
                 language,
             );
@@ -250,13 +250,22 @@ impl Writer<'_> {
     pub(super) fn output(&self) -> String {
         let (Self { spec, language }, moves) = (*self, self.spec.rules[0].offsets());
         let mut text = match spec.output.question {
-            Question::Moves if is_spaced(&moves) => say!(
-                language,
-                "Print the steps on one line, with spaces between: U, D, L, R, UL, UR, DL or DR, with the width after a \
+            Question::Moves if is_spaced(&moves) || spec.task.may_stay() => {
+                let stay = spec.task.may_stay().then(|| {
+                    say!(
+                        language,
+                        " Write a stay as the word stay.",
+                        " 제자리에 머무를 때는 stay라고 씁니다."
+                    )
+                });
+                say!(
+                    language,
+                    "Print the steps on one line, with spaces between: U, D, L, R, UL, UR, DL or DR, with the width after a \
                  jump as in DL3, or A:B for a longer move. Any best path is right.",
-                "이동을 공백으로 구분해 한 줄에 출력합니다. U, D, L, R, UL, UR, DL, DR로 쓰고, 건너뛰기는 DL3처럼 너비를 붙이며, \
+                    "이동을 공백으로 구분해 한 줄에 출력합니다. U, D, L, R, UL, UR, DL, DR로 쓰고, 건너뛰기는 DL3처럼 너비를 붙이며, \
                  더 긴 이동은 A:B로 씁니다. 답이 여러 개면 아무것이나 출력합니다."
-            ),
+                ) + &stay.unwrap_or_default()
+            }
             Question::Moves => say!(
                 language,
                 "Print the steps as one line of the letters U, D, L and R. Any best path is right.",

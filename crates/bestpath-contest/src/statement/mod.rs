@@ -10,14 +10,11 @@ mod total;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use anyhow::Result;
 use bestpath::{Goal, Moves, Offset, Offsets};
 
 pub(crate) use self::formats::{describe_item, how_many, list_cells};
-use crate::input::Input;
-use crate::instance::Instance;
 use crate::language::Language;
-use crate::recipe::{Kind, Recipe};
+use crate::layout::paragraph;
 use crate::say;
 use crate::spec::Spec;
 
@@ -60,51 +57,22 @@ impl Statement {
     }
 }
 
-/// The problem's own samples, or else one small input that has a path, where the limits allow one.
-pub fn samples(spec: &Spec) -> Result<Vec<Input>> {
-    if !spec.about.samples.is_empty() {
-        return spec
-            .about
-            .samples
-            .iter()
-            .map(|text| Input::read(spec, text.as_bytes(), Language::En))
-            .collect();
+/// A problem's statement, with the text of each sample's input and answer.
+pub fn to_text(spec: &Spec, samples: &[(String, String)], language: Language) -> String {
+    let Statement { story, task, input, output, limits } = Statement::new(spec, language);
+    let mut parts = vec![format!("{}\n", spec.about.name.get(language))];
+    parts.extend(story.iter().chain([&task]).filter(|text| !text.is_empty()).map(|text| paragraph(text)));
+    parts.push(paragraph(&say!(language, "Input: {input}", "입력: {input}")));
+    parts.push(paragraph(&say!(language, "Output: {output}", "출력: {output}")));
+    parts.push(paragraph(&say!(language, "Limits: {limits}", "제한: {limits}")));
+    for (sample, answer) in samples {
+        parts.push(say!(
+            language,
+            "A sample:\n{sample}\nIts answer:\n{answer}",
+            "예제 입력:\n{sample}\n예제 출력:\n{answer}"
+        ));
     }
-    let recipes = (0..12)
-        .map(|seed| Recipe::sized(spec, Kind::Random, seed, (3 + seed as usize % 3, 4 + seed as usize / 6)));
-    for input in recipes.filter_map(|recipe| recipe.with_cases(2).input().ok()) {
-        if spec.about.solution.is_some() || Instance::of(spec, &input.cases[0])?.answer(spec)?.has_path() {
-            return Ok(vec![input]);
-        }
-    }
-    Ok(vec![Recipe::fitting(spec, Kind::Random, 0).input()?])
-}
-
-/// A random input that is small enough for a lesson. It has a path, unless none of many tries does.
-pub fn small_input(spec: &Spec, seed: u64) -> Result<Input> {
-    const TRIES: u64 = 64;
-    let kind = if spec.task.stated.rise.is_some_and(|rise| rise.1 < 0.0) {
-        Kind::Slope
-    } else if spec.cells.wall.is_some() {
-        Kind::Walls
-    } else {
-        Kind::Random
-    };
-    let recipe = |attempt: u64| {
-        // `coaster` is only interesting when both sides are even, so most grids have even sides.
-        let (rows, cols) = (
-            4 + u64::from(seed.is_multiple_of(4)),
-            if spec.cells.wall.is_some() { 6 } else { 4 + seed / 4 % 2 * 2 },
-        );
-        let size = [rows, cols].map(|side| (side + attempt / 16) as usize);
-        Recipe::sized(spec, kind, seed.wrapping_mul(TRIES).wrapping_add(attempt), size.into())
-    };
-    for input in (0..TRIES).filter_map(|attempt| recipe(attempt).input().ok()) {
-        if Instance::of(spec, &input.cases[0])?.answer(spec)?.has_path() {
-            return Ok(input);
-        }
-    }
-    Recipe::fitting(spec, kind, seed).input()
+    parts.join("\n")
 }
 
 pub(crate) fn span<T: Display + PartialEq>(range: &RangeInclusive<T>, language: Language) -> String {
@@ -114,13 +82,13 @@ pub(crate) fn span<T: Display + PartialEq>(range: &RangeInclusive<T>, language: 
     }
 }
 
-fn either(words: impl Iterator<Item = String>, language: Language) -> String {
+fn join_or(words: impl Iterator<Item = String>, language: Language) -> String {
     let mut words: Vec<_> = words.collect();
     let (last, others) = (words.pop().unwrap_or_default(), words.join(", "));
     if words.is_empty() { last } else { say!(language, "{others} or {last}", "{others} 또는 {last}") }
 }
 
-pub(crate) fn both(words: impl Iterator<Item = String>, language: Language) -> String {
+pub(crate) fn join_and(words: impl Iterator<Item = String>, language: Language) -> String {
     let mut words: Vec<_> = words.collect();
     let (last, others) = (words.pop().unwrap_or_default(), words.join(", "));
     if words.is_empty() { last } else { say!(language, "{others} and {last}", "{others}, {last}") }
@@ -182,6 +150,16 @@ impl Writer<'_> {
 
     /// The ways that some moves go.
     fn moves(&self, moves: &Offsets) -> String {
+        let units =
+            Vec::from_iter(moves.as_slice().iter().filter(|(down, right)| down.abs() + right.abs() == 1));
+        let longest = moves.as_slice().len() / units.len().max(1);
+        let slides = |&&(down, right): &&Offset| {
+            (1..=longest as isize).all(|length| moves.as_slice().contains(&(length * down, length * right)))
+        };
+        if longest > 1 && longest * units.len() == moves.as_slice().len() && units.iter().all(slides) {
+            let ways = join_or(units.iter().map(|&&step| direction(step, self.language)), self.language);
+            return say!(self.language, "{ways}, by 1 to {longest} cells", "{ways}(1칸부터 {longest}칸까지)");
+        }
         let is_knight = |&(down, right): &Offset| (down * right).abs() == 2;
         let has_knight = moves.as_slice().iter().filter(|step| is_knight(step)).count() == 8;
         let others = moves.as_slice().iter().filter(|step| !has_knight || !is_knight(step));
@@ -189,6 +167,6 @@ impl Writer<'_> {
         others.sort_by_key(|(down, right)| down.abs().max(right.abs()));
         let knight =
             has_knight.then(|| say!(self.language, "as a chess knight does", "체스의 나이트가 가는"));
-        either(others.into_iter().map(|step| direction(step, self.language)).chain(knight), self.language)
+        join_or(others.into_iter().map(|step| direction(step, self.language)).chain(knight), self.language)
     }
 }

@@ -2,7 +2,7 @@
 
 use bestpath::{Cost, Place, Wrap};
 
-use super::{Writer, both, direction, either};
+use super::{Writer, direction, join_and, join_or};
 use crate::explain::method::goes_one_way;
 use crate::say;
 use crate::spec::{Question, Site};
@@ -31,7 +31,7 @@ impl Writer<'_> {
             }
         }];
         let [start, end] = [(&spec.task.starts, 0), (&spec.task.ends, 1)]
-            .map(|(sites, role)| either(sites.iter().map(|site| self.site(site, role)), language));
+            .map(|(sites, role)| join_or(sites.iter().map(|site| self.site(site, role)), language));
         sentences.push(if spec.output.question.is_about_every_cell() {
             say!(language, "A path starts in {start}.", "경로는 {start}에서 시작합니다.")
         } else if spec.task.leaves_grid() {
@@ -182,7 +182,7 @@ impl Writer<'_> {
         let runs = characters
             .chunk_by(|a, b| a.0 as u8 + 1 == b.0 as u8 && a.1 + 1 == b.1)
             .flat_map(|run| run.chunks(if run.len() > 3 { run.len() } else { 1 }));
-        let values = both(
+        let values = join_and(
             runs.map(|run| match (run[0], run[run.len() - 1]) {
                 ((letter, value), _) if run.len() == 1 => {
                     say!(language, "{value} for \"{letter}\"", "\"{letter}\" 칸이 {value}")
@@ -236,7 +236,7 @@ impl Writer<'_> {
         let Self { spec, language } = *self;
         let Some(hazard) = &spec.task.hazard else { return Vec::new() };
         let [from, walls] = [&hazard.from, &hazard.walls]
-            .map(|codes| either(codes.iter().map(|&code| spec.cells.name(code)), language));
+            .map(|codes| join_or(codes.iter().map(|&code| spec.cells.name(code)), language));
         let moves = self.moves(&hazard.moves);
         let mut sentences = vec![say!(
             language,
@@ -272,8 +272,8 @@ impl Writer<'_> {
         match *site {
             Site::Place(ref place) => self.place(place),
             Site::Value { code, nth } => self.holder(code, nth),
-            Site::Given if role == 0 => say!(language, "the given start", "주어진 시작 칸"),
-            Site::Given | Site::Outside => say!(language, "the given end", "주어진 끝 칸"),
+            Site::Given if role == 0 => say!(language, "the given start cell", "주어진 시작 칸"),
+            Site::Given | Site::Outside => say!(language, "the given end cell", "주어진 끝 칸"),
         }
     }
 

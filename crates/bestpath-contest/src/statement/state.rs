@@ -3,7 +3,7 @@
 use bestpath::Transition;
 use bestpath_io::rules::{Endpoint, KeyAndDoor, Places, RunLimits, Spend};
 
-use super::{Writer, both, direction, either};
+use super::{Writer, direction, join_and, join_or};
 use crate::say;
 use crate::spec::Item;
 
@@ -14,9 +14,10 @@ impl Writer<'_> {
 
     fn turns(&self) -> Vec<String> {
         let (Self { spec, language }, stated, mut sentences) = (*self, &self.spec.task.stated, Vec::new());
-        let facing = |heading, item| match spec.format.has(item) {
-            true => say!(language, "the given way", "주어진"),
-            false => direction(heading, language),
+        let facing = |heading, item| match (spec.format.has(item), item) {
+            (true, Item::Heading) => say!(language, "the first heading of the input", "입력의 처음"),
+            (true, _) => say!(language, "the last heading of the input", "입력의 마지막"),
+            (false, _) => direction(heading, language),
         };
         if let Some(way) = stated.heading.map(|heading| facing(heading.0, Item::Heading)) {
             sentences.push(say!(
@@ -103,7 +104,7 @@ impl Writer<'_> {
         if places.0.is_empty() {
             say!(self.language, "no cell", "없는 칸")
         } else {
-            either(places.0.iter().filter_map(name), self.language)
+            join_or(places.0.iter().filter_map(name), self.language)
         }
     }
 
@@ -119,7 +120,7 @@ impl Writer<'_> {
             let (key, door) = (name(key), name(door));
             say!(language, "{key} for the door {door}", "{door}의 열쇠는 {key}")
         });
-        let pairs = both(pairs, language);
+        let pairs = join_and(pairs, language);
         sentences.extend((!pairs.is_empty()).then(|| {
             say!(
                 language,
@@ -148,7 +149,7 @@ impl Writer<'_> {
         )];
         sentences.extend(transitions.iter().map(|transition| self.transition(transition)));
         if let Some(names) = &stated.end_states {
-            let names = either(names.iter().map(|name| format!("\"{name}\"")), language);
+            let names = join_or(names.iter().map(|name| format!("\"{name}\"")), language);
             sentences.push(say!(
                 language,
                 "The last state must be {names}.",
@@ -169,7 +170,7 @@ impl Writer<'_> {
         }];
         let [on, onto] = transition
             .values()
-            .map(|values| values.map(|values| either(values.iter().map(ToString::to_string), language)));
+            .map(|values| values.map(|values| join_or(values.iter().map(ToString::to_string), language)));
         parts.extend(on.map(|on| say!(language, "from a cell of the value {on}", "떠나는 칸의 값은 {on}")));
         parts.extend(
             onto.map(|onto| say!(language, "into a cell of the value {onto}", "도착하는 칸의 값은 {onto}")),

@@ -27,7 +27,7 @@ impl Variation {
             let mut key = AnswerKey::empty();
             for (number, (instance, states)) in (1..).zip(cases.as_ref()?) {
                 let answer = match self {
-                    Self::ForgetsState => search::forgetting_state(instance, states, tie_break)?,
+                    Self::ForgetsState => search::forgetting_state(instance, states, tie_break),
                     _ => self.answer(spec, instance)?,
                 };
                 key.push(spec, number, instance, answer).ok()?;

@@ -8,7 +8,7 @@ mod describe;
 mod pool;
 mod search;
 
-use bestpath::{Cost, Moves, Offset, Offsets};
+use bestpath::{Cost, Goal, Moves, Offset, Offsets};
 
 pub(crate) use self::pool::Pool;
 use crate::spec::{Item, Question, Spec};
@@ -126,7 +126,8 @@ impl Variation {
                     || stated.end_states.is_some()),
             &[EndsInAnyState],
         );
-        add(has_sum && (rules.has_state() || stated.turn_cost.is_some()), &[ForgetsState]);
+        let has_state = rules.has_state() || stated.turn_cost.is_some();
+        add(has_sum && has_state && task.goals == [Goal::Min], &[ForgetsState]);
         add(stated.rise.is_some(), &[AnyRise, RiseBothWays, RiseReversed]);
         add(task.hazard.is_some(), &[NoHazard, HazardMovesSecond, FirstHazardOnly]);
         add(

@@ -15,11 +15,11 @@ const RECIPES: usize = 2400;
 const MOST_CELLS: usize = 400;
 
 /// A recipe has no input if its size is too small for the guarantees.
-type Solved = Option<(Input, AnswerKey)>;
+type InputWithKey = Option<(Input, AnswerKey)>;
 
 pub(crate) struct Pool<'a> {
     /// They come in batches, each with its smallest first. Each is generated and solved when it is first needed.
-    entries: Vec<(Recipe<'a>, OnceCell<Solved>)>,
+    entries: Vec<(Recipe<'a>, OnceCell<InputWithKey>)>,
 }
 
 impl<'a> Pool<'a> {

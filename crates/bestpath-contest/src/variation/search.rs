@@ -37,9 +37,9 @@ fn portable(memory: &Memory) -> impl Hash {
     (collected, broken, spent, state.as_deref().unwrap_or_default(), down as i64, right as i64, *run as u64)
 }
 
-/// The answer of Dijkstra's algorithm if it settles each cell only once. `tie_break` picks among the states that reach a
+/// The least total by Dijkstra's algorithm if it settles each cell only once. `tie_break` picks among the states that reach a
 /// cell with the same total.
-pub fn forgetting_state(instance: &Instance, states: &[SearchState], tie_break: u64) -> Option<Answer> {
+pub fn forgetting_state(instance: &Instance, states: &[SearchState], tie_break: u64) -> Answer {
     let (mut random, hasher) = (Random::new(tie_break), BuildHasherDefault::<DefaultHasher>::default());
     // A program mostly has a fixed preference, so every other run ranks the states by what they remember.
     let mut rank = |state: &SearchState| {
@@ -64,5 +64,5 @@ pub fn forgetting_state(instance: &Instance, states: &[SearchState], tie_break: 
         let onward = state.steps.iter().filter(|&&(next, _)| !settled.contains(&states[next].cell));
         frontier.extend(onward.map(|&(next, cost)| (total + cost, rank(&states[next]), &states[next])));
     }
-    (instance.goals == [Goal::Min]).then(|| answer(instance, best))
+    answer(instance, best)
 }

@@ -10,9 +10,9 @@ use bestpath_contest::input::Input;
 use bestpath_contest::instance::Instance;
 use bestpath_contest::language::Language;
 use bestpath_contest::recipe::{Kind, Recipe};
+use bestpath_contest::samples::{samples, small_input};
 use bestpath_contest::solved::Solved;
 use bestpath_contest::spec::{Question, Spec};
-use bestpath_contest::statement::{samples, small_input};
 
 /// Calls `check` on small cases of every problem, with and without a path.
 fn for_each_case(check: impl Fn(&Solved, &str)) {

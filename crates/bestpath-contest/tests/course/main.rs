@@ -5,20 +5,20 @@ mod lessons;
 
 use std::convert::Infallible;
 
-use bestpath_contest::answer;
 use bestpath_contest::catalogue::{self, COURSE};
 use bestpath_contest::explain::method::Method;
-use bestpath_contest::explain::{state, teach};
+use bestpath_contest::explain::teach;
 use bestpath_contest::grade::{AnswerKey, Mark};
 use bestpath_contest::hint::{self, Outcome};
 use bestpath_contest::input::Input;
 use bestpath_contest::instance::Instance;
 use bestpath_contest::language::Language;
+use bestpath_contest::samples::samples;
 use bestpath_contest::shrink::shrink;
 use bestpath_contest::solved::Solved;
 use bestpath_contest::spec::Spec;
-use bestpath_contest::statement::samples;
 use bestpath_contest::suite::{Test, suite};
+use bestpath_contest::{answer, statement};
 
 /// Stands for a mistake that no variation describes, so that any hint would be wrong.
 const NO_HINT: &str = "";
@@ -203,7 +203,7 @@ fn a_korean_lesson_has_no_english_sentence() {
     for entry in catalogue::entries() {
         let spec = &entry.spec().unwrap();
         let instance = Instance::of(spec, &samples(spec).unwrap()[0].cases[0]).unwrap();
-        let text = state(spec, &[], Language::Ko)
+        let text = statement::to_text(spec, &[], Language::Ko)
             + &teach(&Solved::new(spec, &instance).unwrap(), Language::Ko).unwrap();
         for word in [" the ", " is ", " and ", " of the", "row ", "step"] {
             assert!(!text.contains(word), "{word:?} is in\n{text}");

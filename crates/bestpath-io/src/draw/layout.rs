@@ -28,6 +28,11 @@ pub struct Viewport {
     pub labels: Option<Vec<Option<String>>>,
 }
 
+/// The length of the longest label.
+pub(super) fn longest_label(labels: &[Option<String>]) -> usize {
+    labels.iter().flatten().map(String::len).max().unwrap_or(1)
+}
+
 impl Viewport {
     fn new(Picture { grid, photo, .. }: &Picture, top: f32) -> Self {
         let (rows, cols) = grid.shape();
@@ -41,7 +46,7 @@ impl Viewport {
         let heatmap = Heatmap::new(grid, (limit(rows), limit(cols)));
         let square = match &labels {
             Some(labels) => {
-                let longest = labels.iter().flatten().map(String::len).max().unwrap_or(1);
+                let longest = longest_label(labels);
                 (MOST_PIXELS / long).min(64) + 7 * longest.saturating_sub(3)
             }
             None => (MOST_PIXELS * 3 / 4)
@@ -87,7 +92,7 @@ impl Viewport {
 
     /// The font size at which every label fits its tile.
     pub fn label_size(&self) -> f32 {
-        let longest = self.labels.iter().flatten().flatten().map(String::len).max().unwrap_or(1);
+        let longest = longest_label(self.labels.as_deref().unwrap_or_default());
         (self.cell_size.0 * 0.5 / (CHAR_WIDTH * longest as f32)).min(self.cell_size.0 * 0.28)
     }
 
@@ -136,7 +141,7 @@ pub fn compose(picture: &Picture) -> Scene {
 
     let corner = (view.at.0 + view.size().0, view.at.1 + view.size().1);
     let legend = paint_legend(picture, &view, &markers, (corner.0 + 24.0, view.at.1), &mut shapes);
-    let caption_width = caption.chars().count() as f32 * CHAR_WIDTH * CAPTION;
+    let caption_width = super::scene::width(&caption, CAPTION);
     if !caption.is_empty() {
         let at = (view.at.0 + caption_width / 2.0, MARGIN + 8.0);
         shapes.push(Shape::Text { at, size: CAPTION, colour: INK, text: caption });

@@ -34,7 +34,6 @@ pub use profile::ProfilePicture;
 pub use terminal::Screen;
 
 use crate::Error;
-use crate::write::OutputFile;
 
 /// More sources than this would hide the grid, so none of them gets a marker.
 const MOST_MARKERS: usize = 100;
@@ -172,14 +171,6 @@ impl<'a> Picture<'a> {
     pub fn render(&self, format: ImageFormat) -> Result<Vec<u8>, Error> {
         memory::check(layout::memory_for(&self.grid))?;
         format.render(&layout::compose(self))
-    }
-
-    /// Writes a picture file in the format that its name asks for.
-    pub fn save(&self, file: &std::path::Path) -> Result<(), Error> {
-        let format = ImageFormat::of(file)?;
-        let output = OutputFile::create(file, &[])?;
-        let content = self.render(format)?;
-        output.commit(|out| out.write_all(&content))
     }
 
     /// Lines for a terminal: values with arrows between them, or an overview where those do not fit.

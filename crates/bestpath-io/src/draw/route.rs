@@ -4,7 +4,7 @@ use bestpath::Offset;
 
 use super::heatmap::{ColourScale, Rgb};
 use super::landmarks::{self, Landmark};
-use super::layout::Viewport;
+use super::layout::{Viewport, longest_label};
 use super::scene::{CHAR_WIDTH, INK, Pixels, Point, Shape, WHITE};
 use super::{MOST_MARKERS, Picture, marks};
 
@@ -194,10 +194,10 @@ fn tint(view: &Viewport, visits: &[u32], colour: Rgb) -> Pixels {
 /// Puts each visited value on a badge, with an arrow to the next.
 fn paint_arrows(picture: &Picture, view: &Viewport, labels: &[Option<String>], shapes: &mut Vec<Shape>) {
     // Without state, a valid path is no longer than this, and an invalid one has shown its fault by then.
-    let longest = if picture.landmarks.is_some() { MOST_CORNERS / 8 } else { 2 * labels.len() };
-    let path: Vec<_> = picture.positions().take(longest).collect();
+    let most_cells = if picture.landmarks.is_some() { MOST_CORNERS / 8 } else { 2 * labels.len() };
+    let path: Vec<_> = picture.positions().take(most_cells).collect();
     let (cell_size, size, colour) = (view.cell_size.0, view.label_size(), path_colour(&view.heatmap.scale));
-    let longest = labels.iter().flatten().map(String::len).max().unwrap_or(1);
+    let longest = longest_label(labels);
     let height = (size * 1.75).max(cell_size * 0.36);
     let extent = (height.max(longest as f32 * CHAR_WIDTH * size + cell_size * 0.11), height);
     let (width, head) = (cell_size.min(64.0) * 0.06, cell_size.min(64.0) * 0.17);

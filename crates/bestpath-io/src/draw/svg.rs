@@ -56,7 +56,7 @@ fn element(shape: &Shape) -> io::Result<String> {
             short(at.1 + baseline(*size)),
             short(*size),
             hex(*colour),
-            text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+            quick_xml::escape::partial_escape(text.as_str())
         ),
     })
 }

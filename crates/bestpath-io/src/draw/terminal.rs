@@ -46,7 +46,8 @@ fn detailed(picture: &Picture, landmarks: &[(Cell, Landmark)], screen: Screen) -
     }
     let steps = || picture.positions().zip(picture.positions().skip(1)).filter(|(from, to)| from != to);
     let is_long = |(from, to)| {
-        Some(picture.step(from, to)).is_some_and(|(down, right)| down.abs().max(right.abs()) > 1)
+        let (down, right) = picture.step(from, to);
+        down.abs().max(right.abs()) > 1
     };
     // An arrow only reaches a neighbour, so a path with longer steps has its cells numbered.
     let is_numbered = steps().any(is_long);

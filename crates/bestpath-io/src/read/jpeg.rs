@@ -47,9 +47,7 @@ pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
     }
     drop(decoder);
     let values = colour::to_values(samples, bands, &mut about, options)?;
-    if sidecars.amend(&mut about, options.band.map_or(0, |band| band - 1), shape.0)?.is_some() {
-        about.warn("the NODATA_VALUES of the sidecar are not applied; convert the file to TIFF");
-    }
+    sidecars.amend_image(&mut about, shape.0)?;
     Ok(Raster {
         mask: appended_mask(bytes, shape.0 * shape.1, options)?,
         ..Raster::new(values, shape, about)

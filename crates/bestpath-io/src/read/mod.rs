@@ -50,7 +50,6 @@ pub use path::{parse_moves, parse_path};
 pub use queries::parse_queries;
 pub use raster::{About, Census, Raster};
 use sidecar::Sidecars;
-pub use sidecar::read_text_file;
 pub use text::{Legend, TextReader};
 pub use values::Values;
 
@@ -73,6 +72,18 @@ pub fn read_text(mut input: impl Read) -> Result<String, Error> {
     options.afford(bytes.len() as u128)?;
     options.afford_decoding(&bytes)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Reads a text file of at most `limit` bytes. The file may be a device or a pipe that never ends.
+pub fn read_text_file(path: &Path, limit: u64) -> Result<String, Error> {
+    let too_large =
+        || Error::invalid(format!("this file has more than {} MiB, the limit for its kind", limit >> 20));
+    let mut input = File::open(path)?.take(limit.saturating_add(1));
+    if input.get_ref().metadata()?.len() > limit {
+        return Err(too_large());
+    }
+    let text = read_text(&mut input)?;
+    if input.limit() == 0 { Err(too_large()) } else { Ok(text) }
 }
 
 /// An input whose format is known.

@@ -42,7 +42,7 @@ pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
             _ => Values::U8(image.decode(|colour| colour[band] as u8)?),
         }
     };
-    sidecars.amend(&mut about, options.band.map_or(0, |band| band - 1), shape.0)?;
+    sidecars.amend_image(&mut about, shape.0)?;
     // In a palette image the no-data value is an index, which GDAL also marks as transparent.
     about.no_data = about.no_data.filter(|_| format.kind != ColorType::Indexed);
     Ok(Raster { mask: (!mask.is_empty()).then_some(mask), ..Raster::new(values, shape, about) })

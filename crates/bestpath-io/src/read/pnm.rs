@@ -53,7 +53,7 @@ pub fn read(bytes: &[u8], sidecars: Sidecars) -> Result<Raster, Error> {
     } else if !input.0.is_empty() {
         return Err(damaged(format!("it goes on after its {rows} rows of {cols} pixels")));
     }
-    sidecars.amend(&mut about, options.band.map_or(0, |band| band - 1), rows)?;
+    sidecars.amend_image(&mut about, rows)?;
     Ok(Raster::new(values, header.shape, about))
 }
 

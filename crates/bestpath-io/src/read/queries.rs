@@ -3,11 +3,11 @@
 use bestpath::Cell;
 use bestpath_base::memory;
 
+use super::text::is_formula_error;
 use crate::Error;
 use crate::error::quote;
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
-const SPREADSHEET_ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 fn is_gap(c: char) -> bool {
     c.is_whitespace() || c == '"' || SEPARATORS.contains(&c)
@@ -22,7 +22,9 @@ pub fn parse_queries(text: &str, shape: (usize, usize)) -> Result<Vec<(Cell, Cel
     let text = &text.replace("\r\n", "\n").replace('\r', "\n");
     // A cell that a formula failed to fill looks like the start of a comment.
     let firsts = text.lines().map(|line| line.split(is_gap).next().unwrap_or_default());
-    if let Some((number, error)) = (1..).zip(firsts).find(|(_, first)| SPREADSHEET_ERRORS.contains(first)) {
+    if let Some((number, error)) =
+        (1..).zip(firsts).find(|&(_, first)| first == "#N/A" || is_formula_error(first))
+    {
         return Err(at(number, &format!("{error} is a spreadsheet's error, not a whole number")));
     }
     // Spreadsheets add empty rows at the end. One that comes earlier is a missing query, which would shift the later totals.

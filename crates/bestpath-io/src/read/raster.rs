@@ -120,7 +120,7 @@ impl Raster {
         let mut flags = Vec::new();
         memory::reserve(&mut flags, self.shape.0 * self.shape.1)?;
         let walls = self.about.no_data.as_slice();
-        with_values!(&self.values, values => flags.extend(self.open(values, walls).map(|value| value.is_none())));
+        with_values!(&self.values, values => flags.extend(self.open_values(values, walls).map(|value| value.is_none())));
         Ok(flags)
     }
 
@@ -128,18 +128,18 @@ impl Raster {
     pub fn count_blocked(&self, walls: &[Number]) -> usize {
         let blocked = |value: Number| matches!(value, Number::Float(x) if x.is_infinite());
         with_values!(&self.values, values => {
-            self.open(values, walls).filter(|value| value.is_none_or(|value| blocked(value.into()))).count()
+            self.open_values(values, walls).filter(|value| value.is_none_or(|value| blocked(value.into()))).count()
         })
     }
 
     /// Counts and sums the cells. `walls` must include the no-data value.
     pub fn census(&self, walls: &[Number]) -> Census {
-        with_values!(&self.values, values => census(self.open(values, walls)))
+        with_values!(&self.values, values => census(self.open_values(values, walls)))
     }
 
     /// Each value, or `None` for a wall. This is faster than a `Grid`, which looks up the type for every
     /// cell.
-    pub fn open<'a, T: Element>(
+    pub fn open_values<'a, T: Element>(
         &'a self,
         values: &'a [T],
         walls: &'a [Number],

@@ -1,13 +1,12 @@
 //! The files that GDAL and ArcGIS keep beside a raster: .aux.xml, .msk, a world file and .prj.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{About, Format, Georeference, Raster, ReadOptions, System, no_data, read_text};
+use super::{About, Format, Georeference, Raster, ReadOptions, System, no_data, read_text_file};
 use crate::Error;
 
 /// The metadata item that gives a value for each band. A pixel that has them all is missing.
@@ -62,6 +61,14 @@ struct Band {
 }
 
 impl Sidecars<'_> {
+    /// Adds what the sidecars say of the chosen band of a PNG, JPEG or Netpbm image of `rows` rows.
+    pub fn amend_image(&self, about: &mut About, rows: usize) -> Result<(), Error> {
+        if self.amend(about, self.options.band.map_or(0, |band| band - 1), rows)?.is_some() {
+            about.warn("the NODATA_VALUES of the sidecar are not applied; convert the file to TIFF");
+        }
+        Ok(())
+    }
+
     /// Adds what the sidecars say of a band, counted from 0, of a raster of `rows` rows. Returns their
     /// [`JOINT_NO_DATA`]. As in GDAL, .aux.xml overrides an image's tags, and the others only fill gaps.
     pub fn amend(&self, about: &mut About, band: usize, rows: usize) -> Result<Option<String>, Error> {
@@ -187,18 +194,6 @@ impl Sidecars<'_> {
         let text = read_text_file(file, limit)?;
         self.options.afford(4 * text.len() as u128).map(|()| text)
     }
-}
-
-/// Reads a text file of at most `limit` bytes. The file may be a device or a pipe that never ends.
-pub fn read_text_file(path: &Path, limit: u64) -> Result<String, Error> {
-    let too_large =
-        || Error::invalid(format!("this file has more than {} MiB, the limit for its kind", limit >> 20));
-    let mut input = File::open(path)?.take(limit.saturating_add(1));
-    if input.get_ref().metadata()?.len() > limit {
-        return Err(too_large());
-    }
-    let text = read_text(&mut input)?;
-    if input.limit() == 0 { Err(too_large()) } else { Ok(text) }
 }
 
 fn in_either_case(extension: &str, path: impl Fn(&str) -> PathBuf) -> Option<PathBuf> {

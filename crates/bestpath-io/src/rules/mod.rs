@@ -140,9 +140,9 @@ pub fn holders_of_number(word: &str) -> Result<Place, Error> {
 }
 
 /// A front end that has no arrays.
-pub struct Keys;
+pub struct NoArrays;
 
-impl FrontEnd for Keys {}
+impl FrontEnd for NoArrays {}
 
 /// What is wrong with the rules, and the option that is to blame.
 #[derive(Debug)]

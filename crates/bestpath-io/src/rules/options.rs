@@ -212,17 +212,21 @@ impl FromValue for Spacing {
     }
 }
 
+/// The two sides of `LO..HI`. One that is left out is taken from `unlimited`.
+pub(super) fn parse_range<T: FromStr>(text: &str, unlimited: (T, T)) -> Option<(T, T)> {
+    let side = |word: &str, none| if word.trim().is_empty() { Some(none) } else { word.trim().parse().ok() };
+    // Three dots could put a decimal point on either side.
+    let (low, high) = text.split_once("..").filter(|_| !text.contains("..."))?;
+    Some((side(low, unlimited.0)?, side(high, unlimited.1)?))
+}
+
 /// `LO..HI`, where a side that is left out has no limit.
 impl FromStr for RiseLimits {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let side =
-            |word: &str, none| if word.trim().is_empty() { Some(none) } else { word.trim().parse().ok() };
-        // Three dots could put a decimal point on either side.
-        let sides = text.split_once("..").filter(|_| !text.contains("..."));
-        sides
-            .and_then(|(low, high)| Some(Self(side(low, f64::NEG_INFINITY)?, side(high, f64::INFINITY)?)))
+        parse_range(text, (f64::NEG_INFINITY, f64::INFINITY))
+            .map(|(lowest, highest)| Self(lowest, highest))
             .ok_or_else(|| Error::invalid("write the limits as LO..HI, as in -3..3, ..1 or 0.5.."))
     }
 }

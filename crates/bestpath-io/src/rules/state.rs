@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use bestpath::{Number, Offset, Offsets, Region, Rules, Transition};
 
+use super::options::parse_range;
 use super::{ArrayName, Endpoint, FromValue, FrontEnd, Value, unknown_key};
 use crate::{Error, quote};
 
@@ -60,13 +61,9 @@ impl FromStr for RunLimits {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let side =
-            |word: &str, none| if word.trim().is_empty() { Some(none) } else { word.trim().parse().ok() };
-        text.split_once("..")
-            .and_then(|(shortest, longest)| Some(Self(side(shortest, 1)?, side(longest, usize::MAX)?)))
-            .ok_or_else(|| {
-                Error::invalid("write the limits as MIN..MAX in whole steps, as in 4..10, ..3 or 2..")
-            })
+        parse_range(text, (1, usize::MAX)).map(|(shortest, longest)| Self(shortest, longest)).ok_or_else(
+            || Error::invalid("write the limits as MIN..MAX in whole steps, as in 4..10, ..3 or 2.."),
+        )
     }
 }
 

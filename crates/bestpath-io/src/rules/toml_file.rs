@@ -99,9 +99,12 @@ impl TomlFile {
 fn value(toml: &DeValue, in_file_order: bool) -> Value {
     match toml {
         DeValue::Boolean(flag) => Value::Bool(*flag),
-        DeValue::Integer(digits) => Value::Number(Number::Int(
-            i128::from_str_radix(digits.as_str(), digits.radix()).unwrap_or(i128::MAX),
-        )),
+        DeValue::Integer(digits) => {
+            let beyond = if digits.as_str().starts_with('-') { -i128::MAX } else { i128::MAX };
+            Value::Number(Number::Int(
+                i128::from_str_radix(digits.as_str(), digits.radix()).unwrap_or(beyond),
+            ))
+        }
         DeValue::Float(digits) => {
             digits.as_str().parse().map_or(Value::Other, |number| Value::Number(Number::Float(number)))
         }

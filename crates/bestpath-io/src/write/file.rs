@@ -47,7 +47,9 @@ impl OutputFile {
 
     /// Whether committing one of the two would replace the other.
     pub fn collides_with(&self, other: &Self) -> bool {
-        matches!((&self.target, &other.target), (Target::Regular(a), Target::Regular(b)) if a == b)
+        let (Target::Regular(a), Target::Regular(b)) = (&self.target, &other.target) else { return false };
+        let ignores_case = cfg!(any(windows, target_os = "macos"));
+        a == b || ignores_case && a.as_os_str().eq_ignore_ascii_case(b)
     }
 
     /// Writes the content and puts the file in place. On an error, an older file stays as it was.
@@ -151,7 +153,7 @@ impl Batch {
 
 impl Target {
     fn probe(path: &Path) -> io::Result<Self> {
-        let resolved = match fs::metadata(path) {
+        let path = match fs::metadata(path) {
             Ok(old) => {
                 if let Some(stream) = own_output(path) {
                     return Ok(Self::Device(stream));
@@ -161,21 +163,31 @@ impl Target {
                 if !old.is_file() {
                     return Ok(Self::Device(file));
                 }
-                fs::canonicalize(path)?
+                resolved(path)?
+            }
+            // A circle of links gives another error, so this ends.
+            Err(error) if error.kind() == ErrorKind::NotFound && path.is_symlink() => {
+                return Self::probe(&path.with_file_name(fs::read_link(path)?));
             }
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 let path = std::path::absolute(path)?;
                 let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
                 match (path.parent(), path.file_name()) {
-                    (Some(folder), Some(name)) if !names_folder => fs::canonicalize(folder)?.join(name),
+                    (Some(folder), Some(name)) if !names_folder => resolved(folder)?.join(name),
                     _ => return Err(error),
                 }
             }
             Err(error) => return Err(error),
         };
-        hidden_beside(&resolved, |name| File::create_new(name))?;
-        Ok(Self::Regular(resolved))
+        hidden_beside(&path, |name| File::create_new(name))?;
+        Ok(Self::Regular(path))
     }
+}
+
+/// Some virtual drives of Windows cannot resolve a path, and have no links either.
+fn resolved(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path)
+        .or_else(|error| if cfg!(windows) && path.exists() { std::path::absolute(path) } else { Err(error) })
 }
 
 fn hidden_beside<T>(path: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {
@@ -300,6 +312,10 @@ mod tests {
         write(&link).unwrap();
         assert!(link.is_symlink());
         assert_eq!((mode(&plain), fs::read(&plain).unwrap()), (0o640, b"x".to_vec()));
+
+        fs::remove_file(&plain).unwrap();
+        write(&link).unwrap();
+        assert!(link.is_symlink() && plain.is_file());
 
         let device = OutputFile::create(Path::new("/dev/null"), &[]).unwrap();
         assert!(matches!(device.target, Target::Device(_)));

@@ -4,6 +4,7 @@ mod file;
 pub mod json;
 mod moves;
 pub mod report;
+pub mod score;
 #[cfg(unix)]
 mod signals;
 mod surface;

@@ -124,11 +124,16 @@ impl Crs {
     /// Like [`named`](Self::named), but it refuses an unknown code and text that is not valid WKT.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let crs = Self::named(text)?;
-        if crs.wkt.as_deref().and_then(Node::parse).is_some() {
-            return Ok(crs);
-        }
+        let is_compound = !text.contains('[') && text.contains(['+', ',', '&']);
+        let unknown = match crs.wkt.as_deref().and_then(Node::parse) {
+            None => format!("the system {crs}"),
+            Some(root) if is_compound && root.vertical().is_none() => {
+                format!("the vertical system of {}", quote(text))
+            }
+            Some(_) => return Ok(crs),
+        };
         Err(Error::invalid(format!(
-            "the system {crs} is not known here; give its WKT, which gdalsrsinfo -o wkt1 prints"
+            "{unknown} is not known here; give its WKT, which gdalsrsinfo -o wkt1 prints"
         )))
     }
 

@@ -65,7 +65,10 @@ impl Map {
                 let own = properties.iter().find(|(own, _)| own.eq_ignore_ascii_case(key));
                 match own.map(|(_, own)| *own == value) {
                     None => properties.insert(key.into(), value),
-                    Some(false) => properties.insert(format!("{key}_2"), value),
+                    Some(false) => (2..)
+                        .map(|number| format!("{key}_{number}"))
+                        .find(|new| !properties.keys().any(|own| own.eq_ignore_ascii_case(new)))
+                        .and_then(|new| properties.insert(new, value)),
                     Some(true) => None,
                 };
             }
@@ -88,11 +91,7 @@ impl Map {
             self.to_user.apply(middle).map_or(0.0, |(x, _)| if x > 180.0 { x - 360.0 } else { x });
         let ring = |corners: Vec<Corner>| {
             // A straight edge curves when it is converted, so then it keeps all its corners.
-            let bends = |index: &usize| {
-                let [before, after] =
-                    [corners.len() - 1, 1].map(|ahead| corners[(index + ahead) % corners.len()]);
-                self.settings.lonlat || before.0 != after.0 && before.1 != after.1
-            };
+            let bends = |&index: &usize| self.settings.lonlat || polygons::is_bend(&corners, index);
             let point = |index: usize| self.geobox.point((corners[index].0 as f64, corners[index].1 as f64));
             let mut points = memory::collect((0..corners.len()).filter(bends).map(point))?;
             points.extend(points.first().copied());

@@ -28,6 +28,8 @@ pub struct Route {
     pub reached: bool,
     /// False if it is good, but not proven to be the best.
     pub is_optimal: bool,
+    /// Whether it was found as an alternative to an earlier route.
+    pub is_alternative: bool,
     pub ways: Ways,
     /// The first two walls between which it slips, where they touch only at a corner.
     pub slips_between: Option<[Cell; 2]>,
@@ -55,6 +57,7 @@ impl Route {
             visits,
             reached: true,
             is_optimal: true,
+            is_alternative: false,
             ways: Ways::One,
             slips_between: None,
         }

@@ -88,7 +88,11 @@ impl Map {
         let found = self.with_grid(|grid| {
             job.search(0, 1, |options| Problem::new(grid, &rules)?.alternatives(count, apart, options))
         })?;
-        found.iter().map(|route| self.join(route.total().to_f64(), from_ref(route), from, to, job)).collect()
+        let route = |(rank, found): (usize, &Solution)| {
+            let route = self.join(found.total().to_f64(), from_ref(found), from, to, job)?;
+            Ok(Route { is_alternative: rank > 0, ..route })
+        };
+        found.iter().enumerate().map(route).collect()
     }
 
     /// The best route to each of the sites `to`, from one search.

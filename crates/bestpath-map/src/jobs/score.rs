@@ -26,6 +26,8 @@ pub struct Score {
     pub positions: Vec<Point>,
     /// The best route between the cells of its ends, if there is one.
     pub best: Option<Route>,
+    /// What the best route scores as a line. A straight line's own total leaves out the turn costs, which this includes.
+    pub best_total: Option<f64>,
 }
 
 impl Map {
@@ -59,16 +61,27 @@ impl Map {
             };
             [pair[0], (pair[1].0 + turns * self.shape().1 as f64, pair[1].1)]
         };
-        let segments = Vec::from_iter(positions.windows(2).map(unwrapped));
+        let segments_of = |positions: &[Point]| Vec::from_iter(positions.windows(2).map(unwrapped));
+        let total_of = |segments: &[_]| self.with_grid(|grid| self.line_total(grid, &ground, segments));
+        let segments = segments_of(&positions);
         let [from, to] = [(first, "its start"), (last, "its end")]
             .map(|(at, name)| Site::in_cell(name, self.holder(at), self.shape().1));
         let is_open = self.is_open()?;
         let has_ends = is_open(self.holder(first)) && is_open(self.holder(last));
+        let best = if has_ends { self.route(&[from], &[], &[to], job)? } else { None };
+        let best_total = match &best {
+            Some(Route { line: Some(line), .. }) => {
+                let centres = line.vertices.iter().map(|&(row, col)| (col as f64 + 0.5, row as f64 + 0.5));
+                total_of(&segments_of(&Vec::from_iter(centres)))?.ok()
+            }
+            best => best.as_ref().map(|best| best.total),
+        };
         Ok(Score {
-            total: self.with_grid(|grid| self.line_total(grid, &ground, &segments))?,
+            total: total_of(&segments)?,
             length: segments.iter().map(|&segment| ground.length(segment)).sum(),
             climbing: ground.climbing(segments.iter().copied()),
-            best: if has_ends { self.route(&[from], &[], &[to], job)? } else { None },
+            best,
+            best_total,
             positions,
         })
     }
@@ -87,7 +100,7 @@ impl Map {
             PlaceInput::Shapes(text) => {
                 self.positions_of(&vector::geojson(&text)?.with_bare_coordinates(), None, diagnostics)
             }
-            PlaceInput::File(file) => match self.read_dataset(&file) {
+            PlaceInput::File(file) => match self.read_dataset(&file, diagnostics) {
                 Ok(Dataset::Vectors(vectors)) => self.positions_of(&vectors, Some(&file), diagnostics),
                 other => Err(other.err().unwrap_or_else(no_line)),
             }

@@ -58,8 +58,8 @@ impl VectorFile {
             || map.geobox.is_degrees()
             || map.geobox.crs.as_ref().is_some_and(|crs| crs.for_geojson().is_some());
         if self.format == Some(Format::GeoJson) && !is_named {
-            let text = "the raster has no coordinate system that GeoJSON can name, so a GIS will read the routes as longitude \
-                        and latitude; write .csv, or name the system with ";
+            let text = "the raster has no coordinate system that GeoJSON can name, so a GIS will read the file as longitude \
+                        and latitude; name the system with ";
             diagnostics.warnings.push(Message::from(text) + Hint::Crs("N"));
         } else if self.format == Some(Format::Gpx) && !map.settings.lonlat {
             diagnostics.notes.extend(map.to_gpx()?.caveat);

@@ -205,13 +205,10 @@ impl<'a> SiteCollector<'a> {
     }
 
     fn add_file(&mut self, file: &Path) -> Result<(), Error> {
-        let raster = match self.map.read_dataset(file)? {
-            Dataset::Vectors(vectors) => return self.add_vectors(vectors, Some(file)),
-            Dataset::Raster(raster) => raster,
-        };
-        let named = |message: &Message| Message::from(format!("{}: ", file.display())) + message.clone();
-        self.diagnostics.warnings.extend(raster.about.warnings.iter().map(named));
-        self.add_raster(*raster)
+        match self.map.read_dataset(file, self.diagnostics)? {
+            Dataset::Vectors(vectors) => self.add_vectors(vectors, Some(file)),
+            Dataset::Raster(raster) => self.add_raster(*raster),
+        }
     }
 
     fn add_raster(&mut self, raster: Raster) -> Result<(), Error> {
@@ -248,7 +245,7 @@ impl<'a> SiteCollector<'a> {
         groups.sort_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((value, _)) = groups.iter().find(|(_, runs)| runs.is_empty()) {
             self.diagnostics.warnings.push(
-                format!("a {role} that lies wholly on walls is left out, such as that of value {value}")
+                format!("any {role} that lies wholly on walls is left out, such as that of value {value}")
                     .into(),
             );
         }

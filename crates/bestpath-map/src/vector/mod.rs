@@ -103,7 +103,7 @@ impl Feature {
                 Geometry::MultiLineString(lines) => parts.extend(lines.iter().map(line).map(Part::Line)),
                 Geometry::Polygon(polygon) => parts.push(area(polygon)),
                 Geometry::MultiPolygon(polygons) => parts.extend(polygons.into_iter().map(area)),
-                Geometry::GeometryCollection(all) => left.extend(all),
+                Geometry::GeometryCollection(all) => left.extend(all.0.into_iter().rev()),
                 // Neither GeoJSON nor a Shapefile has these.
                 Geometry::Line(_) | Geometry::Rect(_) | Geometry::Triangle(_) => {}
             }

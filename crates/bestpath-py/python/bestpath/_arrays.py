@@ -105,8 +105,8 @@ def unwrap(grid: Any) -> Arrays:
     values = as_array(grid)
     if isinstance(values, np.ma.MaskedArray):
         return np.asarray(values), None if values.mask is np.ma.nomask else np.asarray(values.mask)
-    if dims_of(grid) and (marks := [grid.attrs[key] for key in _NO_DATA if grid.attrs.get(key) is not None]):
-        return values, _marked(values, marks)
+    if marks := no_data_marks(grid):
+        return values, marked(values, marks)
     if _flat(values).ndim != 2 or values.dtype.kind not in "fO":
         return values, None
     # NumPy and pandas round integers to floats when no one integer type holds them all, or one is missing.
@@ -118,7 +118,12 @@ def unwrap(grid: Any) -> Arrays:
     return values, None
 
 
-def _marked(values: NDArray[Any], marks: list[Any]) -> Mask:
+def no_data_marks(grid: Any) -> list[Any]:
+    """The values that stand for missing cells in a DataArray."""
+    return [grid.attrs[key] for key in _NO_DATA if grid.attrs.get(key) is not None] if dims_of(grid) else []
+
+
+def marked(values: NDArray[Any], marks: list[Any]) -> Mask:
     missing = np.concatenate([np.ravel(mark) for mark in marks])
     if values.dtype.kind == "f":
         # The mark is compared in the grid's own type.

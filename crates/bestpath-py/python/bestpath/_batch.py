@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import as_array, as_arrays, as_flags, as_mask
+from ._arrays import aligned, as_arrays, as_flags, as_mask, dims_of, unwrap
 from ._checks import amount
 from ._places import as_cells, is_cell_list
 from ._rules import Moves, RuleOptions, make_rules, takes_rules, thread_count
@@ -90,7 +90,8 @@ def solve_batch(
             is never read.
         walls: A bool array (B, H, W), or (H, W) for the same walls in every grid.
     """
-    array = as_array(grids)
+    (values, missing), dims = unwrap(grids), dims_of(grids)
+    array = values if missing is None else np.ma.masked_array(values, missing)
     if array.ndim != 3 or 0 in array.shape[1:]:
         raise ValueError(f"a batch needs the shape (B, H, W), not {array.shape}; solve_many takes a list")
     for name, cells in (("start", starts), ("end", ends)):
@@ -106,7 +107,8 @@ def solve_batch(
         raise ValueError("a batch has no room for what straighten and or_nearest report; use solve_many")
     count, _, cols = array.shape
     lists = [_one_each(starts, "starts", count), _one_each(ends, "ends", count), _shapes(shapes, array.shape)]
-    rules, walls = make_rules(goal, moves, options, ()), _walls(options.get("walls"), array.shape)
+    rules = make_rules(goal, moves, options, dims)
+    walls = _walls(aligned(options.get("walls"), dims), array.shape)
     # An empty batch has no values to lend, so one unused grid stands in for them.
     arrays = as_arrays(array.reshape(-1, cols), walls) if count else (np.zeros(array.shape[1:]), None)
     native = _native.Batch(

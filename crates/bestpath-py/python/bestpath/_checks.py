@@ -1,4 +1,4 @@
-"""Checks single numbers."""
+"""Checks single arguments."""
 
 from __future__ import annotations
 
@@ -27,6 +27,18 @@ def amount(value: Any, name: str) -> float:
         raise ValueError(f"{name} must be 0 or more, not {value}")
     amount: float = value
     return amount
+
+
+def flag(value: object, name: str) -> bool:
+    if not isinstance(value, (bool, np.bool_)):
+        raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
+    return bool(value)
+
+
+def refuse_nonzero(place: Any, name: str) -> None:
+    """The result of `np.nonzero` for two cells would read as two other cells."""
+    if isinstance(place, tuple) and place and all(isinstance(p, np.ndarray) and p.ndim == 1 for p in place):
+        raise TypeError(f"{name} is a tuple of arrays; use np.argwhere(mask), or a list")
 
 
 def is_integer(value: Any) -> bool:

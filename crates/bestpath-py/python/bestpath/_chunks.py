@@ -6,6 +6,7 @@ import collections
 import functools
 import itertools
 import logging
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
@@ -17,6 +18,7 @@ from dask.delayed import delayed
 from dask.system import CPU_COUNT
 
 from . import _chunk
+from ._arrays import aligned, dims_of, marked, no_data_marks
 from ._checks import amount
 from ._chunk import Cells, Floats, Neighbours, TaskArgs, ring
 from ._places import as_places
@@ -40,10 +42,15 @@ class Search:
         limit: float | None,
         end: Any = None,
     ) -> None:
+        dims, marks = dims_of(costs), no_data_marks(costs)
         costs = getattr(costs, "data", costs) if hasattr(costs, "dims") else costs
         if not isinstance(costs, da.Array):
             raise TypeError(
                 f"costs must be a Dask array, not {type(costs).__name__}; in memory, use bestpath.field"
+            )
+        if marks:
+            costs = costs.map_blocks(
+                lambda chunk: np.ma.masked_where(marked(np.asarray(chunk), marks), chunk)
             )
         costs = costs[0] if costs.ndim == 3 and costs.shape[0] == 1 else costs
         if costs.ndim != 2 or not costs.size > 0:
@@ -63,8 +70,8 @@ class Search:
         )
         self.keys = list(itertools.product(range(self.blocks.shape[0]), range(self.blocks.shape[1])))
         self.named: dict[Key, list[tuple[str, int, int]]] = collections.defaultdict(list)
-        self.starts = self._by_chunk(start, "start")
-        self.ends = {} if end is None else self._by_chunk(end, "end")
+        self.starts = self._by_chunk(aligned(start, dims), "start")
+        self.ends = {} if end is None else self._by_chunk(aligned(end, dims), "end")
 
         # A route along a border may cross it many times. A margin lets one run follow all of those crossings.
         self.margin = max(self.depth, min(self.costs.chunksize) // _MARGINS)
@@ -234,10 +241,10 @@ def _cells_of(place: Any, name: str, shape: tuple[int, int]) -> list[Any]:
         if place.shape != shape:
             raise ValueError(f"the {name} mask has the shape {place.shape}, but the grid has {shape}")
         return list(np.argwhere(place))
+    if not re.fullmatch("(top|bottom)(-(left|right))?|(left|right)(-(top|bottom))?", place):
+        raise ValueError(f"{name} must be cells, a mask, a side or a corner, not {place!r}")
     rows, cols = range(shape[0]), range(shape[1])
     for word in place.split("-"):
-        if word not in ("top", "bottom", "left", "right"):
-            raise ValueError(f"{name} must be cells, a mask, a side or a corner, not {place!r}")
         rows = {"top": rows[:1], "bottom": rows[-1:]}.get(word, rows)
         cols = {"left": cols[:1], "right": cols[-1:]}.get(word, cols)
     return list(itertools.product(rows, cols))

@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import aligned, as_arrays, as_mask, dims_of
-from ._checks import amount, count
+from ._checks import amount, count, flag
 from ._geo import argument, as_crs, as_file, as_places, as_source, as_transform, is_point, map_dims
-from ._map_options import APPLIED, Settings, class_table, overlays_of, walk_of, wall_values
+from ._map_options import APPLIED, Settings, class_table, is_file, overlays_of, walk_of, wall_values
 from ._map_results import VERSION, Path, check_version, report_diagnostics
 from ._map_routes import Matrix, Network, Route, Routes, Score
 from ._map_surfaces import Corridor, Surface
@@ -116,6 +116,8 @@ class Map:
             raise ValueError(f"a map takes 4, 8, 16 or 32 moves, not {moves!r}")
         if name_field is not None and not isinstance(name_field, str):
             raise TypeError(f"name_field must be a string, not {type(name_field).__name__}")
+        if band is not None and not is_file(elevation if source is None else source):
+            warnings.warn("band is for a file, so it is ignored; index the array instead", stacklevel=2)
         dims = map_dims(elevation if source is None else source)
         limits = {"max_turn": max_turn, "clearance": clearance}
         settings = Settings(
@@ -123,8 +125,8 @@ class Map:
                 "moves": str(moves),
                 "cut_corners": _convert("cut_corners", bool, cut_corners),
                 "turn_cost": _amount(turn_cost, "turn_cost"),
-                "straighten": _convert("straighten", bool, straighten),
-                "or_nearest": _convert("or_nearest", bool, or_nearest),
+                "straighten": flag(straighten, "straighten"),
+                "or_nearest": flag(or_nearest, "or_nearest"),
                 **{name: _amount(limit, name) for name, limit in limits.items() if limit is not None},
             },
             walk=walk_of(walk, slope_table),
@@ -136,7 +138,7 @@ class Map:
             crs=_convert("crs", as_crs, crs),
             overlays=overlays_of(barrier, set, times, buffer, lambda layer: aligned(layer, dims)),
             max_grade=None if max_grade is None else _amount(max_grade, "max_grade"),
-            skip_invalid=_convert("skip_invalid", bool, skip_invalid),
+            skip_invalid=flag(skip_invalid, "skip_invalid"),
             name_field=name_field,
         )
         if settings.crs is not None:
@@ -153,6 +155,7 @@ class Map:
             if walls is None
             else _convert("walls", lambda mask: as_mask(aligned(mask, dims), "walls"), walls),
             settings,
+            as_file(slope_table) if is_file(slope_table) else None,
             [] if band is None else [("band", str(count(band, "band", 1)))],
             thread_count(threads),
         )

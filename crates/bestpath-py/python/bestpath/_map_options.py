@@ -138,9 +138,9 @@ def _tabulate(function: Callable[[float], float | None]) -> Rows:
 
 
 def overlays_of(
-    barrier: Any, replaced: Any, multiplied: Any, buffer: Any, dims: Callable[[Any], Any]
+    barrier: Any, replaced: Any, multiplied: Any, buffer: Any, align: Callable[[Any], Any]
 ) -> tuple[Overlay, ...]:
-    """`dims` turns an array to lie as the map does."""
+    """`align` turns an array to lie as the map does."""
     is_several = isinstance(barrier, (list, tuple)) and not any(isinstance(part, Real) for part in barrier)
     barriers = [] if barrier is None else barrier if is_several else [barrier]
     given = [("set", *pair) for pair in _pairs(replaced, "set")] + [
@@ -156,7 +156,7 @@ def overlays_of(
     return tuple(
         Overlay(
             _name(source, f"a layer of {effect}"),
-            as_places(dims(source), effect, None),
+            as_places(align(source), effect, None),
             effect,
             number,
             next((width for own, width in buffers if _is_same(own, source)), 0.0),

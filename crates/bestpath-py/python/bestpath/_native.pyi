@@ -112,6 +112,7 @@ class Map:
         transform: Transform | None,
         walls: _Mask | None,
         settings: Settings,
+        slope_file: str | None,
         reading: list[tuple[str, str]],
         threads: int,
     ) -> tuple[Map, list[str], list[str]]: ...

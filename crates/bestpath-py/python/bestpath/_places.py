@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Mask, as_flags, as_mask
-from ._checks import is_integer
+from ._checks import is_integer, refuse_nonzero
 
 
 class _Array(Protocol):
@@ -51,9 +51,7 @@ def as_places(place: Any, name: str) -> list[str | tuple[int, int] | Mask]:
             raise ValueError(f"{name} names no cell; pass None for the default")
         if all(map(is_integer, place)):
             raise ValueError(f"a cell of {name} needs a row and a column, not {len(place)} numbers")
-        if isinstance(place, tuple) and all(isinstance(p, np.ndarray) and p.ndim == 1 for p in place):
-            # The result of np.nonzero for two cells would read as two other cells.
-            raise TypeError(f"{name} is a tuple of arrays; use np.argwhere(mask), the mask itself, or a list")
+        refuse_nonzero(place, name)
         return [each for part in place for each in as_places(part, name)]
     array = as_flags(place)
     if array.ndim and array.dtype.kind == "b":
@@ -85,9 +83,7 @@ def as_cell(cell: Any, name: str) -> tuple[int, int]:
 
 def as_cells(cells: Any, name: str) -> NDArray[np.intp]:
     """An array (n, 2) in C order. One cell counts as a list of one."""
-    if isinstance(cells, tuple) and cells and all(isinstance(part, np.ndarray) for part in cells):
-        # The result of np.nonzero for two cells would read as two other cells.
-        raise TypeError(f"{name} is a tuple of arrays; use np.argwhere(mask), or a list")
+    refuse_nonzero(cells, name)
     if np.ma.is_masked(cells):
         raise ValueError(f"{name} has masked entries; leave those rows out")
     array = np.asarray(cells)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _state
 from ._arrays import Arrays, Mask, aligned, as_arrays, as_mask, dims_of
-from ._checks import amount, count, move_name, move_names
+from ._checks import amount, count, flag, move_name, move_names
 from ._places import Place, as_places
 from ._volume import Volume, is_for_volumes
 
@@ -30,12 +30,6 @@ def _text(value: object, name: str) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a string, not {type(value).__name__}")
     return value
-
-
-def _flag(value: object, name: str) -> bool:
-    if not isinstance(value, (bool, np.bool_)):
-        raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
-    return bool(value)
 
 
 def _reach(value: Any, name: str) -> int | str:
@@ -92,7 +86,7 @@ class RuleOptions(TypedDict, total=False):
         Literal["cells", "entered", "distance", "bottleneck", "steps", "steepest"], _Option("cells", _text)
     ]
     walls: Annotated[ArrayLike | None, _Option(None, None)]
-    cut_corners: Annotated[bool, _Option(True, _flag)]
+    cut_corners: Annotated[bool, _Option(True, flag)]
     reach: Annotated[int | Literal["all"], _Option(1, _reach)]
     jump_cost: Annotated[float, _Option(0, amount)]
     jump_power: Annotated[int, _Option(1, _power)]
@@ -101,15 +95,15 @@ class RuleOptions(TypedDict, total=False):
     prices: Annotated[Mapping[Any, ArrayLike] | None, _Option(None, _by_move(_price))]
     turn_cost: Annotated[float, _Option(0, amount)]
     wrap: Annotated[Literal["rows", "cols", "both"] | None, _Option(None, _text)]
-    jump_walls: Annotated[bool, _Option(True, _flag)]
+    jump_walls: Annotated[bool, _Option(True, flag)]
     rise: Annotated[tuple[float | None, float | None] | None, _Option(None, _limits)]
     rise_cost: Annotated[float | tuple[float, float], _Option(0, _one_or_two)]
     heights: Annotated[ArrayLike | None, _Option(None, _grid)]
     deadline: Annotated[ArrayLike | None, _Option(None, _grid)]
     clearance: Annotated[float | None, _Option(None, amount)]
-    or_nearest: Annotated[bool, _Option(False, _flag)]
-    closed: Annotated[bool, _Option(False, _flag)]
-    straighten: Annotated[bool, _Option(False, _flag)]
+    or_nearest: Annotated[bool, _Option(False, flag)]
+    closed: Annotated[bool, _Option(False, flag)]
+    straighten: Annotated[bool, _Option(False, flag)]
     heading: Annotated[str | tuple[int, int] | None, _Option(None, move_name)]
     end_heading: Annotated[str | tuple[int, int] | None, _Option(None, move_name)]
     max_turn: Annotated[float | None, _Option(None, amount)]
@@ -154,7 +148,9 @@ class Problem(NamedTuple):
             checked = check_options(goal, moves, options, dims)
             return Problem(as_arrays(grid, walls_of(options, dims)), checked, None)
         volume = Volume.of(grid)
-        given: Any = {name: value for name, value in options.items() if value is not None}
+        given: Any = {
+            name: value for name, value in options.items() if value is not None or name not in _OPTIONS
+        }
         own = volume.take_options(moves, given)
         walls = as_mask(volume.to_grid(given["walls"], "walls"), "walls") if "walls" in given else None
         given |= {
@@ -196,7 +192,9 @@ def make_rules(
 ) -> _native.Rules:
     """The rules for grids of two dimensions."""
     if is_for_volumes(moves):
-        raise ValueError(f"moves={moves!r} is for a volume, which only solve and field take, one at a time")
+        raise ValueError(
+            f"moves={moves!r} is for a volume, which only solve, alternatives and field take, one at a time"
+        )
     return noted(_native.Rules(check_options(goal, moves, options, dims)))
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from ._arrays import as_arrays
-from ._checks import amount, count, is_integer, move_name, move_names
+from ._checks import amount, count, is_integer, move_name, move_names, refuse_nonzero
 from ._places import as_places
 
 
@@ -60,6 +60,7 @@ def keys_and_doors(value: Any, name: str) -> object:
 
 
 def visits(value: Any, name: str) -> object:
+    refuse_nonzero(value, name)
     is_mask = getattr(getattr(value, "dtype", None), "kind", None) == "b" and np.ndim(value) == 2
     if isinstance(value, str) or is_mask or any(map(is_integer, _items(value, name))):
         value = [value]

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arrays import Arrays, Mask, as_arrays, as_mask, unwrap
-from ._checks import amount, is_integer
+from ._checks import amount, is_integer, refuse_nonzero
 
 # How many axes a step may go along.
 _NEIGHBOURS = {"6": 1, "18": 2, "26": 3}
@@ -64,10 +64,7 @@ class Volume(NamedTuple):
                     f"the {name} {_spell(place)} is outside the volume, whose shape is {self.shape}"
                 )
             return [(int(place[0]) * self.shape[1] + int(place[1]), int(place[2]))]
-        if isinstance(place, tuple) and all(
-            isinstance(part, np.ndarray) and part.ndim == 1 for part in place
-        ):
-            raise TypeError(f"{name} is a tuple of arrays; use np.argwhere(mask), the mask itself, or a list")
+        refuse_nonzero(place, name)
         if isinstance(place, (tuple, list)) and place and not is_integer(place[0]):
             return [each for part in place for each in self.places(part, name)]
         array = np.asarray(place)

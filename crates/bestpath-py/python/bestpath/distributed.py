@@ -67,6 +67,8 @@ def route(
     Raises:
         NoPathError: There is no route within the limit.
     """
+    if end is None:
+        raise TypeError("route needs an end; for the totals to every cell, use surface")
     search = Search(costs, start, moves, cost, spacing, limit, end)
     search.settle()
     return search.trace()

@@ -14,7 +14,7 @@ use pyo3::types::PyBytes;
 use crate::arrays::{Array, elements, to_array};
 use crate::errors::raise;
 
-pub struct Extra;
+pub struct PythonGdal;
 
 /// Runs `work` on the module. Its exceptions are about the user's files, and become ordinary errors.
 fn with_module<T>(work: impl for<'py> FnOnce(&Bound<'py, PyModule>) -> PyResult<T>) -> Result<T, Error> {
@@ -40,7 +40,7 @@ fn parts(frame: &Frame) -> ((usize, usize), [f64; 6], Option<&str>) {
     (frame.shape, frame.transform, frame.crs.as_deref())
 }
 
-impl Gdal for Extra {
+impl Gdal for PythonGdal {
     fn is_installed(&self) -> bool {
         with_module(|module| module.call_method0("is_installed")?.extract()).unwrap_or(false)
     }

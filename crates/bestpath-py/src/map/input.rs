@@ -1,21 +1,25 @@
 //! A map's rasters, settings and places, as the Python package hands them over.
 
+use std::convert::identity;
 use std::path::PathBuf;
 
 use bestpath::{Number, Walk};
+use bestpath_base::memory;
 use bestpath_io::Error;
 use bestpath_io::read::{Georeference, Raster, ReadOptions, read_file};
 use bestpath_io::rules::RuleSpec;
 use bestpath_map::{
     Class, Classes, Diagnostics, Effect, PlaceInput, Point, read_foreign_raster, split_layer, system_named,
+    without_band_option,
 };
+use numpy::PyUntypedArrayMethods;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::to_exception;
-use crate::arrays::{Arrays, raster};
-use crate::errors::raise_about;
-use crate::read::interruptible_read;
+use crate::arrays::{Array, Arrays, flags, raster};
+use crate::errors::{raise, raise_about, to_exception};
 use crate::rules::rule_spec;
+use crate::work::interruptible_read;
 
 #[derive(FromPyObject)]
 pub enum Source<'py> {
@@ -87,7 +91,39 @@ pub enum Place<'py> {
     Named { name: String, parts: Vec<Place<'py>> },
 }
 
-pub fn georeference(transform: [f64; 6], rows: usize) -> PyResult<Georeference> {
+/// The costs and the elevations. The first of the two that is given gets the `transform` and the `walls`.
+pub fn load_rasters(
+    py: Python,
+    [costs, elevation]: [Option<Source>; 2],
+    transform: Option<[f64; 6]>,
+    walls: Option<Array>,
+    reading: ReadOptions,
+    diagnostics: &mut Diagnostics,
+) -> PyResult<[Option<Raster>; 2]> {
+    let costs = costs.map(|source| source.load(py, &reading, identity, diagnostics)).transpose()?;
+    // The band is that of the costs. It is the elevations' only where they are the one raster.
+    let elevation = elevation.map(|source| match costs {
+        Some(_) => source.load(py, &ReadOptions { band: None, ..reading }, without_band_option, diagnostics),
+        None => source.load(py, &reading, identity, diagnostics),
+    });
+    let elevation = elevation.transpose()?;
+    let mut rasters = [costs, elevation];
+    if let Some(first) = rasters.iter_mut().flatten().next() {
+        if let Some(transform) = transform {
+            first.about.georeference = Some(georeference(transform, first.shape.0)?);
+        }
+        if let Some(walls) = walls {
+            if walls.shape() != <[usize; 2]>::from(first.shape) {
+                let fault = format!("walls must have the map's shape, {:?}", first.shape);
+                return Err(PyValueError::new_err(fault));
+            }
+            first.add_walls(memory::collect(flags(&walls)?.iter().copied()).map_err(raise)?);
+        }
+    }
+    Ok(rasters)
+}
+
+fn georeference(transform: [f64; 6], rows: usize) -> PyResult<Georeference> {
     let fault = || to_exception(Error::invalid("the transform gives the cells no area, or is not finite"));
     Georeference::new(transform, rows).ok_or_else(fault)
 }
@@ -98,7 +134,7 @@ impl Source<'_> {
     }
 
     /// `reword` changes an error of reading a file.
-    pub fn load(
+    fn load(
         &self,
         py: Python,
         options: &ReadOptions,
@@ -139,9 +175,7 @@ impl Settings<'_> {
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let classes = if let Some(Table::File(file)) = &self.classes { Some(file) } else { None };
         let places = self.overlays.iter().flat_map(|overlay| &overlay.places);
-        let overlays =
-            places.filter_map(|place| if let Place::File(file) = place { Some(file) } else { None });
-        classes.into_iter().chain(overlays).map(|file| split_layer(file).0.into())
+        classes.into_iter().chain(places.flat_map(Place::files)).map(|file| split_layer(file).0.into())
     }
 
     pub fn load(self) -> PyResult<bestpath_map::Settings> {
@@ -207,6 +241,14 @@ impl Settings<'_> {
 }
 
 impl Place<'_> {
+    fn files(&self) -> Vec<&PathBuf> {
+        match self {
+            Self::File(file) => vec![file],
+            Self::Named { parts, .. } => parts.iter().flat_map(Self::files).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn load_all(places: Vec<Self>) -> PyResult<Vec<PlaceInput>> {
         let load = |place| {
             Ok(match place {

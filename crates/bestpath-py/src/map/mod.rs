@@ -2,9 +2,9 @@
 
 mod gdal;
 mod input;
+mod results;
 mod stored;
 
-use std::convert::identity;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -15,19 +15,20 @@ use bestpath_io::read::ReadOptions;
 use bestpath_io::write::report::fewer_routes_note;
 use bestpath_io::write::{Batch, OutputFile, by_extension};
 use bestpath_map::{
-    Amount, Area, Class, Classes, Diagnostics, JobOptions, Matrix, PlaceInput, Point, RasterFile, Site,
-    SurfaceQuery, VectorFile, read_slope_table, slope_table, system_named, without_band_option,
+    Amount, Class, Classes, Diagnostics, JobOptions, Matrix, PlaceInput, Point, RasterFile, SurfaceQuery,
+    VectorFile, read_slope_table, slope_table, system_named,
 };
-pub use gdal::Extra;
+pub use gdal::PythonGdal;
 use gdal::with_thread_state;
-use input::{Place, Settings, Source, Table, georeference};
+use input::{Place, Settings, Source, Table, load_rasters};
 use numpy::PyUntypedArrayMethods;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use stored::{StoredRaster, StoredRoute, StoredSite};
+pub use results::{Areas, Route, Sites};
+use stored::StoredRaster;
 
-use crate::arrays::{Array, elements, flags, to_array};
-use crate::errors::{raise, raise_for_file};
+use crate::arrays::{Array, elements, to_array};
+use crate::errors::{raise, raise_for_file, to_exception};
 use crate::read::{options, texts};
 use crate::work::{FEW_CELLS, detached, interruptible};
 
@@ -39,15 +40,6 @@ pub struct Map {
     threads: usize,
 }
 
-#[pyclass(frozen, module = "bestpath._native")]
-pub struct Sites(pub Vec<Site>);
-
-#[pyclass(frozen, module = "bestpath._native")]
-pub struct Route(pub bestpath_map::Route);
-
-#[pyclass(frozen, module = "bestpath._native")]
-pub struct Areas(Vec<Area>);
-
 /// A result with its notes and its warnings.
 type WithDiagnostics<T> = (T, Vec<String>, Vec<String>);
 /// A score as JSON, its line's vertices as columns and rows, and the best route.
@@ -58,53 +50,33 @@ fn with_diagnostics<T>(result: T, diagnostics: &Diagnostics) -> WithDiagnostics<
     (result, texts(&diagnostics.notes), texts(&diagnostics.warnings))
 }
 
-fn to_exception(error: Error) -> PyErr {
-    raise_for_file(None, error)
+pub fn parse_levels(levels: &[String]) -> PyResult<Vec<Amount>> {
+    levels.iter().map(|level| level.parse().map_err(to_exception)).collect()
 }
 
 #[pymethods]
 impl Map {
     /// The sources are the costs and the elevations. `threads` is 0 for all cores.
     #[staticmethod]
+    #[expect(clippy::too_many_arguments, reason = "they are those of the Python class")]
     fn open(
         py: Python,
         sources: [Option<Source>; 2],
         transform: Option<[f64; 6]>,
         walls: Option<Array>,
         settings: Settings,
+        slope_file: Option<PathBuf>,
         reading: Vec<(String, String)>,
         threads: usize,
     ) -> PyResult<WithDiagnostics<Self>> {
-        let files = sources.iter().flatten().filter_map(Source::file).chain(settings.files());
+        let files =
+            sources.iter().flatten().filter_map(Source::file).chain(settings.files()).chain(slope_file);
         let inputs = files.filter_map(|file| std::path::absolute(file).ok()).collect();
         let (settings, reading) = (settings.load()?, options(&reading).map_err(to_exception)?);
         let reading = ReadOptions { helpers: threads::count(threads) - 1, ..reading };
         settings.check(sources[0].is_some(), sources[1].is_some()).map_err(to_exception)?;
         let mut diagnostics = Diagnostics::default();
-        let [costs, elevation] = sources;
-        let costs = costs.map(|source| source.load(py, &reading, identity, &mut diagnostics)).transpose()?;
-        // The band is that of the costs. It is the elevations' only where they are the one raster.
-        let elevation = elevation.map(|source| match costs {
-            Some(_) => {
-                source.load(py, &ReadOptions { band: None, ..reading }, without_band_option, &mut diagnostics)
-            }
-            None => source.load(py, &reading, identity, &mut diagnostics),
-        });
-        let elevation = elevation.transpose()?;
-        let mut rasters = [costs, elevation];
-        if let Some(first) = rasters.iter_mut().flatten().next() {
-            if let Some(transform) = transform {
-                first.about.georeference = Some(georeference(transform, first.shape.0)?);
-            }
-            if let Some(walls) = walls {
-                if walls.shape() != <[usize; 2]>::from(first.shape) {
-                    let fault = format!("walls must have the map's shape, {:?}", first.shape);
-                    return Err(PyValueError::new_err(fault));
-                }
-                first.add_walls(memory::collect(flags(&walls)?.iter().copied()).map_err(raise)?);
-            }
-        }
-        let [costs, elevation] = rasters;
+        let [costs, elevation] = load_rasters(py, sources, transform, walls, reading, &mut diagnostics)?;
         let map = detached(py, || bestpath_map::Map::new(costs, elevation, settings, &mut diagnostics))?;
         Ok(with_diagnostics(Self { map: map.map_err(to_exception)?, inputs, threads }, &diagnostics))
     }
@@ -255,9 +227,7 @@ impl Map {
     }
 
     fn zones(&self, py: Python, totals: Array, levels: Vec<String>, limit: Option<f64>) -> PyResult<Areas> {
-        let levels: Vec<Amount> =
-            levels.iter().map(|level| level.parse()).collect::<Result<_, _>>().map_err(to_exception)?;
-        let totals = self.values(&totals)?;
+        let (levels, totals) = (parse_levels(&levels)?, self.values(&totals)?);
         self.run(py, |_| self.map.zones(totals, &levels, limit)).map(Areas)
     }
 
@@ -403,7 +373,7 @@ impl Map {
     ) -> PyResult<T> {
         let (job, (rows, cols)) =
             (JobOptions { threads: self.threads, cancel: None, progress: &|_| {} }, self.map.shape());
-        // Even a small map can take long, since a matrix runs many searches.
+        // The threshold is lower than for one search, since a job such as a matrix runs many.
         let outcome = match rows * cols < FEW_CELLS / 64 {
             true => detached(py, || run(job)),
             false => interruptible(py, |cancel| {
@@ -435,41 +405,5 @@ impl Map {
     ) -> PyResult<T> {
         let inputs: Vec<_> = self.inputs.iter().map(PathBuf::as_path).collect();
         detached(py, || write(&inputs))?.map_err(|error| raise_for_file(Some(file), error))
-    }
-}
-
-#[pymethods]
-impl Sites {
-    #[new]
-    fn restore(sites: Vec<StoredSite>) -> PyResult<Self> {
-        sites.into_iter().map(StoredSite::load).collect::<PyResult<_>>().map(Self)
-    }
-
-    fn state(&self) -> Vec<StoredSite> {
-        self.0.iter().cloned().map(StoredSite::of).collect()
-    }
-
-    fn names(&self) -> Vec<String> {
-        self.0.iter().map(|site| site.name.clone()).collect()
-    }
-}
-
-#[pymethods]
-impl Route {
-    #[new]
-    fn restore(route: StoredRoute) -> PyResult<Self> {
-        route.load().map(Self)
-    }
-
-    fn state<'py>(&self, py: Python<'py>) -> PyResult<StoredRoute<'py>> {
-        StoredRoute::of(py, &self.0)
-    }
-}
-
-#[pymethods]
-impl Areas {
-    /// The text of each one's GeoJSON feature.
-    fn features(&self) -> Vec<String> {
-        self.0.iter().map(|area| area.feature().to_string()).collect()
     }
 }

@@ -11,7 +11,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::Object;
-use crate::arrays::{raster, to_array};
+use crate::arrays::{cells_to_array, raster, to_array};
 use crate::errors::raise;
 
 #[derive(FromPyObject, IntoPyObject)]
@@ -70,17 +70,28 @@ pub struct StoredRoute<'py> {
     optimal: bool,
     #[pyo3(default)]
     two_way: bool,
+    #[pyo3(default)]
+    alternative: bool,
 }
 
 impl<'py> StoredRoute<'py> {
     pub fn of(py: Python<'py>, route: &Route) -> PyResult<Self> {
         let Route {
-            total, length, cells, waypoints, line, from, to, visits, reached, is_optimal, ways, ..
+            total,
+            length,
+            cells,
+            waypoints,
+            line,
+            from,
+            to,
+            visits,
+            reached,
+            is_optimal,
+            ways,
+            is_alternative,
+            ..
         } = route.clone();
-        let flat = memory::collect(cells.iter().flat_map(|&(row, col)| [row as isize, col as isize]))
-            .map_err(raise)?;
-        let (cells, line) =
-            (to_array(py, flat, (cells.len(), 2))?, line.map(|line| (line.vertices, line.total)));
+        let (cells, line) = (cells_to_array(py, cells)?, line.map(|line| (line.vertices, line.total)));
         Ok(Self {
             total,
             length,
@@ -93,12 +104,25 @@ impl<'py> StoredRoute<'py> {
             reached,
             optimal: is_optimal,
             two_way: ways == Ways::Both,
+            alternative: is_alternative,
         })
     }
 
     pub fn load(self) -> PyResult<Route> {
-        let Self { total, length, start, end, cells, waypoints, line, visits, reached, optimal, two_way } =
-            self;
+        let Self {
+            total,
+            length,
+            start,
+            end,
+            cells,
+            waypoints,
+            line,
+            visits,
+            reached,
+            optimal,
+            two_way,
+            alternative,
+        } = self;
         let cells = memory::collect(crate::arrays::cells(&cells.cast_into()?)?).map_err(raise)?;
         if !waypoints.is_sorted() || waypoints.last().is_some_and(|&last| last >= cells.len()) {
             return Err(PyValueError::new_err(
@@ -116,6 +140,7 @@ impl<'py> StoredRoute<'py> {
             reached,
             is_optimal: optimal,
             ways: if two_way { Ways::Both } else { Ways::One },
+            is_alternative: alternative,
             ..Route::new(total, cells)
         })
     }

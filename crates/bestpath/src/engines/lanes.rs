@@ -95,9 +95,9 @@ impl Lanes {
         Ok(ranges)
     }
 
-    /// `PLAIN` says that all three moves are allowed, and have no weight. The `starts` are sorted, and have their lanes.
+    /// `UNWEIGHTED_DTW` says that all three moves are allowed, and have no weight. The `starts` are sorted, and have their lanes.
     #[inline(always)]
-    fn sweep<S: Simd, const PLAIN: bool>(
+    fn sweep<S: Simd, const UNWEIGHTED_DTW: bool>(
         &mut self,
         simd: S,
         rows: usize,
@@ -126,7 +126,7 @@ impl Lanes {
                         &[a[col], b[col], c[col], d[col], e[col], f[col], g[col], h[col]],
                     );
                     let up = f64x8::from_slice(simd, &above[col + 1]);
-                    left = if PLAIN {
+                    left = if UNWEIGHTED_DTW {
                         diagonal.max(up).max(left) + gain
                     } else {
                         let (by_diagonal, by_down) = (

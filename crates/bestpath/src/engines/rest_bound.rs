@@ -3,9 +3,7 @@
 //! It is the best total if the rules with state are left out, since those only bar steps or charge for them. Breaks are the
 //! exception, so with breaks every wall counts as open here.
 
-use bestpath_base::simd::Isa;
-
-use crate::engines::dijkstra::{Dijkstra, TILE_BUDGET};
+use crate::engines::dijkstra::Dijkstra;
 use crate::graph::stencil::{Stencil, VALUES};
 use crate::graph::step::Step;
 use crate::graph::totals::Totals;
@@ -53,17 +51,9 @@ impl RestBound {
     pub fn by_search(problem: &CheckedProblem, range: InputRange, options: &Options) -> Result<Self, Error> {
         let timeless = problem.with(Grid { deadlines: None, ..problem.grid }, problem.rules);
         let stencil = Stencil::new(&timeless, true)?;
-        let search = Dijkstra {
-            graph: &Graph::<f64>::new(&stencil, Sources::Places(&problem.ends)),
-            range,
-            ends: Some(&problem.starts),
-            floor: f64::NEG_INFINITY,
-            target: None,
-            landmarks: None,
-            budget: TILE_BUDGET,
-            isa: Isa::current(),
-            options: &options.without_progress(),
-        };
+        let (graph, options) =
+            (&Graph::<f64>::new(&stencil, Sources::Places(&problem.ends)), &options.without_progress());
+        let search = Dijkstra { ends: Some(&problem.starts), ..Dijkstra::new(graph, range, options) };
         let (totals, cols) = (search.run()?.0, problem.grid.cols);
         let at_starts = problem.starts.cells().map(|(row, col)| totals.get(row * cols + col));
         Ok(Self::Searched { at_start: at_starts.fold(f64::NEG_INFINITY, f64::max), totals, cols })

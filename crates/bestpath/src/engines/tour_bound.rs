@@ -10,7 +10,7 @@
 
 use bestpath_base::{memory, threads};
 
-use crate::engines::dijkstra::RadixHeap;
+use crate::engines::radix_heap::RadixHeap;
 use crate::graph::Graph;
 use crate::graph::automaton::Automaton;
 use crate::graph::totals::Total;

@@ -9,6 +9,14 @@ use crate::model::error::Error;
 
 /// An `f64` holds every integer below this.
 pub(crate) const EXACT_BELOW: f64 = (1u64 << 53) as f64;
+/// Totals this far below [`EXACT_BELOW`] stay exact when a few more terms are added to them.
+pub(crate) const SAFELY_EXACT: f64 = EXACT_BELOW / 4.0;
+
+/// A key that is higher the better the total is.
+#[inline(always)]
+pub(crate) fn priority(total: f64) -> u64 {
+    !total.rank(0.0)
+}
 
 /// A type in which the graph engines sum: `f64`, or `i128` where an integer problem outgrows `f64`.
 pub(crate) trait Total: Accumulator + Sync {

@@ -87,9 +87,7 @@ impl Place {
             _ => None,
         }
     }
-}
 
-impl Place {
     /// A cell whose indexes may be negative ones that were cast, which an error should show as they were given.
     pub(crate) fn signed((row, col): Cell) -> Self {
         Self::Cell(row as isize as i64, col as isize as i64)

@@ -21,6 +21,14 @@ pub(crate) struct RouteRules {
     pub straighten: bool,
 }
 
+impl RouteRules {
+    /// The name of an option that is set, and that only a search for one path can honour.
+    pub fn single_path_option(&self) -> Option<&'static str> {
+        let options = [(self.or_nearest, OR_NEAREST), (self.closed, CLOSED), (self.straighten, STRAIGHTEN)];
+        options.into_iter().find_map(|(is_set, name)| is_set.then_some(name))
+    }
+}
+
 /// The options that make a path fit for use. Their distances are straight lines between the centres of cells. They
 /// are measured with the spacing or the grid's [metric](crate::Grid::with_metric), and round any sides that wrap.
 ///

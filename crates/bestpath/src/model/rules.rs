@@ -333,8 +333,7 @@ impl Rules {
             Moves::SEAM => &[Place::Top, Place::Bottom],
             Moves::UPWARD => &[Place::Bottom, Place::Top],
             Moves::RIDGE => &[Place::Left, Place::Right],
-            Moves::LEFTWARD => &[Place::Right, Place::Left],
-            _ => &[Place::TopLeft, Place::BottomRight],
+            _ => &[Place::Right, Place::Left],
         }
     }
 

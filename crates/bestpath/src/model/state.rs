@@ -36,6 +36,16 @@ pub(crate) struct StateRules {
     pub end_states: Vec<String>,
 }
 
+impl StateRules {
+    /// Whether a rule may pick out cells by their values.
+    pub fn looks_at_cells(&self) -> bool {
+        !(self.value_spends.is_empty()
+            && self.keys.is_empty()
+            && self.visits.is_empty()
+            && self.transitions.is_empty())
+    }
+}
+
 /// The rules with state. With any of them a path may visit a cell again, and each visit counts.
 ///
 /// They need a total that is a sum. They are solved exactly if no step gains or no path can loop, and are

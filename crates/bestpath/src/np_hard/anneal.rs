@@ -3,7 +3,7 @@
 //! Each step cuts a few cells out of the path, and a short search finds the best other route across the gap. If every
 //! move has an opposite, a step may instead reverse a part of the path (a 2-opt move).
 //!
-//! Applies to: anything. Time: as long as it is given. Memory: 12 bytes a cell.
+//! Applies to: anything. Time: as long as it is given. Memory: 16 bytes a cell.
 
 use bestpath_base::memory;
 use fastrand::Rng;

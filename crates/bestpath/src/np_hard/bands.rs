@@ -11,7 +11,7 @@ use bestpath_base::{memory, threads};
 
 use super::grid_graph::{END, GridGraph, START};
 use super::incumbent::Incumbent;
-use super::restricted::{best_path, indexes};
+use super::restricted::best_path;
 use crate::input::CheckedProblem;
 use crate::model::error::Error;
 use crate::model::grid::Grid;
@@ -145,7 +145,7 @@ impl Rectangle {
             false => best_path(&problem, &options)?,
         };
         let path = found.ok_or(Error::Cancelled)?.path;
-        indexes(graph, path.cells().map(|(row, col)| (rows.start + row, cols.start + col)))
+        graph.indexes(path.cells().map(|(row, col)| (rows.start + row, cols.start + col)))
     }
 }
 

@@ -7,7 +7,7 @@ use bestpath_base::memory;
 
 use super::grid_graph::{GridGraph, OPEN};
 use super::incumbent::{Clock, Incumbent};
-use super::restricted::{self, MANY_CELLS, indexes};
+use super::restricted::{self, MANY_CELLS};
 use crate::input::{CheckedProblem, Found};
 use crate::model::element::Element;
 use crate::model::error::Error;
@@ -44,7 +44,7 @@ pub(super) fn find<'a>(
             .or_else(|error| super::allow_early_stop(Err(error)).map(|()| None))?,
     };
     let loss = least.as_ref().map_or(zero(problem), |found| found.gain);
-    let mut paths = least.iter().chain(&narrow).map(|found| indexes(graph, found.path.cells()));
+    let mut paths = least.iter().chain(&narrow).map(|found| graph.indexes(found.path.cells()));
     let Some(first) = paths.next() else { return Ok(None) };
     let mut incumbent = Incumbent::new(clock, graph, first?, bound(graph, loss), problem.rules.minimises());
     let seed_path = (problem.grid.len() < MANY_CELLS).then(|| memory::copied(&incumbent.path)).transpose()?;

@@ -8,6 +8,7 @@ use crate::input::CheckedProblem;
 use crate::input::load::{Accumulator, Loader};
 use crate::input::padding::Padding;
 use crate::model::error::Error;
+use crate::model::grid::Cell;
 use crate::model::moves::Moves;
 use crate::model::number::Number;
 use crate::model::rules::Cost;
@@ -223,6 +224,10 @@ impl GridGraph {
         let mut sample: Vec<f64> = nonzero(stride).chain(nonzero(1).take(1)).collect();
         sample.sort_unstable_by(f64::total_cmp);
         sample.get(sample.len() / 2).map_or(1.0, |&median| median.max(1e-300))
+    }
+
+    pub fn indexes(&self, cells: impl Iterator<Item = Cell>) -> Result<Vec<u32>, Error> {
+        Ok(memory::collect(cells.map(|cell| self.index(cell) as u32))?)
     }
 }
 

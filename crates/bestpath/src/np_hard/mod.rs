@@ -127,7 +127,7 @@ fn run(problem: &CheckedProblem, methods: &[Method], options: &Options) -> Resul
         return Ok(None);
     };
     if Verifier::of(problem).walk_cells(&mut options.known_path.iter().copied()).is_ok() {
-        incumbent.offer(&graph, options.known_path.iter().map(|&cell| graph.index(cell) as u32).collect());
+        incumbent.offer(&graph, graph.indexes(options.known_path.iter().copied())?);
     }
     if warm_start {
         allow_early_stop(restricted::four_moves(problem, &graph, &mut incumbent))?;

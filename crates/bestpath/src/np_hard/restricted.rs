@@ -8,7 +8,6 @@ use super::grid_graph::GridGraph;
 use super::incumbent::{Clock, Incumbent};
 use crate::input::{CheckedProblem, Found};
 use crate::model::error::Error;
-use crate::model::grid::Cell;
 use crate::model::moves::Moves;
 use crate::options::Options;
 use crate::result::solution::Method;
@@ -70,7 +69,7 @@ pub(super) fn four_moves(
     let seconds = seconds.clamp(0.0, SECONDS_PER_CELL * problem.grid.len() as f64);
     let options = options.without_progress().with_time_limit(Duration::from_secs_f64(seconds));
     if let Some(outcome) = super::run(&problem.with(problem.grid, &rules), &[Method::Windows], &options)? {
-        incumbent.offer(graph, with_diagonals(graph, &indexes(graph, outcome.found.path.cells())?)?);
+        incumbent.offer(graph, with_diagonals(graph, &graph.indexes(outcome.found.path.cells())?)?);
     }
     Ok(())
 }
@@ -102,8 +101,4 @@ pub(super) fn with_diagonals(graph: &GridGraph, path: &[u32]) -> Result<Vec<u32>
         memory::push(&mut better, to as u32)?;
     }
     Ok(better)
-}
-
-pub(super) fn indexes(graph: &GridGraph, cells: impl Iterator<Item = Cell>) -> Result<Vec<u32>, Error> {
-    Ok(memory::collect(cells.map(|cell| graph.index(cell) as u32))?)
 }

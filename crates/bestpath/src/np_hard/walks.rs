@@ -13,7 +13,7 @@ use bestpath_base::memory;
 
 use super::grid_graph::{END, GridGraph, START};
 use super::incumbent::Incumbent;
-use crate::graph::totals::Total;
+use crate::graph::totals::priority;
 use crate::model::error::Error;
 
 /// If more than one cell in this many gains, there are too many positive cycles for this method.
@@ -99,7 +99,7 @@ impl Walks<'_> {
                 || taken.is_multiple_of(1 << 14) && !incumbent.keep_going(TIME_SHARE)
             {
                 return Ok(false);
-            } else if key != heap_key(self.totals[state]) {
+            } else if key != priority(self.totals[state]) {
                 continue;
             }
             let (index, back) = (state / directions, (state % directions) ^ 1);
@@ -122,7 +122,7 @@ impl Walks<'_> {
             if self.heap.len() == self.heap.capacity() {
                 memory::check(32 * self.heap.len() as u128)?;
             }
-            self.heap.push((heap_key(total), state as u32));
+            self.heap.push((priority(total), state as u32));
         }
         Ok(())
     }
@@ -176,9 +176,4 @@ impl Walks<'_> {
         let is_whole_walk = path.len() == states.len() + 1;
         Ok((Some(path), is_whole_walk))
     }
-}
-
-/// An integer that sorts as the total does.
-fn heap_key(total: f64) -> u64 {
-    !total.rank(0.0)
 }

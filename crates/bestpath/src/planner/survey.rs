@@ -95,14 +95,12 @@ impl<'a> Survey<'a> {
         }
         let (problem, range, counts) =
             (self.problem, self.range()?, super::needs_costly_steps(self.features));
-        let can_pay = !self.features.intersects(Features::NO_SUM)
-            && (counts || SumBounds::of(problem.rules, &problem.grid, range).gain > 0.0)
-            && {
-                let is_wide = problem.is_exact()
-                    && SumBounds::of(problem.rules, &problem.grid, range).gain >= EXACT_BELOW;
-                let any_step_gains = if is_wide { any_step_gains::<i128> } else { any_step_gains::<f64> };
-                any_step_gains(problem, self.stencil()?, counts)
-            };
+        let most_gain = SumBounds::of(problem.rules, &problem.grid, range).gain;
+        let can_pay = !self.features.intersects(Features::NO_SUM) && (counts || most_gain > 0.0) && {
+            let is_wide = problem.is_exact() && most_gain >= EXACT_BELOW;
+            let any_step_gains = if is_wide { any_step_gains::<i128> } else { any_step_gains::<f64> };
+            any_step_gains(problem, self.stencil()?, counts)
+        };
         Ok(*self.detour_can_pay.insert(can_pay))
     }
 }

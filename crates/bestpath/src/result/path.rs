@@ -83,6 +83,13 @@ impl Path {
         Ok(path)
     }
 
+    /// The path through at least one cell, on a grid of this `shape`. Each step goes the short way round.
+    pub(crate) fn through(cells: &[Cell], wrap: Wrap, shape: (usize, usize)) -> Result<Self, Error> {
+        let mut path = Self::wrapping(cells[0], wrap, shape);
+        cells.windows(2).try_for_each(|pair| path.go(wrap.between(shape, pair[0], pair[1]), 1))?;
+        Ok(path)
+    }
+
     /// Takes `step` `count` times. A grid's sides fit an `i32`, so steps and runs on it do too.
     #[inline]
     pub(crate) fn go(&mut self, step: (isize, isize), count: usize) -> Result<(), Error> {

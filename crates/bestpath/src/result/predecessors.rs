@@ -54,8 +54,18 @@ impl Predecessors {
         while let Some(((down, right), before, _)) = self.before(state, path.end()) {
             path.go((-down, -right), 1)?;
             state = before;
+            self.check_length(path.cell_count())?;
         }
         Ok(path)
+    }
+
+    /// A path with more cells than there are states goes round in a circle, which only a damaged table allows.
+    #[inline]
+    fn check_length(&self, cells: usize) -> Result<(), Error> {
+        if cells > self.codes.len() {
+            return Err(Error::Shape("the stored field is damaged: a path goes round in a circle".into()));
+        }
+        Ok(())
     }
 
     /// Whether every code names an edge that comes from a state on the grid, as a stored table must.
@@ -87,10 +97,23 @@ impl Predecessors {
                 && let Some((_, before, there)) = self.before(state, cell)
             {
                 memory::push(&mut chain, state)?;
+                self.check_length(chain.len())?;
                 (state, cell) = (before, there);
             }
             chain.drain(..).for_each(|passed| labels[passed] = labels[state]);
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_table_that_goes_round_in_a_circle_is_an_error() {
+        let (edges, codes) = (vec![vec![((0, 1), 0), ((0, -1), 0)]], vec![FIRST_EDGE + 1, FIRST_EDGE]);
+        let table = Predecessors { shape: (1, 2), wrap: Wrap::None, edges, codes };
+        assert!(table.walk_back(0).is_err() && table.label_by_source(&mut [-1; 2]).is_err());
     }
 }

@@ -33,8 +33,13 @@ impl StateTree {
     }
 
     pub fn add_child(&mut self, parent: u32, (down, right): Offset) -> Result<u32, Error> {
+        let (Ok(down), Ok(right)) = (down.try_into(), right.try_into()) else {
+            return Err(Error::Rules(
+                "a field with state takes moves of at most 127 cells; solve for one path instead".into(),
+            ));
+        };
         memory::push(&mut self.parents, parent)?;
-        memory::push(&mut self.steps, [down as i8, right as i8])?;
+        memory::push(&mut self.steps, [down, right])?;
         self.parents
             .len()
             .try_into()

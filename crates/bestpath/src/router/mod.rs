@@ -18,7 +18,6 @@ use crate::model::grid::{Cell, Grid};
 use crate::model::number::Number;
 use crate::model::offsets::{MOST_TRACED_MOVES, Offsets};
 use crate::model::place::Place;
-use crate::model::route::{CLOSED, OR_NEAREST, STRAIGHTEN};
 use crate::model::rules::Rules;
 use crate::options::Options;
 use crate::plan::{verified, verified_by};
@@ -49,7 +48,7 @@ pub struct Router {
     values: OwnedGrid,
     heights: Option<OwnedGrid>,
     prices: Vec<(Offsets, OwnedGrid)>,
-    ground: Ground,
+    ground: GridAnalysis,
     /// Only a router on even ground has this, and an update drops it.
     index: Option<Index>,
     /// They stay true for as long as no route gets cheaper.
@@ -59,7 +58,7 @@ pub struct Router {
 }
 
 /// What one pass over the grid finds out.
-struct Ground {
+struct GridAnalysis {
     /// The walls with the clearance. It is empty without one.
     walls: Vec<bool>,
     /// An engine for any two cells.
@@ -96,7 +95,7 @@ impl Router {
             .iter()
             .map(|(moves, prices)| Ok((moves.clone(), OwnedGrid::of(prices)?)))
             .collect::<Result<_, Error>>()?;
-        let ground = Ground::of(grid, &rules)?;
+        let ground = GridAnalysis::of(grid, &rules)?;
         Ok(Self {
             rules,
             values,
@@ -112,7 +111,7 @@ impl Router {
     /// Prepares the grid again, which restores the full speed after [updates](Self::update).
     pub fn rebuild(&mut self, options: &Options) -> Result<(), Error> {
         (self.index, self.landmarks) = (None, None);
-        let Ground { walls, engine, range, board, .. } = &self.ground;
+        let GridAnalysis { walls, engine, range, board, .. } = &self.ground;
         (self.index, self.landmarks) = self.with_grid(&self.values, |grid| match (board, engine) {
             (Some(board), _) => Ok((Index::new(board, grid.len(), options)?, None)),
             (_, Engine::Tiles(_)) if range.values.highest <= 0.0 || !self.rules.cost.counts_values() => {
@@ -264,10 +263,10 @@ impl Router {
     }
 
     /// The grid as it would be after these changes, if the rules allow it.
-    fn changed(&self, changes: &[(Cell, Number)]) -> Result<(OwnedGrid, Ground), Error> {
+    fn changed(&self, changes: &[(Cell, Number)]) -> Result<(OwnedGrid, GridAnalysis), Error> {
         let mut values = self.values.copy()?;
         changes.iter().try_for_each(|&(cell, value)| values.set(cell, value))?;
-        let ground = self.with_grid(&values, |grid| Ground::of(grid, &self.rules))?;
+        let ground = self.with_grid(&values, |grid| GridAnalysis::of(grid, &self.rules))?;
         Ok((values, ground))
     }
 
@@ -287,7 +286,7 @@ impl Router {
     }
 }
 
-impl Ground {
+impl GridAnalysis {
     fn of(given: Grid, rules: &Rules) -> Result<Self, Error> {
         let walls = clearance::walls(&given, rules)?;
         let grid = clearance::apply(given, &walls);
@@ -328,13 +327,11 @@ fn check(grid: &Grid, rules: &Rules) -> Result<(), Error> {
         (!rules.starts.is_empty() || !rules.ends.is_empty(), "a start or an end among the rules"),
         (features.contains(Features::JUMPS), "a reach or a jump cost"),
         (rules.offsets.iter().len() > MOST_TRACED_MOVES, "so many moves"),
-        (route.or_nearest, OR_NEAREST),
-        (route.closed, CLOSED),
-        (route.straighten, STRAIGHTEN),
     ];
     match options
         .into_iter()
         .find_map(|(is_set, name)| is_set.then_some(name))
+        .or(route.single_path_option())
         .or((features & refused).step_option())
     {
         Some(option) => Err(Error::Rules(format!(

@@ -49,6 +49,9 @@ pub(crate) fn check(problem: &CheckedProblem, plan: Plan, count: usize, apart: f
         ))
     } else if let Some(cost) = (problem.features() & Features::NO_SUM).step_option() {
         Err(clash("a search for alternatives", cost))
+    } else if problem.features().contains(Features::MAP) && problem.rules.state.looks_at_cells() {
+        // On a map the penalties change the values, which these rules would then no longer recognise.
+        Err(clash("a search for alternatives on a map", "keys, visits, a state machine or spending by value"))
     } else if !plan.has_surface() && !problem.rules.is_closed() {
         Err(Error::Rules(
             "alternatives need steps that never gain (min with values >= 0, max with values <= 0), or moves that cannot \
@@ -214,7 +217,7 @@ impl<'a> Detours<'a> {
             if self.avoidance == Avoidance::Walls || is_within(&route, GOOD_ENOUGH) {
                 break;
             } else if searches_left == 2 && !is_within(&route, POOR) && Plateaus::apply_to(self.problem) {
-                // Where totals grow from step to step, a better route has no use for what lies beyond this one's total.
+                // A better route seldom passes through a total that is worse than this one's, and never if no step gains.
                 let limit = Some(route.total.to_f64()).filter(|total| total.abs() > best.abs());
                 let search = |grid: Grid| Plateaus::new(self.problem, grid, limit, options);
                 return self.best_through(&self.penalised(near, self.too_small, search)?, near, route);
@@ -241,16 +244,16 @@ impl<'a> Detours<'a> {
         let CheckedProblem { grid, rules, starts, ends, .. } = self.problem;
         for via in plateaus.longest(PLATEAUS)? {
             let cells = plateaus.cells_through(via)?;
+            // Where steps can gain, a route can pass through a total beyond the limit, and is cut off there.
+            if !starts.contains(cells[0]) || !ends.contains(cells[cells.len() - 1]) {
+                continue;
+            }
             // A route must not gain cells that lie apart by running on past an end, or by a loop.
             let runs_on = |pair: &[Cell]| ends.contains(pair[0]) || starts.contains(pair[1]);
             if !is_apart(cells.iter().copied(), near, grid.cols) || cells.windows(2).any(runs_on) {
                 continue;
             }
-            let mut path = Path::wrapping(cells[0], rules.wrap, grid.shape());
-            for pair in cells.windows(2) {
-                path.go(rules.wrap.between(grid.shape(), pair[0], pair[1]), 1)?;
-            }
-            let path = path.without_loops()?;
+            let path = Path::through(&cells, rules.wrap, grid.shape())?.without_loops()?;
             if path.cell_count() == cells.len() {
                 let other = self.on_true_costs(Solution { path, ..route.clone() })?;
                 route = if rules.prefers(other.total, route.total) { other } else { route };

@@ -26,7 +26,7 @@ const WINDOW: usize = 32;
 /// vertices as its path has cells, or more.
 const VERTEX_PRICES: [f64; 4] = [0.02, 0.05, 0.1, 0.2];
 /// The most times that the vertices move.
-const MOST_MOVES: usize = 24;
+const MOST_ROUNDS: usize = 24;
 /// The vertices stop moving when that saves less than this share of the total.
 const LEAST_SAVING: f64 = 1e-5;
 /// The line and the path are summed differently, and agree to this share where they are the same.
@@ -118,7 +118,7 @@ fn shortened(search: &LineSearch, cells: &[Cell]) -> Result<Option<Polyline>, Er
 fn relaxed(search: &LineSearch, grid: &Grid, rules: &Rules, mut line: Polyline) -> Result<Polyline, Error> {
     const AROUND: [(isize, isize); 9] =
         [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)];
-    for round in 0..MOST_MOVES {
+    for round in 0..MOST_ROUNDS {
         let mut cells = vec![line.vertices[0]];
         for (index, pair) in line.vertices.windows(2).enumerate() {
             let (down, right) = rules.wrap.between(grid.shape(), pair[0], pair[1]);

@@ -6,13 +6,13 @@
 use bestpath_base::memory;
 use bestpath_base::simd::Isa;
 
-use super::Answer;
 use super::count::{Dag, count};
 use super::surface::Surface;
+use super::{Answer, FieldData, widening};
 use crate::engines::acyclic::{Acyclic, ByRows, Order, meet_in_the_middle};
 use crate::engines::dijkstra::{self, Dijkstra, Tiled};
 use crate::graph::stencil::Stencil;
-use crate::graph::totals::{EXACT_BELOW, Total, Totals};
+use crate::graph::totals::{EXACT_BELOW, SAFELY_EXACT, Total, Totals};
 use crate::graph::{Graph, Sources};
 use crate::input::CheckedProblem;
 use crate::input::endpoints::Endpoints;
@@ -28,8 +28,6 @@ use crate::result::tree_links::TreeLinks;
 
 /// The fewest cells for which it pays to sweep from both ends on two threads.
 const TWO_SWEEPS_FROM: usize = 1 << 19;
-/// Totals this far below [`EXACT_BELOW`] stay exact when a few more terms are added to them.
-pub(super) const SAFELY_EXACT: f64 = EXACT_BELOW / 4.0;
 
 pub(crate) struct GraphSolver<'a> {
     problem: &'a CheckedProblem<'a>,
@@ -39,16 +37,6 @@ pub(crate) struct GraphSolver<'a> {
     /// Whether totals are integers.
     exact: bool,
     options: &'a Options<'a>,
-}
-
-/// The result of a search for a field.
-pub(crate) struct FieldData {
-    pub surface: Surface,
-    pub links: Option<TreeLinks>,
-    pub method: Method,
-    pub bounds: SumBounds,
-    /// Whether totals are integers.
-    pub exact: bool,
 }
 
 /// What a search must deliver.
@@ -72,17 +60,6 @@ struct Searched<T> {
     method: Method,
     bounds: SumBounds,
 }
-
-/// Calls a method with a graph in `f64`, and again in `i128` if an integer problem outgrows that.
-macro_rules! widening {
-    ($solver:ident.$method:ident($($argument:expr),*)) => {
-        match $solver.$method(&$solver.graph::<f64>(), $($argument),*) {
-            Err(Error::Overflow) if $solver.exact => $solver.$method(&$solver.graph::<i128>(), $($argument),*),
-            result => result,
-        }
-    };
-}
-pub(super) use widening;
 
 impl<'a> GraphSolver<'a> {
     /// A `backward` search runs against the moves.

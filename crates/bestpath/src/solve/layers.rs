@@ -4,10 +4,9 @@ use std::ops::ControlFlow;
 
 use bestpath_base::memory;
 
-use super::Answer;
 use super::count::{Dag, count};
-use super::graph::{FieldData, SAFELY_EXACT, widening};
 use super::surface::Surface;
+use super::{Answer, FieldData, widening};
 use crate::engines::dijkstra::TILE_BUDGET;
 use crate::engines::labels::{self, Outcome};
 use crate::engines::layers::{
@@ -18,7 +17,7 @@ use crate::engines::rest_bound::RestBound;
 use crate::engines::tour_bound::TourBound;
 use crate::graph::automaton::Automaton;
 use crate::graph::stencil::Stencil;
-use crate::graph::totals::Total;
+use crate::graph::totals::{SAFELY_EXACT, Total};
 use crate::graph::{Graph, Sources};
 use crate::input::CheckedProblem;
 use crate::input::range::{InputRange, SumBounds};

@@ -5,9 +5,9 @@ mod graph;
 mod layers;
 pub(crate) mod surface;
 
-pub(crate) use graph::FieldData;
 use graph::GraphSolver;
 use layers::LayerSolver;
+use surface::Surface;
 
 use crate::engines::rows::{self, RowEngine, Table};
 use crate::engines::subgoals::{self, Board, Outcome, Scratch};
@@ -23,6 +23,7 @@ use crate::planner::Engine;
 use crate::result::count::Count;
 use crate::result::path::Path;
 use crate::result::solution::Method;
+use crate::result::tree_links::TreeLinks;
 
 /// A path that has not been verified yet.
 pub(crate) struct Answer {
@@ -46,7 +47,7 @@ impl Answer {
     }
 
     /// A best path whose gain may have been summed in `f64`, even if it is `exact`.
-    fn summed(path: Path, gain: Number, exact: bool, method: Method, bounds: SumBounds) -> Self {
+    pub fn summed(path: Path, gain: Number, exact: bool, method: Method, bounds: SumBounds) -> Self {
         let gain = match gain {
             Number::Float(whole) if exact => Number::Int(whole as i128),
             gain => gain,
@@ -54,6 +55,27 @@ impl Answer {
         Self { found: Found { path, gain }, method, bounds, upper_bound: None }
     }
 }
+
+/// The result of a search for a field.
+pub(crate) struct FieldData {
+    pub surface: Surface,
+    pub links: Option<TreeLinks>,
+    pub method: Method,
+    pub bounds: SumBounds,
+    /// Whether totals are integers.
+    pub exact: bool,
+}
+
+/// Calls a method with a graph in `f64`, and again in `i128` if an integer problem outgrows that.
+macro_rules! widening {
+    ($solver:ident.$method:ident($($argument:expr),*)) => {
+        match $solver.$method(&$solver.graph::<f64>(), $($argument),*) {
+            Err(Error::Overflow) if $solver.exact => $solver.$method(&$solver.graph::<i128>(), $($argument),*),
+            result => result,
+        }
+    };
+}
+use widening;
 
 /// The best path, or `None` if there is no path.
 pub(crate) fn best_path(

@@ -13,7 +13,6 @@ use crate::model::route::RouteRules;
 use crate::options::Options;
 use crate::planner::Engine;
 use crate::problem::Problem;
-pub use crate::result::memory::Memory;
 
 /// The working of a rule that never moves up, for teaching. Each table goes row after row, with
 /// NaN where no path leads.

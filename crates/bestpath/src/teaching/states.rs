@@ -11,7 +11,7 @@ use crate::model::grid::Cell;
 use crate::problem::Problem;
 use crate::result::memory::Memory;
 
-/// A cell with a memory. All its amounts are those that a total gains, so a charge is negative under max.
+/// A cell with a memory. Its amounts are added to a total, so a charge is positive under min and negative under max.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SearchState {
@@ -56,7 +56,7 @@ impl Problem<'_> {
         // Adding 0 turns a negated 0 into a plain one.
         let total_of = |gain: f64| if self.rules().minimises() { -gain + 0.0 } else { gain + 0.0 };
 
-        let (mut found, mut starts) = (Found::default(), HashMap::new());
+        let (mut found, mut starts) = (StateNumbering::default(), HashMap::new());
         for (cell, gain) in graph.starts().take(most.saturating_add(1)) {
             for stage in automaton.stages.first(automaton.cell_effect(cell)) {
                 starts.insert(found.index_of((cell, 0, stage)), total_of(gain));
@@ -98,12 +98,12 @@ impl Problem<'_> {
 
 /// Numbers the states in the order in which they are found. Each is a cell, a layer and a stage.
 #[derive(Default)]
-struct Found {
+struct StateNumbering {
     states: Vec<(Cell, usize, Stage)>,
     indexes: HashMap<(Cell, usize, Stage), usize>,
 }
 
-impl Found {
+impl StateNumbering {
     fn index_of(&mut self, state: (Cell, usize, Stage)) -> usize {
         *self.indexes.entry(state).or_insert_with(|| {
             self.states.push(state);

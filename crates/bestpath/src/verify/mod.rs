@@ -106,7 +106,19 @@ impl<'a> Verifier<'a> {
         let (start, wrap) = (cells.next().ok_or(empty)?, self.rules.searched_wrap());
         let step =
             |from: &mut Cell, to| Some((wrap.between(self.grid.shape(), std::mem::replace(from, to), to), 1));
-        Ok(self.walk(start, &mut cells.scan(start, step), 0.0, 0)?.total)
+        // A walk that wraps would take a cell beyond the edge for one on the other side, so such a cell ends the list.
+        let (mut steps, mut outside) = (0, None);
+        let inside = cells.take_while(|&cell| {
+            (steps, outside) = (steps + 1, Some(cell).filter(|&cell| !self.grid.contains(cell)));
+            outside.is_none()
+        });
+        let walked = self.walk(start, &mut inside.scan(start, step), 0.0, 0);
+        match outside {
+            Some(cell) => {
+                Err(Violation { step: steps, cell, kind: ViolationKind::OffGrid, name: String::new() })
+            }
+            None => Ok(walked?.total),
+        }
     }
 
     fn walk(

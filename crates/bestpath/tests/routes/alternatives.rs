@@ -106,3 +106,17 @@ fn on_a_map_routes_are_apart_in_metres() {
     assert_eq!(routes.len(), 3);
     check(&heights, &problem, &routes, 5.0);
 }
+
+#[test]
+fn values_of_both_signs_give_whole_routes() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let rules = Rules::new(Goal::Min).with_moves(bestpath::Moves::MONOTONE);
+    for _ in 0..300 {
+        let side = rng.usize(3..7);
+        let values: Vec<i32> = (0..side * side).map(|_| rng.i32(-9..10)).collect();
+        let problem = Problem::new(Grid::new(&values, side, side).unwrap(), &rules).unwrap();
+        for route in problem.alternatives(3, 1.0, &Options::new()).unwrap() {
+            assert_eq!(problem.verify(route.path().cells()), Ok(route.total()));
+        }
+    }
+}

@@ -29,7 +29,7 @@ const SANITIZER_FLAGS: &str = "-O1 -g -fsanitize=address,undefined -fno-sanitize
 const CHECK_PYTHON: &str = "import sys, tokenize; sys.tracebacklimit = 0; compile(tokenize.open(sys.argv[1]).read(), sys.argv[1], 'exec'); print(sys.executable)";
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Language {
+pub(super) enum SourceLanguage {
     C,
     Cpp,
     Rust,
@@ -39,7 +39,7 @@ pub(super) enum Language {
     JavaScript(&'static str),
 }
 
-impl Language {
+impl SourceLanguage {
     fn empty_program(self) -> &'static str {
         match self {
             Self::C => "int main(void) {}",
@@ -68,7 +68,7 @@ impl Language {
 pub struct Source {
     /// Its name in reports.
     pub name: String,
-    pub(super) language: Language,
+    pub(super) language: SourceLanguage,
     pub(super) code: Vec<u8>,
 }
 
@@ -86,7 +86,7 @@ type Built<T> = Result<T, String>;
 impl Source {
     pub fn read(file: &Path) -> Result<Self> {
         let name = file.display().to_string();
-        let Some(language) = Language::of(file) else {
+        let Some(language) = SourceLanguage::of(file) else {
             let hint = if file.exists() || file.extension().is_some() {
                 "to run a program as it is, put -- before it"
             } else {
@@ -96,34 +96,34 @@ impl Source {
         };
         let mut code = fs::read(file).with_context(|| format!("cannot read {name}"))?;
         // Editors save with a byte order mark, or with comments in a local encoding. Python has its own rules.
-        if language != Language::Python {
+        if language != SourceLanguage::Python {
             code = encoding_rs::UTF_8.decode(&code).0.into_owned().into();
         }
         Ok(Self { name, language, code })
     }
 
     pub fn is_source(file: &Path) -> bool {
-        Language::of(file).is_some()
+        SourceLanguage::of(file).is_some()
     }
 
     pub fn is_native(&self) -> bool {
-        matches!(self.language, Language::C | Language::Cpp | Language::Rust)
+        matches!(self.language, SourceLanguage::C | SourceLanguage::Cpp | SourceLanguage::Rust)
     }
 
     pub fn can_be_sanitized(&self) -> bool {
-        matches!(self.language, Language::C | Language::Cpp)
+        matches!(self.language, SourceLanguage::C | SourceLanguage::Cpp)
     }
 
     /// Builds in `folder`.
     pub fn build(&self, spec: &Spec, folder: &Path, options: Options) -> Result<Built<Program>> {
         let Options { seconds, megabytes, sanitizes } = options;
         let for_java =
-            spec.preset.and_then(Preset::java_megabytes).filter(|_| self.language == Language::Java);
+            spec.preset.and_then(Preset::java_megabytes).filter(|_| self.language == SourceLanguage::Java);
         let (time, memory) = (spec.limits.time.as_secs_f64(), for_java.unwrap_or(spec.limits.megabytes));
         let (time, allowed) = match self.language {
-            Language::Python => (3.0 * time + 2.0, 2.0 * memory + 16.0),
-            Language::Java => (2.0 * time + 1.0, 2.0 * memory + JAVA_MEGABYTES),
-            Language::JavaScript(_) => (3.0 * time + 2.0, 2.0 * memory + NODE_MEGABYTES),
+            SourceLanguage::Python => (3.0 * time + 2.0, 2.0 * memory + 16.0),
+            SourceLanguage::Java => (2.0 * time + 1.0, 2.0 * memory + JAVA_MEGABYTES),
+            SourceLanguage::JavaScript(_) => (3.0 * time + 2.0, 2.0 * memory + NODE_MEGABYTES),
             _ if sanitizes => (5.0 * time + 2.0, memory),
             _ => (time, memory),
         };
@@ -152,26 +152,29 @@ impl Source {
 
     fn command(&self, folder: &Path, megabytes: f64, sanitizes: bool) -> Result<Built<Vec<OsString>>> {
         match self.language {
-            Language::Python => self.python(folder),
-            Language::Java => self.java(folder, megabytes),
-            Language::JavaScript(name) => self.javascript(folder, name),
+            SourceLanguage::Python => self.python(folder),
+            SourceLanguage::Java => self.java(folder, megabytes),
+            SourceLanguage::JavaScript(name) => self.javascript(folder, name),
             _ => self.native(folder, sanitizes),
         }
     }
 
     fn native(&self, folder: &Path, sanitizes: bool) -> Result<Built<Vec<OsString>>> {
         let (name, compiler, flags) = match self.language {
-            Language::C => ("main.c", C_COMPILER, "-O2 -std=gnu17 -w -DONLINE_JUDGE main.c -lm"),
-            Language::Cpp => ("main.cpp", CPP_COMPILER, "-O2 -std=gnu++20 -w -DONLINE_JUDGE main.cpp"),
+            SourceLanguage::C => ("main.c", C_COMPILER, "-O2 -std=gnu17 -w -DONLINE_JUDGE main.c -lm"),
+            SourceLanguage::Cpp => ("main.cpp", CPP_COMPILER, "-O2 -std=gnu++20 -w -DONLINE_JUDGE main.cpp"),
             _ => ("main.rs", "rustc", "-O --edition 2021 --cap-lints allow main.rs"),
         };
         let (stack, linking) = match self.language {
-            Language::Rust => (toolchain::rustc_stack_flag(), "-Ctarget-feature=+crt-static"),
+            SourceLanguage::Rust => (toolchain::rustc_stack_flag(), "-Ctarget-feature=+crt-static"),
             _ => (toolchain::gcc_stack_flag(), "-static"),
         };
         let program = format!("main{}", std::env::consts::EXE_SUFFIX);
         let mut words = vec![compiler];
         words.extend(flags.split(' ').chain(["-o", &program]).chain(stack.as_deref()));
+        // Some builds of MinGW fail on a temporary folder whose path is not ASCII, as under a Korean user name.
+        // With this flag, GCC keeps its intermediate files here, under relative names.
+        words.extend((cfg!(windows) && self.language != SourceLanguage::Rust).then_some("-save-temps"));
         if sanitizes {
             words.extend(SANITIZER_FLAGS.split(' '));
             return Ok(self.compile(folder, name, &words)?.map(|_| vec![folder.join(&program).into()]));

@@ -11,7 +11,7 @@ use bestpath_contest::suite::Test;
 use walkdir::WalkDir;
 
 use super::build::Source;
-use super::report::printable;
+use super::excerpt::printable;
 use super::submission::Submission;
 use super::verdict::{test, trial};
 use crate::contest::problem::Contest;
@@ -43,7 +43,8 @@ pub fn sources(paths: &[PathBuf], own: Option<&Path>, language: Language) -> Res
                 .unwrap_or(file)
                 .display()
                 .to_string();
-            if file.is_file() && Source::is_source(file) && file.canonicalize().ok() != own {
+            if file.is_file() && Source::is_source(file) && (own.is_none() || file.canonicalize().ok() != own)
+            {
                 sources.push(Source { name, ..Source::read(file)? });
             } else if !entry.file_type().is_dir() {
                 let name = printable(&name);

@@ -3,13 +3,16 @@
 use bestpath_contest::language::Language;
 use bestpath_contest::say;
 
-use super::report::printable;
-
 const WIDTH: usize = 200;
 /// An outline has this many lines from the start of a text, and as many from its end.
 const OUTLINE_LINES: usize = 7;
 /// A value that comes this often in a row is written once, with its count.
 const LONG_RUN: usize = 8;
+
+/// Replaces control characters, so that a program's output or a file's name cannot send commands to the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\t', "\u{fffd}")
+}
 
 pub fn fits(text: &str, height: usize) -> bool {
     text.lines().count() <= height && text.lines().all(|line| line.chars().count() <= WIDTH)

@@ -150,7 +150,7 @@ fn watch(command: &[OsString], limits: Limits) -> Result<Run> {
         Ok(())
     };
     let started = Instant::now();
-    let process = Process::start(command, HOST.get().is_some(), configure);
+    let process = Process::start(command, HOST.get().is_some(), limits.megabytes, configure);
     let mut process = process.map_err(|error| cannot_run(Path::new(&command[0]), &error))?;
     // A virus scanner can hold up the start of a new executable for seconds, which is not the program's fault.
     let mut timer = Timer::start();
@@ -204,13 +204,23 @@ fn read_part(mut file: &File, start: u64, max_length: u64) -> io::Result<Vec<u8>
     Ok(bytes)
 }
 
+/// The file that Windows runs for a name without `.exe`.
+pub fn with_exe_suffix(name: &Path) -> PathBuf {
+    let mut file = name.to_owned();
+    file.as_mut_os_string().push(std::env::consts::EXE_SUFFIX);
+    file
+}
+
 fn cannot_run(name: &Path, error: &io::Error) -> anyhow::Error {
     let shown = name.display().to_string();
+    let is_here = name.is_file() || with_exe_suffix(name).is_file();
     let advice = match error.kind() {
-        ErrorKind::NotFound if name.is_file() && name.components().count() == 1 => {
+        ErrorKind::NotFound if is_here && name.components().count() == 1 => {
             format!("; to run the file in this folder, write ./{shown}")
         }
-        ErrorKind::NotFound if shown.contains(' ') => "; no shell runs it, so leave out the quotes".into(),
+        ErrorKind::NotFound if shown.contains(' ') && !name.parent().is_some_and(Path::is_dir) => {
+            "; no shell runs it, so leave out the quotes".into()
+        }
         ErrorKind::NotFound if name.components().count() == 1 => {
             "; install it, or add its folder to the PATH".into()
         }

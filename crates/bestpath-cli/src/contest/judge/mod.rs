@@ -116,7 +116,13 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         "--sanitize needs a C or C++ source"
     );
     // `--save` must not overwrite any of these files.
-    let inputs = args.command.iter().map(Path::new).chain(paths.iter().map(PathBuf::as_path));
+    let program = args.command.first().map(|name| launch::with_exe_suffix(name.as_ref()));
+    let inputs = args
+        .command
+        .iter()
+        .map(Path::new)
+        .chain(program.as_deref())
+        .chain(paths.iter().map(PathBuf::as_path));
     let inputs: Vec<_> = inputs.chain(args.problem.file()).chain(contest.solution_file.as_deref()).collect();
     let save = args.save.as_deref().map(|file| OutputFile::create(file, &inputs)).transpose()?;
     let tests = &cases::gather(contest, args.seed, args.cases.as_deref())?;

@@ -10,7 +10,7 @@ use bestpath_contest::solved::Solved;
 use bestpath_contest::suite::Test;
 
 use super::cases::origin;
-use super::excerpt::{fits, head, outline};
+use super::excerpt::{fits, head, outline, printable};
 use super::launch::Usage;
 use super::submission::Submission;
 use super::verdict::{TestResult, Verdict};
@@ -175,9 +175,4 @@ fn describe_usage(usage: Usage, submission: &Submission, language: Language) -> 
     });
     let (took, seconds, peak) = (usage.time.as_secs_f64(), time.as_secs_f64(), peak.unwrap_or_default());
     say!(language, "time {took:.3} s of {seconds}{peak}", "시간 {took:.3}초(제한 {seconds}){peak}")
-}
-
-/// Replaces control characters, so that a program's output or a file's name cannot send commands to the terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && letter != '\t', "\u{fffd}")
 }

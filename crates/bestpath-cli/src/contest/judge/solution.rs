@@ -8,8 +8,8 @@ use bestpath_contest::input::Input;
 use bestpath_contest::spec::Spec;
 
 use super::build::{Options, Source};
+use super::excerpt::printable;
 use super::launch::Program;
-use super::report::printable;
 use crate::contest::temp_folder::TempFolder;
 
 /// It need not keep the problem's limits, so it can be a slow program that is easy to trust.

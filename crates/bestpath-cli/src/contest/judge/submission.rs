@@ -7,9 +7,9 @@ use bestpath_contest::judge::{Event, Failure};
 use bestpath_contest::say;
 use bestpath_contest::suite::Test;
 
+use super::excerpt::printable;
 use super::growth;
 use super::launch::{Program, Run, Usage};
-use super::report::printable;
 use super::verdict::{TestResult, Verdict, judge_of};
 use crate::contest::problem::Contest;
 use crate::progress;

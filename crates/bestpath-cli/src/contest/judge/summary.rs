@@ -8,7 +8,8 @@ use bestpath_io::write::escape_formula;
 use serde_json::json;
 
 use super::cases::origin;
-use super::report::{Report, printable};
+use super::excerpt::printable;
+use super::report::Report;
 use super::submission::Submission;
 use super::verdict::Verdict;
 

@@ -12,8 +12,8 @@ use bestpath_contest::language::Language;
 use bestpath_contest::say;
 
 use super::clock::Clock;
+use super::excerpt::printable;
 use super::launch::{Limits, Program, Run};
-use super::report::printable;
 use crate::contest::problem::Contest;
 
 const SHRINK_TIME: Duration = Duration::from_secs(10);

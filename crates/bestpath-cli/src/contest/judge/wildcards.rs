@@ -6,6 +6,8 @@ use glob::MatchOptions;
 
 /// A name that matches nothing stays as it is, so that reading it gives the error.
 pub fn expand(name: PathBuf) -> Vec<PathBuf> {
+    // Windows PowerShell passes a folder that it has completed, `'.\my class\'`, with a quote in place of the last backslash.
+    let name = name.to_str().and_then(|text| text.strip_suffix('"')).map_or(name.clone(), PathBuf::from);
     let options =
         MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..MatchOptions::new() };
     // Brackets are ordinary characters in a name on Windows.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use bestpath::{Goal, SearchState};
 
-use super::method::{Method, turns_in_place};
+use super::method::{Method, quarter_turn, turns_in_place};
 use super::steps::{Entry, Step, Walkthrough};
 use super::tables::{can_gain, describe};
 use crate::language::Language;
@@ -45,7 +45,7 @@ pub fn walk_through(solved: &Solved, language: Language) -> Result<Option<Walkth
         return Ok(None);
     };
     if turns_in_place(spec) {
-        let turn = rules.turn_cost().to_f64() * if rules.goal() == Goal::Min { 1.0 } else { -1.0 };
+        let turn = quarter_turn(rules);
         states = states::with_turns_in_place(&states, turn, instance.stated.end_heading.map(|last| last.0));
     }
     let mut lesson = Walkthrough::new(language);

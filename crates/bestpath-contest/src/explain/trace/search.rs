@@ -8,7 +8,7 @@ use super::Tracer;
 use crate::explain::method::Method;
 use crate::explain::steps::Queue;
 use crate::say;
-use crate::statement::both;
+use crate::statement::join_and;
 
 /// A step shows so many states of the queue.
 const QUEUE_SHOWN: usize = 10;
@@ -94,7 +94,7 @@ impl Tracer<'_> {
     /// Says where the `improved` states have joined the queue. They were reached from a state with this `total`.
     fn describe_offers(&self, method: Method, total: f64, improved: &[usize]) -> String {
         let language = self.language;
-        let names = |states: &[usize]| both(states.iter().map(|&state| self.name(state)), language);
+        let names = |states: &[usize]| join_and(states.iter().map(|&state| self.name(state)), language);
         if improved.is_empty() {
             return say!(
                 language,
@@ -103,7 +103,7 @@ impl Tracer<'_> {
             );
         } else if method == Method::Dijkstra {
             let offer = |&state: &usize| format!("{} → {}", self.name(state), self.number(state));
-            let offers = both(improved.iter().map(offer), language);
+            let offers = join_and(improved.iter().map(offer), language);
             return say!(
                 language,
                 "Queue these by their new totals: {offers}.",

@@ -29,15 +29,15 @@ use crate::Error;
 pub type Position = (f64, f64);
 
 pub struct MapPicture<'a> {
-    /// It may be empty.
+    /// It is empty if the picture has no title.
     pub title: &'a str,
     pub caption: &'a str,
     pub window: Window,
-    /// A raster with no position has none.
+    /// It is `None` if the raster has no georeference.
     pub compass: Option<Compass>,
     /// The costs, which say where the walls are.
     pub costs: Grid<'a>,
-    /// The same with the cells that a clearance closes as walls.
+    /// The costs, with the cells that a clearance closes as walls too.
     pub cleared: Option<Grid<'a>>,
     /// The classes that are walls. Their cells have an infinite cost. It may be empty.
     pub wall_classes: String,
@@ -50,7 +50,7 @@ pub struct MapPicture<'a> {
     pub heading: String,
     /// What the legend calls an open cell with no colour.
     pub blank: String,
-    /// The first lie on top.
+    /// Earlier routes are drawn over later ones.
     pub lines: Vec<MapLines<'a>>,
     pub sites: MapSites<'a>,
 }

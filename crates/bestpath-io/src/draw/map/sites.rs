@@ -22,9 +22,9 @@ pub struct MapSites<'a> {
 
 pub struct MapSite<'a> {
     pub at: Position,
-    /// The name of an area has none.
+    /// It is `None` for an area, which gets only its name.
     pub symbol: Option<Symbol>,
-    /// It may be empty.
+    /// It is empty if the site has no label.
     pub name: &'a str,
 }
 
@@ -92,19 +92,19 @@ pub fn paint_points(
     let shown = names.into_iter().filter(|&(symbol, _)| symbols().any(|(own, _)| own == symbol));
     legend.places.extend(shown.map(|(symbol, name)| (Key::Symbol(symbol), name.into())));
 
-    let mut taken: Vec<_> = symbols().map(|(_, at)| Patch { at, half: (6.0, 6.0) }).collect();
+    let mut taken: Vec<_> = symbols().map(|(_, at)| LabelBox { at, half: (6.0, 6.0) }).collect();
     for site in sites.points.iter().filter(|site| !site.name.trim().is_empty()) {
         let (name, (x, y)) = (shortened(site.name, 24), view.point(site.at));
         let half = (text_width(&name) / 2.0 + 3.0, LABEL_HEIGHT / 2.0);
         let sides = [(0, 0), (1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)];
-        let beside = |gap: f32, (right, down): (i8, i8)| Patch {
+        let beside = |gap: f32, (right, down): (i8, i8)| LabelBox {
             at: (x + f32::from(right) * (half.0 + gap), y + f32::from(down) * (half.1 + gap)),
             half,
         };
         // The name of a small area stands outside it.
         let gaps: &[f32] = if site.symbol.is_some() { &[11.0] } else { &[11.0, 20.0, 28.0] };
         let is_free =
-            |patch: &Patch| patch.is_within(view) && !taken.iter().any(|other| other.overlaps(patch));
+            |patch: &LabelBox| patch.is_within(view) && !taken.iter().any(|other| other.overlaps(patch));
         let free = gaps.iter().flat_map(|&gap| sides.map(|side| beside(gap, side))).filter(is_free);
         // A name that has no room is left out, since two on top of each other cannot be read.
         if let Some(patch) = free.min_by_key(|patch| patch.pixels(view).filter(|&pixel| drawn[pixel]).count())
@@ -117,12 +117,12 @@ pub fn paint_points(
 }
 
 /// A rectangle about a centre, with half its width and half its height.
-struct Patch {
+struct LabelBox {
     at: Point,
     half: Point,
 }
 
-impl Patch {
+impl LabelBox {
     fn overlaps(&self, other: &Self) -> bool {
         (self.at.0 - other.at.0).abs() < self.half.0 + other.half.0
             && (self.at.1 - other.at.1).abs() < self.half.1 + other.half.1

@@ -119,7 +119,7 @@ pub fn read_rows(
             continue;
         }
         has_gap |= after_blank_line;
-        // The cells may have one space between them, but then they must in every row.
+        // The cells may have one space between them, until a row has none.
         let alternates = || text.chars().skip(1).step_by(2).all(|letter| letter == ' ');
         is_spaced = if rows == 0 { text.contains(' ') && legend.get(' ').is_none() } else { is_spaced }
             && alternates();

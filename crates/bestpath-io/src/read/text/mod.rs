@@ -41,6 +41,7 @@ use reader::RowSource;
 pub use reader::TextReader;
 use row::RowParser;
 use sample::Sample;
+pub(super) use sample::is_formula_error;
 use table::Table;
 use triangle::Triangle;
 

@@ -9,6 +9,9 @@ use crate::read::ReadOptions;
 
 /// A line break within a row is stored as a vertical tab, which is white space that can be recognised.
 const LINE_BREAK: u8 = 0x0b;
+/// How the names of those functions begin that leave a number as it is. Python prints some numbers inside a call of one.
+const CONVERSIONS: [&str; 9] =
+    ["np.int", "np.uint", "np.float", "np.long", "np.double", "np.array", "np.ma.array", "float", "array"];
 
 /// Where a list of rows begins in `head`. Only titles, and a name such as `a = array(`, may come before it.
 pub fn find_start(head: &[u8]) -> Option<usize> {
@@ -59,6 +62,16 @@ pub fn row_lengths(head: &[u8], start: usize, options: &ReadOptions) -> [usize; 
     })
 }
 
+/// Whether the text before a list ends as `-np.array(` or `10 * ` does.
+fn ends_in_arithmetic(before: &[u8]) -> bool {
+    let call =
+        before.iter().rev().take_while(|byte| byte.is_ascii_alphabetic() || b".(".contains(byte)).count();
+    matches!(
+        before[..before.len() - call],
+        [.., b'=' | b' ', b'-'] | [b'-'] | [.., b'0'..=b'9' | b' ', b'*'] | [.., b' ', b'*', b' ']
+    )
+}
+
 fn is_opener(byte: u8) -> bool {
     matches!(byte, b'[' | b'(' | b'{')
 }
@@ -90,7 +103,11 @@ impl ListReader {
     /// Starts to read at `start` bytes into `lines`, where the list begins.
     pub fn new(lines: &mut LineReader, start: usize, options: &ReadOptions) -> Result<Self, Error> {
         let mut nested = Self { options: options.clone(), line: 1, row_line: 1, ..Self::default() };
-        lines.peek(start)?.iter().for_each(|&byte| nested.count_line(byte));
+        let before = lines.peek(start)?;
+        before.iter().for_each(|&byte| nested.count_line(byte));
+        if ends_in_arithmetic(before) {
+            return Err(nested.error("this list is negated or multiplied; save the result instead"));
+        }
         lines.skip(start);
         Ok(nested)
     }
@@ -150,10 +167,7 @@ impl ListReader {
                 let name =
                     self.text.iter().rev().take_while(|&&b| b.is_ascii_alphanumeric() || b == b'.').count();
                 let start = self.text.len() - name;
-                if !["np.", "float", "array"]
-                    .iter()
-                    .any(|known| self.text[start..].starts_with(known.as_bytes()))
-                {
+                if !CONVERSIONS.iter().any(|known| self.text[start..].starts_with(known.as_bytes())) {
                     return Err(self.error("a list may hold only numbers and walls"));
                 }
                 self.text.truncate(start);
@@ -207,6 +221,12 @@ impl ListReader {
     fn end_outside_text(&mut self) -> Result<(), Error> {
         self.options.afford_decoding(&self.text)?;
         let text = normalise(&self.text);
+        let is_transposed = self.after_semicolon && text.starts_with('\'')
+            || text.trim_end().ends_with(".T")
+            || text.contains(".transpose(");
+        if self.after_list && is_transposed {
+            return Err(self.error("this list is transposed; save the result instead"));
+        }
         let closing = self.after_list && !text.contains(|c: char| c.is_ascii_digit());
         if closing || text.contains("dtype=") || text.trim() == "}" {
             self.text.clear();

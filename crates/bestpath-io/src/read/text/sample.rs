@@ -257,7 +257,7 @@ fn matlab_exponent(text: &str) -> Option<i32> {
 
 /// Whether a field is what a spreadsheet shows for a formula that failed.
 pub fn is_formula_error(text: &str) -> bool {
-    ["#DIV/", "#VALUE", "#REF", "#NUM", "#NAME"].iter().any(|error| text.starts_with(error))
+    ["#CALC!", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"].contains(&text)
 }
 
 /// Detects how these rows write their numbers.

@@ -169,7 +169,7 @@ impl Table {
         }
         if self.shortest.0 < self.used_columns {
             return Err(ragged_row(self.shortest.1, self.shortest.0, self.used_columns));
-        } else if self.used_columns == 0 {
+        } else if self.used_columns == 0 || self.rows == 0 {
             return Err(no_numbers());
         }
 

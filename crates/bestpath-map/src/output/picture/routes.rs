@@ -8,9 +8,9 @@ use crate::{Map, Point, Route};
 
 const WIDTH: f32 = 3.0;
 
-/// Whether the later routes are alternatives to the first. In no other list are they all short of being proven best.
+/// Whether the later routes are alternatives to the first.
 pub fn are_alternatives(routes: &[&Route]) -> bool {
-    routes.len() > 1 && routes[1..].iter().all(|route| !route.is_optimal)
+    routes.last().is_some_and(|route| route.is_alternative)
 }
 
 pub fn lines<'a>(map: &'a Map, subject: &'a Subject, seam: Seam) -> Vec<MapLines<'a>> {

@@ -96,11 +96,7 @@ fn outlines(map: &Map, sites: &[&Site], focus: &Focus) -> Result<Vec<Vec<Vec<Poi
         )
     };
     let ring = |corners: Vec<Corner>| {
-        let bends = |&index: &usize| {
-            let [before, after] =
-                [corners.len() - 1, 1].map(|ahead| corners[(index + ahead) % corners.len()]);
-            before.0 != after.0 && before.1 != after.1
-        };
+        let bends = |&index: &usize| polygons::is_bend(&corners, index);
         (0..corners.len()).filter(bends).map(|index| position(corners[index])).collect()
     };
     let traced = polygons::trace(blocks.shape, |index| blocks.owners[index].checked_sub(1))?;

@@ -1,7 +1,7 @@
 //! Captions, and amounts as a report gives them: hours and kilometres, and few digits.
 
 use bestpath::Walk;
-use bestpath_io::Error;
+use bestpath_io::{Error, counted};
 
 use super::routes::are_alternatives;
 use super::{Chart, Subject};
@@ -71,10 +71,6 @@ pub fn route(map: &Map, route: &Route) -> Result<String, Error> {
         text += &format!(", ascent {ascent:.0} m, descent {descent:.0} m");
     }
     Ok(text)
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn caption(map: &Map, chart: &Chart) -> Result<String, Error> {

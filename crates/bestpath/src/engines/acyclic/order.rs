@@ -9,7 +9,7 @@ use crate::model::wrap::Wrap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Order {
-    /// Row by row of a view of the grid, and within a row by [`Stage`].
+    /// Row by row of a view of the grid, and within a row by [`RowPass`].
     Rows(Orientation),
     /// By the dot product of a cell with this direction, neither of whose parts is 0.
     Slanted(Offset),
@@ -117,19 +117,19 @@ fn share_a_direction(moves: &[[i128; 3]]) -> bool {
 }
 
 /// Headings of a row that are worked out together, cell by cell in one direction.
-pub(super) struct Stage {
+pub(super) struct RowPass {
     pub headings: Vec<usize>,
     pub leftward: bool,
 }
 
-impl Stage {
-    /// Whether an edge into this stage comes from a cell before in the same pass along the row. Such edges
+impl RowPass {
+    /// Whether an edge into this pass comes from a cell before in the same pass along the row. Such edges
     /// are tried last.
     pub fn waits(&self, stencil: &Stencil, orientation: Orientation, edge: &Edge) -> bool {
         orientation.step(stencil.steps[edge.step].offset).0 == 0 && self.headings.contains(&edge.from)
     }
 
-    /// The stages of a row: the headings that only rows above lead to, then those of steps to the right, and
+    /// The passes of a row: the headings that only rows above lead to, then those of steps to the right, and
     /// then those of steps to the left.
     pub fn all(stencil: &Stencil, orientation: Orientation) -> Vec<Self> {
         let run = |edge: &Edge| {
@@ -137,12 +137,12 @@ impl Stage {
                 .filter(|step| step.0 == 0)
                 .map(|step| step.1.signum())
         };
-        let stage = |way| Self {
+        let pass = |way| Self {
             headings: (0..stencil.headings())
                 .filter(|&heading| stencil.edges[heading].iter().find_map(run) == way)
                 .collect(),
             leftward: way == Some(-1),
         };
-        [None, Some(1), Some(-1)].map(stage).into_iter().filter(|stage| !stage.headings.is_empty()).collect()
+        [None, Some(1), Some(-1)].map(pass).into_iter().filter(|pass| !pass.headings.is_empty()).collect()
     }
 }

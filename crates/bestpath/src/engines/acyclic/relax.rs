@@ -99,16 +99,17 @@ impl Row<'_> {
         let edges = edges.map(|(edge, step)| (edge.source, edge.edge.turn, edge.code, step));
         for col in (0..self.cols).step_by(WIDTH) {
             self.prefetch(upcoming, col);
-            let (mut best, mut link) = (F64x16::none(simd), F64x16::code(simd, UNREACHED));
+            let (mut best, mut best_code) = (F64x16::none(simd), F64x16::code(simd, UNREACHED));
             for &(source, turn, code, step) in &edges {
                 let offer =
                     F64x16::load(simd, self.totals, source + col) - turn + step.gain(simd, self.gains, col);
                 // This is false for NaN.
                 let is_better = offer.above(best);
-                (best, link) = (is_better.pick(offer, best), is_better.pick(F64x16::code(simd, code), link));
+                (best, best_code) =
+                    (is_better.pick(offer, best), is_better.pick(F64x16::code(simd, code), best_code));
             }
             best.store(self.totals, self.own + col);
-            link.store(self.codes, col);
+            best_code.store(self.codes, col);
         }
     }
 

@@ -4,7 +4,7 @@ use bestpath_base::memory;
 use bestpath_base::simd::widest;
 use fearless_simd::Simd;
 
-use super::order::{Order, Stage};
+use super::order::{Order, RowPass};
 use super::relax::{Row, RowEdge};
 use super::window::RowWindow;
 use super::{Acyclic, Swept};
@@ -50,26 +50,26 @@ struct Sweep<'a> {
     /// A row for each edge that waits for the cell before, with its gains.
     runs: RowWindow,
     spare: Vec<f64>,
-    stages: Vec<Stage>,
-    /// For each heading, the edges from what is known before its stage.
+    passes: Vec<RowPass>,
+    /// For each heading, the edges from what is known before its pass.
     ready: Vec<Vec<RowEdge>>,
-    /// For each stage, the edges that wait for the cell before.
+    /// For each pass, the edges that wait for the cell before.
     waiting: Vec<Vec<RowEdge>>,
 }
 
 impl<'a> Sweep<'a> {
     fn new(search: &'a Acyclic<'a, f64>, orientation: Orientation) -> Result<Self, Error> {
         let stencil = search.graph.stencil;
-        let (cols, span, stages) = (
+        let (cols, span, passes) = (
             orientation.axes(stencil.shape).1,
             orientation.axes(stencil.span()),
-            Stage::all(stencil, orientation),
+            RowPass::all(stencil, orientation),
         );
         let mut ready: Vec<Vec<RowEdge>> = stencil.edges.iter().map(|_| Vec::new()).collect();
-        let mut waiting: Vec<Vec<RowEdge>> = stages.iter().map(|_| Vec::new()).collect();
-        for (stage, waiting) in stages.iter().zip(&mut waiting) {
+        let mut waiting: Vec<Vec<RowEdge>> = passes.iter().map(|_| Vec::new()).collect();
+        for (pass, waiting) in passes.iter().zip(&mut waiting) {
             for (&edge, code) in
-                stage.headings.iter().flat_map(|&heading| stencil.edges[heading].iter().zip(FIRST_EDGE..))
+                pass.headings.iter().flat_map(|&heading| stencil.edges[heading].iter().zip(FIRST_EDGE..))
             {
                 let step = &stencil.steps[edge.step];
                 let row_edge = RowEdge {
@@ -79,7 +79,7 @@ impl<'a> Sweep<'a> {
                     source: 0,
                     vector: VectorStep::new(step, |_, _| 0),
                 };
-                let waits = stage.waits(stencil, orientation, &edge);
+                let waits = pass.waits(stencil, orientation, &edge);
                 memory::push(if waits { &mut *waiting } else { &mut ready[edge.to] }, row_edge)?;
             }
         }
@@ -92,7 +92,7 @@ impl<'a> Sweep<'a> {
             search,
             orientation,
             cols,
-            stages,
+            passes,
             ready,
             waiting,
         })
@@ -132,8 +132,8 @@ impl<'a> Sweep<'a> {
         for row in 0..last_row.map_or(rows, |last| last + 1) {
             for (plane, loader) in loaders.iter_mut().enumerate() {
                 let InputRange { values, prices, .. } = &mut swept.range;
-                let spread = if plane == 0 { values } else { prices };
-                *spread = spread.joined(loader.load(row..row + 1, self.gains.row(plane, row))?);
+                let range = if plane == 0 { values } else { prices };
+                *range = range.joined(loader.load(row..row + 1, self.gains.row(plane, row))?);
                 self.gains.fill_margins(plane, row, span, wraps);
             }
             upcoming.clear();
@@ -191,8 +191,8 @@ impl<'a> Sweep<'a> {
                 gains.shape.place(plane, row, orientation.step(cell))
             });
         }
-        for (stage, waiting) in self.stages.iter().zip(&self.waiting) {
-            for &heading in &stage.headings {
+        for (pass, waiting) in self.passes.iter().zip(&self.waiting) {
+            for &heading in &pass.headings {
                 let (own, own_codes) =
                     (totals.shape.place(heading, row, (0, 0)), codes.shape.place(heading, 0, (0, 0)));
                 let (cols, gains, own_row) = (self.cols, &gains.cells[..], &mut codes.cells[own_codes..]);
@@ -216,7 +216,7 @@ impl<'a> Sweep<'a> {
                     row_edge.vector.gain(simd, &gains.cells, col).store(&mut runs.cells, first + col);
                 }
             }
-            run_along(waiting, stage.leftward, row, runs, totals, codes, spare);
+            run_along(waiting, pass.leftward, row, runs, totals, codes, spare);
         }
     }
 
@@ -280,8 +280,8 @@ fn run_along(
                 entered.reverse();
                 spare.reverse();
             }
-            for ((total, link), &best) in entered.iter_mut().zip(codes.row(edge.to, 0)).zip(&*spare) {
-                *link = f64::from_bits(select(best > *total, (*code).into(), link.to_bits()));
+            for ((total, stored_code), &best) in entered.iter_mut().zip(codes.row(edge.to, 0)).zip(&*spare) {
+                *stored_code = f64::from_bits(select(best > *total, (*code).into(), stored_code.to_bits()));
                 *total = best;
             }
         }

@@ -2,7 +2,7 @@
 
 use bestpath_base::memory;
 
-use super::order::{Order, Stage};
+use super::order::{Order, RowPass};
 use super::{Acyclic, Swept};
 use crate::graph::stencil::Edge;
 use crate::graph::totals::{Total, Totals};
@@ -31,9 +31,9 @@ pub(super) fn sweep<T: Total>(
     let mut edges: Vec<Vec<_>> =
         stencil.edges.iter().map(|edges| edges.iter().zip(FIRST_EDGE..).collect()).collect();
     if let Order::Rows(orientation) = order {
-        for stage in Stage::all(stencil, orientation) {
-            stage.headings.iter().for_each(|&heading| {
-                edges[heading].sort_by_key(|(edge, _)| stage.waits(stencil, orientation, edge))
+        for pass in RowPass::all(stencil, orientation) {
+            pass.headings.iter().for_each(|&heading| {
+                edges[heading].sort_by_key(|(edge, _)| pass.waits(stencil, orientation, edge))
             });
         }
     }
@@ -61,13 +61,12 @@ pub(super) fn sweep<T: Total>(
 
     match order {
         Order::Rows(orientation) => {
-            let ((rows, cols), stages) = (orientation.axes((rows, cols)), Stage::all(stencil, orientation));
-            for (row, stage) in (0..last_row.map_or(rows, |last| last + 1))
-                .flat_map(|row| stages.iter().map(move |stage| (row, stage)))
+            let ((rows, cols), passes) = (orientation.axes((rows, cols)), RowPass::all(stencil, orientation));
+            for (row, pass) in (0..last_row.map_or(rows, |last| last + 1))
+                .flat_map(|row| passes.iter().map(move |pass| (row, pass)))
             {
-                for col in (0..cols).map(|col| if stage.leftward { cols - 1 - col } else { col }) {
-                    stage
-                        .headings
+                for col in (0..cols).map(|col| if pass.leftward { cols - 1 - col } else { col }) {
+                    pass.headings
                         .iter()
                         .try_for_each(|&heading| settle(orientation.original(rows, (row, col)), heading))?;
                 }

@@ -20,7 +20,7 @@ use crate::model::number::Number;
 use crate::options::Options;
 
 const DEAREST: f64 = BucketQueue::MAX_SPAN as f64;
-/// Tiles pay from this side on, on open ground where every step costs something.
+/// The tiles are faster once both sides are this long, if there is no wall and every step costs something.
 const TILES_FROM: usize = 512;
 
 /// Whether every cost is a small whole number. That depends on the values and not on their type, so equal

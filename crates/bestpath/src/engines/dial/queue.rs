@@ -3,7 +3,7 @@
 
 use bestpath_base::memory;
 
-use crate::engines::dijkstra::take;
+use crate::engines::radix_heap::take_bucket;
 use crate::model::error::Error;
 
 /// Dial's queue: one bucket for each key, in a queue that spans the dearest step.
@@ -41,7 +41,7 @@ impl BucketQueue {
                 self.key += u64::from(ahead.trailing_zeros());
                 let slot = self.key as usize & mask;
                 self.filled[slot / 64] &= !(1 << (slot % 64));
-                take(&mut self.buckets[slot], batch);
+                take_bucket(&mut self.buckets[slot], batch);
                 return Some(self.key);
             }
             self.key = (self.key | 63) + 1;

@@ -10,7 +10,6 @@
 //! limit). Memory: 8 bytes for each of those states, and 1 more on a plateau of equal totals.
 
 mod predecessors;
-mod radix_heap;
 mod scalar;
 mod tiles;
 mod trace;
@@ -20,7 +19,6 @@ mod tests;
 
 use bestpath_base::simd::Isa;
 pub(crate) use predecessors::predecessors;
-pub(crate) use radix_heap::{RadixHeap, take};
 pub(crate) use tiles::{
     MOST_THREADS, Tiled, Tiling, applies as tiles_apply, buffer, is_fast as tiles_are_fast, schedule,
 };
@@ -60,7 +58,13 @@ pub(crate) struct Dijkstra<'a, T> {
     pub options: &'a Options<'a>,
 }
 
-impl<T: Tiled> Dijkstra<'_, T> {
+impl<'a, T: Tiled> Dijkstra<'a, T> {
+    /// A search for every total.
+    pub fn new(graph: &'a Graph<'a, T>, range: InputRange, options: &'a Options<'a>) -> Self {
+        let (floor, budget, isa) = (f64::NEG_INFINITY, TILE_BUDGET, Isa::current());
+        Self { graph, range, ends: None, floor, target: None, landmarks: None, budget, isa, options }
+    }
+
     /// The totals, and the method that found them. Each total that is needed is the best one. The others may
     /// be too low.
     pub fn run(&self) -> Result<(Totals<T>, Method), Error> {

@@ -3,7 +3,7 @@
 use bestpath_base::memory;
 
 use super::Dijkstra;
-use super::radix_heap::RadixHeap;
+use crate::engines::radix_heap::RadixHeap;
 use crate::graph::totals::{Total, Totals};
 use crate::model::error::Error;
 

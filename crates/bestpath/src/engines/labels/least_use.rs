@@ -2,12 +2,13 @@
 
 use bestpath_base::memory;
 
-use crate::engines::dijkstra::RadixHeap;
+use crate::engines::radix_heap::RadixHeap;
 use crate::graph::Graph;
 use crate::graph::automaton::Automaton;
 use crate::input::CheckedProblem;
 use crate::model::error::Error;
 use crate::model::grid::Cell;
+use crate::options::Options;
 
 /// It ignores the layers, which can only bar steps. The default gives the bound 0 everywhere.
 #[derive(Default)]
@@ -24,10 +25,12 @@ impl LeastUse {
         graph: &Graph<f64>,
         automaton: &Automaton,
         limit: u32,
+        options: &Options,
     ) -> Result<Self, Error> {
         let mut least =
             Self { of_cell: memory::filled(problem.grid.len(), limit + 1)?, cols: problem.grid.cols };
         let (mut queue, mut batch) = (RadixHeap::new(), Vec::new());
+        let mut meter = options.without_progress().meter(problem.grid.len(), 1 << 14);
         let reach = |least: &mut Self, queue: &mut RadixHeap<_>, cell: Cell, used: u32| {
             least.of_cell[cell.0 * least.cols + cell.1] = used;
             queue.push(used.into(), (used, cell))
@@ -38,6 +41,7 @@ impl LeastUse {
                 if used > least.at(to) {
                     continue;
                 }
+                meter.tick(1)?;
                 for action in &automaton.actions {
                     if let Some(from) = graph.stencil.at(to, (-action.offset.0, -action.offset.1))
                         && let Some(more) = automaton.effect(action, from, to).counted()

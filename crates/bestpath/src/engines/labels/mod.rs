@@ -15,7 +15,7 @@ use bestpath_base::memory;
 use bestpath_base::simd::prefetch;
 use least_use::LeastUse;
 
-use crate::engines::dijkstra::RadixHeap;
+use crate::engines::radix_heap::RadixHeap;
 use crate::engines::rest_bound::RestBound;
 use crate::graph::Graph;
 use crate::graph::automaton::{Action, Automaton};
@@ -96,7 +96,7 @@ pub(crate) fn solve(
         least_use: if is_small {
             LeastUse::default()
         } else {
-            LeastUse::new(problem, graph, automaton, limit)?
+            LeastUse::new(problem, graph, automaton, limit, options)?
         },
         limit,
         top: problem.is_exact().then_some(best_start),

@@ -2,12 +2,10 @@
 //!
 //! Both estimates are made only where no other rule could keep the search small.
 
-use bestpath_base::simd::Isa;
-
 use super::crossings::Waiting;
 use super::store::{Layout, Store};
 use super::{LayerSearch, Settling, Wanted};
-use crate::engines::dijkstra::{Dijkstra, TILE_BUDGET};
+use crate::engines::dijkstra::Dijkstra;
 use crate::graph::Graph;
 use crate::graph::totals::Total;
 use crate::model::error::Error;
@@ -41,18 +39,7 @@ impl<T: Total> LayerSearch<'_, T> {
         };
         let (graph, options) =
             (&Graph::<f64>::new(stencil, self.graph.sources), &self.options.without_progress());
-        let search = Dijkstra {
-            graph,
-            range: self.range,
-            ends,
-            floor,
-            target: None,
-            landmarks: None,
-            budget: TILE_BUDGET,
-            isa: Isa::current(),
-            options,
-        };
-        let totals = search.run()?.0;
+        let totals = Dijkstra { ends, floor, ..Dijkstra::new(graph, self.range, options) }.run()?.0;
         let at_ends =
             ends.iter().flat_map(|ends| ends.cells()).map(|cell| totals.get(stencil.state(cell, 0)));
         let floor = at_ends.fold(floor.max(f64::MIN), f64::max);

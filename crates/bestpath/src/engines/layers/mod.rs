@@ -114,7 +114,7 @@ pub(crate) struct LayerSearch<'a, T> {
 pub(crate) struct Searched<'a, T> {
     pub store: Store<'a, T>,
     /// If ends were wanted, the states where a path can end, each with its final total. Those that cannot count are
-    /// left out, and the best comes first.
+    /// left out. The best comes first, except under [`Drops::Nothing`].
     pub ends: Vec<(State, T)>,
     /// If cells were wanted, the best final total of each.
     pub totals: Totals<T>,

@@ -9,7 +9,7 @@ use super::crossings::{Crossings, Seed};
 use super::order::TopologicalOrder;
 use super::store::{Address, Store};
 use super::{LayerSearch, Wanted};
-use crate::engines::dijkstra::RadixHeap;
+use crate::engines::radix_heap::RadixHeap;
 use crate::graph::automaton::stage::{Effect, Stage};
 use crate::graph::totals::Total;
 use crate::model::error::Error;

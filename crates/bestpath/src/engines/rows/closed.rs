@@ -12,7 +12,7 @@
 //!
 //! Applies to: any values, walls, reach and jump cost. Time: O(cells × log(columns)), and on most grids a few passes.
 //! Where steps that are measured by distance can gain, or walls leave many starts without a closed path, the grid is not
-//! split, and the worst case is a pass for each start. Memory: 16 bytes a cell.
+//! split, and the worst case is a pass for each start. Memory: 8 to 32 bytes a cell, as the totals need.
 
 use std::cmp::Reverse;
 use std::f64::consts::FRAC_1_SQRT_2;

@@ -123,7 +123,7 @@ impl Pass {
         self.state.range
     }
 
-    /// Switches to sums in `f64`. A pass that gives no path must be `compensated`, because no verifier will recompute
+    /// Switches to sums in `f64`. A stream must be `compensated`, because no verifier will recompute
     /// an accurate total. Compensation does not change which path is best.
     pub fn use_floats(&mut self, compensated: bool) -> Result<(), Error> {
         if !matches!(self.rolling, AnyRows::F64(_) | AnyRows::Compensated(_)) {

@@ -67,7 +67,7 @@ impl Index {
         // Each landmark is the subgoal that is farthest from those before. The first search only finds a far one to begin with.
         let (mut nearest, mut totals) = (memory::filled(count, FAR)?, memory::filled(count, FAR)?);
         for number in [None].into_iter().chain((0..LANDMARKS).map(Some)) {
-            index.measure_from(board, landmark, &mut totals);
+            index.measure_from(board, landmark, &mut totals)?;
             if let Some(number) = number {
                 index
                     .distances
@@ -113,11 +113,11 @@ impl Index {
     }
 
     /// Dijkstra's algorithm.
-    fn measure_from(&self, board: &Board, source: u32, totals: &mut [u32]) {
+    fn measure_from(&self, board: &Board, source: u32, totals: &mut [u32]) -> Result<(), Error> {
         totals.fill(FAR);
         totals[source as usize] = 0;
         let (mut frontier, mut arrivals) =
-            (BinaryHeap::from([Reverse(u64::from(source))]), vec![0; totals.len()]);
+            (BinaryHeap::from([Reverse(u64::from(source))]), memory::zeroed(totals.len())?);
         while let Some(Reverse(entry)) = frontier.pop() {
             let (total, subgoal) = ((entry >> 32) as u32, entry as u32);
             if total != totals[subgoal as usize] {
@@ -132,5 +132,6 @@ impl Index {
                 }
             }
         }
+        Ok(())
     }
 }

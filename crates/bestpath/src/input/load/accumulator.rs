@@ -47,7 +47,7 @@ pub(crate) trait Accumulator:
     }
 }
 
-macro_rules! integer_lane {
+macro_rules! integer_accumulator {
     ($($type:ty: $cast:ident),*) => {$(
         impl Accumulator for $type {
             const FLOAT: bool = false;
@@ -85,7 +85,7 @@ macro_rules! integer_lane {
         }
     )*};
 }
-integer_lane!(i32: as_i32, i64: as_i64, i128: as_i128);
+integer_accumulator!(i32: as_i32, i64: as_i64, i128: as_i128);
 
 impl Accumulator for f64 {
     const FLOAT: bool = true;

@@ -26,10 +26,13 @@ use crate::model::number::Number;
 
 /// With more junctions, tuning takes seconds, which are better spent on the bound of `lagrangian`.
 const MAX_JUNCTIONS: usize = 12_000;
-/// The budget for tuning in sweeps times junctions, and then the fewest and the most sweeps.
-const TUNING: (usize, usize, usize) = (600_000, 400, 1500);
+/// The budget for tuning, in sweeps times junctions.
+const TUNING_WORK: usize = 600_000;
+const FEWEST_SWEEPS: usize = 400;
+const MOST_SWEEPS: usize = 1500;
 /// The shares of the time by which tuning and the whole method must stop.
-const TIME_SHARES: (f64, f64) = (0.3, 0.8);
+const TUNING_SHARE: f64 = 0.3;
+const TIME_SHARE: f64 = 0.8;
 const MAX_BEAM: usize = 1 << 20;
 
 pub(super) fn solve(graph: &GridGraph, incumbent: &mut Incumbent) -> Result<(), Error> {
@@ -38,8 +41,8 @@ pub(super) fn solve(graph: &GridGraph, incumbent: &mut Incumbent) -> Result<(), 
     let Some(junctions) = corridors::contract(graph, MAX_JUNCTIONS) else { return Ok(()) };
     let (mut multipliers, began) = (Multipliers::new(&junctions), incumbent.clock.used());
     let share = |share: f64| began + share * (1.0 - began);
-    multipliers.tune((TUNING.0 / junctions.len()).clamp(TUNING.1, TUNING.2), || {
-        incumbent.keep_going(share(TIME_SHARES.0))
+    multipliers.tune((TUNING_WORK / junctions.len()).clamp(FEWEST_SWEEPS, MOST_SWEEPS), || {
+        incumbent.keep_going(share(TUNING_SHARE))
     })?;
     let costs = multipliers.reduced_costs();
     incumbent.offer_bound(costs.bound.into());
@@ -50,7 +53,7 @@ pub(super) fn solve(graph: &GridGraph, incumbent: &mut Incumbent) -> Result<(), 
     let mut sweep = Sweep::new(&junctions, &order, &costs)?;
     order.reverse();
     let mut back = Sweep::new(&junctions, &order, &costs)?;
-    let (mut beam, mut took, until) = (1, 0.0, share(TIME_SHARES.1));
+    let (mut beam, mut took, until) = (1, 0.0, share(TIME_SHARE));
     // A round takes up to twice as long as the one before, and one that is cut short gives nothing.
     while beam <= MAX_BEAM && incumbent.keep_going(until - took) {
         let (started, to_win) = (incumbent.clock.used(), if graph.exact.is_empty() { 0.0 } else { 1.0 });

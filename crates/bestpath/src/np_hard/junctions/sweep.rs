@@ -21,7 +21,7 @@ const PLACED: usize = 5 * SLOTS;
 /// the slot at the piece's other end.
 const LOOSE: u8 = 1;
 const FIRST_SLOT: u8 = 2;
-/// The most states of all stages together.
+/// The most states of all decisions together.
 const MAX_STATES: usize = 200 << 20;
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ struct Entry<T> {
 }
 
 /// One junction's part of the search.
-struct Stage {
+struct Decision {
     at: usize,
     /// The slot of each corridor, and which of them come from earlier junctions, as bits.
     slots: [u8; EXITS],
@@ -59,7 +59,7 @@ struct Lookahead {
 pub(super) struct Sweep<'a> {
     junctions: &'a [Junction],
     costs: &'a ReducedCosts,
-    stages: Vec<Stage>,
+    decisions: Vec<Decision>,
 }
 
 pub(super) struct Outcome {
@@ -67,7 +67,7 @@ pub(super) struct Outcome {
     pub sides: Option<Vec<u8>>,
     /// A lower bound on the reduced cost of every path that the beam dropped and that could beat the incumbent.
     pub lost: f64,
-    /// For each stage, the least reduced cost so far of any state that was kept or that the beam dropped.
+    /// For each decision, the least reduced cost so far of any state that was kept or that the beam dropped.
     pub least: Vec<f64>,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Sweep<'a> {
     pub fn new(junctions: &'a [Junction], order: &[usize], costs: &'a ReducedCosts) -> Result<Self, Error> {
         let (mut slots, mut free) = (vec![[None; EXITS]; junctions.len()], u32::MAX);
         let last = [0, 1].map(|role| order.iter().rposition(|&at| junctions[at].terminal[role]));
-        let stage = |(position, &at): (usize, &usize)| {
+        let decision = |(position, &at): (usize, &usize)| {
             let entering = decided(&slots[at]);
             slots[at].iter().flatten().for_each(|slot| free |= 1 << slot);
             let mut lookahead = Vec::new();
@@ -94,30 +94,30 @@ impl<'a> Sweep<'a> {
                 (0..2).filter(|&role| last[role] <= Some(position)).map(|role| 1 << (PLACED + role)).sum();
             memory::taken(size_of_val(&lookahead[..]))?;
             let slots = slots[at].map(Option::unwrap_or_default);
-            Ok(Stage { at, slots, entering, due, lookahead, floor: 0.0 })
+            Ok(Decision { at, slots, entering, due, lookahead, floor: 0.0 })
         };
-        let stages = order.iter().enumerate().map(stage).collect::<Result<_, Error>>()?;
-        Ok(Self { junctions, costs, stages })
+        let decisions = order.iter().enumerate().map(decision).collect::<Result<_, Error>>()?;
+        Ok(Self { junctions, costs, decisions })
     }
 
-    /// Raises each stage's floor to the `least` cost that the opposite sweep found among the junctions that this
+    /// Raises each decision's floor to the `least` cost that the opposite sweep found among the junctions that this
     /// sweep has not counted yet.
     ///
     /// A state of that sweep may have replaced paths with a lower cost, but none with a higher gain, so the bound
     /// holds for those paths too.
     pub fn raise_floors(&mut self, other: &Self, least: &[f64]) {
         let mut counted_at = vec![0; self.junctions.len()];
-        for (position, stage) in other.stages.iter().enumerate().rev() {
-            stage.counts(self.junctions).for_each(|at| counted_at[at] = position);
+        for (position, decision) in other.decisions.iter().enumerate().rev() {
+            decision.counts(self.junctions).for_each(|at| counted_at[at] = position);
         }
-        let mut apart = other.stages.len();
-        for stage in &mut self.stages {
-            apart = stage.counts(self.junctions).map(|at| counted_at[at]).fold(apart, usize::min);
-            stage.floor = stage.floor.max(apart.checked_sub(1).map_or(0.0, |position| least[position]));
+        let mut apart = other.decisions.len();
+        for decision in &mut self.decisions {
+            apart = decision.counts(self.junctions).map(|at| counted_at[at]).fold(apart, usize::min);
+            decision.floor = decision.floor.max(apart.checked_sub(1).map_or(0.0, |position| least[position]));
         }
     }
 
-    /// Finds the best path with a reduced cost of at most `most`, keeping at most `beam` states at each stage.
+    /// Finds the best path with a reduced cost of at most `most`, keeping at most `beam` states at each decision.
     /// Returns `None` if time or memory ran out.
     pub fn run<T: Accumulator>(
         &self,
@@ -131,14 +131,14 @@ impl<'a> Sweep<'a> {
             (Vec::<Vec<u32>>::new(), None::<(T, usize, u32)>, f64::INFINITY);
         let (mut next, mut table, mut kept) = (Vec::new(), HashTable::new(), 0);
         let (mut least, mut least_lost) = (Vec::new(), f64::INFINITY);
-        for (position, stage) in self.stages.iter().enumerate() {
+        for (position, decision) in self.decisions.iter().enumerate() {
             kept += entries.len();
             if kept > MAX_STATES || !keep_going() {
                 return Ok(None);
             }
             next.clear();
             table.clear();
-            let (choices, most) = (self.choices::<T>(stage), most - stage.floor);
+            let (choices, most) = (self.choices::<T>(decision), most - decision.floor);
             let room = entries.len() * choices.iter().map(Vec::len).max().unwrap_or(0);
             memory::reserve(&mut next, room)?;
             if table.capacity() < room {
@@ -148,14 +148,14 @@ impl<'a> Sweep<'a> {
             }
             for (index, entry) in entries.iter().enumerate() {
                 let in_use = |&exit: &usize| {
-                    stage.entering >> exit & 1 == 1 && get(entry.state, stage.slots[exit]) != 0
+                    decision.entering >> exit & 1 == 1 && get(entry.state, decision.slots[exit]) != 0
                 };
                 for &(used, gain, cost) in
                     &choices[(0..EXITS).filter(in_use).map(|exit| 1 << exit).sum::<usize>()]
                 {
                     let (gain, cost, parent) =
                         (entry.gain + gain, entry.cost + cost, (index << SIDES) as u32 | u32::from(used));
-                    let Some((state, is_whole)) = stage.follow(entry.state, used).filter(|_| cost <= most)
+                    let Some((state, is_whole)) = decision.follow(entry.state, used).filter(|_| cost <= most)
                     else {
                         continue;
                     };
@@ -165,16 +165,16 @@ impl<'a> Sweep<'a> {
                     }
                     let mut crossed = entry.crossed;
                     let cost = cost
-                        + stage.lookahead.iter().map(|lookahead| lookahead.cost(state)).sum::<f64>()
-                        + self.costs.of_crossing(stage.at, used & !stage.entering, &mut crossed);
-                    if cost <= most && state & stage.due == stage.due {
+                        + decision.lookahead.iter().map(|lookahead| lookahead.cost(state)).sum::<f64>()
+                        + self.costs.of_crossing(decision.at, used & !decision.entering, &mut crossed);
+                    if cost <= most && state & decision.due == decision.due {
                         keep(&mut table, &mut next, Entry { state, gain, cost, crossed, parent });
                     }
                 }
             }
             if next.len() > beam {
                 let cost = next.select_nth_unstable_by(beam, |a, b| a.cost.total_cmp(&b.cost)).1.cost;
-                (lost, least_lost) = (lost.min(cost + stage.floor), least_lost.min(cost));
+                (lost, least_lost) = (lost.min(cost + decision.floor), least_lost.min(cost));
                 next.truncate(beam);
             }
             least.push(next.iter().map(|entry| entry.cost).fold(least_lost, f64::min));
@@ -184,7 +184,7 @@ impl<'a> Sweep<'a> {
         let trace = |(_, position, mut parent): (T, usize, u32)| {
             let mut sides = vec![0; self.junctions.len()];
             for position in (0..=position).rev() {
-                sides[self.stages[position].at] = parent as u8 % (1 << SIDES);
+                sides[self.decisions[position].at] = parent as u8 % (1 << SIDES);
                 parent =
                     position.checked_sub(1).map_or(0, |before| parents[before][parent as usize >> SIDES]);
             }
@@ -194,10 +194,10 @@ impl<'a> Sweep<'a> {
     }
 
     /// Each choice of sides with its gain and its reduced cost, grouped by the entering corridors that it uses.
-    fn choices<T: Accumulator>(&self, stage: &Stage) -> [Vec<(u8, T, f64)>; 1 << EXITS] {
-        let (junction, mut all) = (&self.junctions[stage.at], [const { Vec::new() }; 1 << EXITS]);
+    fn choices<T: Accumulator>(&self, decision: &Decision) -> [Vec<(u8, T, f64)>; 1 << EXITS] {
+        let (junction, mut all) = (&self.junctions[decision.at], [const { Vec::new() }; 1 << EXITS]);
         for used in junction.choices() {
-            let leaving = stage.lookahead.iter().filter(|lookahead| used >> lookahead.exit & 1 == 1);
+            let leaving = decision.lookahead.iter().filter(|lookahead| used >> lookahead.exit & 1 == 1);
             let gains = leaving
                 .filter_map(|lookahead| junction.corridors[lookahead.exit])
                 .map(|corridor| corridor.gain);
@@ -206,16 +206,16 @@ impl<'a> Sweep<'a> {
             } else {
                 T::from_number(Number::sum(gains.chain([junction.gain])))
             };
-            let counted = least_cost(self.junctions, self.costs, stage.at, stage.entering, used);
-            let cost = self.costs.of(stage.at, used) - counted;
-            all[usize::from(used & stage.entering)].push((used, gain, cost));
+            let counted = least_cost(self.junctions, self.costs, decision.at, decision.entering, used);
+            let cost = self.costs.of(decision.at, used) - counted;
+            all[usize::from(used & decision.entering)].push((used, gain, cost));
         }
         all
     }
 }
 
-impl Stage {
-    /// The junctions whose reduced cost this stage counts in whole or in part: its own and its neighbours.
+impl Decision {
+    /// The junctions whose reduced cost this decision counts in whole or in part: its own and its neighbours.
     fn counts<'a>(&self, junctions: &'a [Junction]) -> impl Iterator<Item = usize> + 'a {
         junctions[self.at].exits().map(|(_, corridor)| corridor.to).chain([self.at])
     }

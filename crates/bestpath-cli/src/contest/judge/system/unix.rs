@@ -58,6 +58,7 @@ impl Process {
     pub fn start(
         words: &[OsString],
         is_hosted: bool,
+        _megabytes: Option<f64>,
         configure: impl FnOnce(&mut Command) -> io::Result<()>,
     ) -> io::Result<Self> {
         // A name that is not an executable is started directly, in order to get the system's own error.

@@ -69,11 +69,15 @@ impl Process {
     pub fn start(
         words: &[OsString],
         _is_hosted: bool,
+        megabytes: Option<f64>,
         configure: impl FnOnce(&mut Command) -> io::Result<()>,
     ) -> io::Result<Self> {
         let judge_id = std::env::var(JUDGE_ID).ok().and_then(|id| id.parse().ok());
         let judge = win32::open_process(judge_id.ok_or_else(|| io::Error::other("no judge started this"))?)?;
-        let (job, mut command) = (Job::new()?, Command::new(&words[0]));
+        // Windows sets aside even memory that is never touched, which `peak_bytes` does not see. A program that asked
+        // for it without end would leave none for the others.
+        let most_bytes = megabytes.map(|megabytes| ((4.0 * megabytes).max(4096.0) * 1048576.0) as usize);
+        let (job, mut command) = (Job::new(most_bytes)?, Command::new(&words[0]));
         configure(command.args(&words[1..]).env_remove(JUDGE_ID))?;
         win32::hide_error_dialogs();
         // The program runs only once it is in the job, so it cannot start a child outside.

@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::buffer::SIDE;
 use super::tiling::Tiling;
-use crate::graph::totals::Total;
+use crate::graph::totals::priority;
 use crate::model::error::Error;
 use crate::model::grid::Cell;
 use crate::options::{Options, ProgressMeter};
@@ -99,11 +99,6 @@ struct Tile {
     reached: u16,
 }
 
-/// A key that is higher the better the total is.
-fn priority(total: f64) -> u64 {
-    !total.rank(0.0)
-}
-
 pub(crate) struct Schedule<'a> {
     across: usize,
     tiles: Vec<Tile>,
@@ -119,9 +114,9 @@ pub(crate) struct Schedule<'a> {
     /// An offer with a lower priority is not needed.
     floor: u64,
     /// What each tile that is reached adds to the work that may still be done.
-    allowance: isize,
+    allowance: i64,
     /// The work that may still be done.
-    credit: isize,
+    credit: i64,
     meter: ProgressMeter<'a>,
     failure: Option<Error>,
 }
@@ -130,7 +125,7 @@ impl<'a> Schedule<'a> {
     pub fn new(tiling: Tiling, stop: Stop, options: &Options<'a>) -> Result<Self, Error> {
         let [deep, high, across] = tiling.counts();
         let count = deep * high * across;
-        let allowance = (stop.budget * (tiling.cells() / (SIDE * SIDE))) as isize;
+        let allowance = (stop.budget * (tiling.cells() / (SIDE * SIDE))) as i64;
         Ok(Self {
             across,
             tiles: memory::zeroed(count)?,
@@ -141,7 +136,7 @@ impl<'a> Schedule<'a> {
             woken: (usize::MAX, 0),
             floor: priority(stop.floor),
             allowance,
-            credit: allowance * SPARE_TILES as isize,
+            credit: allowance * SPARE_TILES as i64,
             // A tile is visited about twice.
             meter: options.meter(2 * count, (1 << 17) / tiling.cells()),
             failure: None,
@@ -211,7 +206,7 @@ impl<'a> Schedule<'a> {
         (self.tiles[index].running, self.running) = (0, self.running - 1);
         // With a target, even an offer that only ties with its total is not needed.
         self.floor = self.floor.max(priority(visit.end) + u64::from(self.target.is_some()));
-        self.credit -= (VISIT + visit.work) as isize;
+        self.credit -= (VISIT + visit.work) as i64;
         if self.tiles[index].priority > 0 {
             self.queue(index)?;
         }

@@ -237,19 +237,19 @@ impl<'a> Tile2d<'a> {
             ];
             let mut total = best.best();
             if let Some(rest) = &self.rest {
-                let mut hope = f64::NONE;
+                let mut bound = f64::NONE;
                 for (depth, mut bits) in givers.into_iter().enumerate() {
                     while bits != 0 {
                         let (row, col) =
                             (if up == 0 { SIDE - 1 - depth } else { depth }, bits.trailing_zeros() as usize);
                         let (down, right) = if view == 0 { (row, col) } else { (col, row) };
                         let cell = (self.corner.0 + down, self.corner.1 + right);
-                        hope = hope
+                        bound = bound
                             .larger(rest.best_final_total(cell, totals[place(row as isize, col as isize)]));
                         bits &= bits - 1;
                     }
                 }
-                total = total.min(hope);
+                total = total.min(bound);
             }
             *side_offer = SideOffer { total, tiles };
         }

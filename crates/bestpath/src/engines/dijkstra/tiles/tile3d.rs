@@ -37,10 +37,10 @@ const LOWEST: usize = 3;
 
 /// The lines of the tile itself, without the halo.
 const INNER: u128 = {
-    let (mut lines, mut plane) = (0, 1);
-    while plane < SIDE - 1 {
-        lines |= ((1 << (SIDE - 1)) - 2) << (plane * SIDE);
-        plane += 1;
+    let (mut lines, mut slice) = (0, 1);
+    while slice < SIDE - 1 {
+        lines |= ((1 << (SIDE - 1)) - 2) << (slice * SIDE);
+        slice += 1;
     }
     lines
 };
@@ -136,18 +136,18 @@ impl Window {
 
     /// For each slice, its first line's number and its rows on the grid.
     #[inline(always)]
-    fn planes(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+    fn slices(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
         let rows = &self.spans[1];
-        self.spans[0].clone().map(move |plane| {
-            let line = (plane + 1 - self.corner[0]) * SIDE + rows.start + 1 - self.corner[1];
-            (line, plane * self.height + rows.start..plane * self.height + rows.end)
+        self.spans[0].clone().map(move |slice| {
+            let line = (slice + 1 - self.corner[0]) * SIDE + rows.start + 1 - self.corner[1];
+            (line, slice * self.height + rows.start..slice * self.height + rows.end)
         })
     }
 
     /// Each line's number, and its row on the grid.
     #[inline(always)]
     fn lines(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.planes().flat_map(|(line, rows)| (line..).zip(rows))
+        self.slices().flat_map(|(line, rows)| (line..).zip(rows))
     }
 
     /// The tile's own columns, which begin at lane 1.
@@ -225,7 +225,7 @@ impl<'a> Tile3d<'a> {
         let planes = self.buffers[1..].iter_mut().zip(&graph.stencil.planes).enumerate();
         for (index, (buffer, plane)) in planes.filter(|_| reached != 0) {
             let walls = graph.stencil.may_have_walls(index, range);
-            for (line, rows) in window.planes() {
+            for (line, rows) in window.slices() {
                 let out = &mut buffer.0[place(line) + window.lane()..];
                 load_rectangle(
                     *isa,

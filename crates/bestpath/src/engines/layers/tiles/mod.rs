@@ -87,8 +87,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Tiles<'_> {
-    fn have_sweepers(&mut self, count: usize) -> Result<(), Error> {
-        while self.sweepers.len() < count {
+    fn ensure_first_sweeper(&mut self) -> Result<(), Error> {
+        if self.sweepers.is_empty() {
             self.sweepers.push(Sweeper::new(self.search, self.isa, &self.sweeps)?);
         }
         Ok(())
@@ -107,7 +107,7 @@ impl TileEngine<f64> for Tiles<'_> {
         for tile in store.open_tiles()? {
             schedule.seed((tile / layout.across, tile % layout.across), store.blocks[tile].best_seed)?;
         }
-        self.have_sweepers(1)?;
+        self.ensure_first_sweeper()?;
         let blocks = memory::collect(store.blocks.iter_mut().map(Mutex::new))?;
         let shared =
             Shared { blocks, pool: &store.pool, sweeps: &self.sweeps, stage, floor: floor.max(f64::MIN) };
@@ -135,7 +135,7 @@ impl TileEngine<f64> for Tiles<'_> {
         floor: f64,
         crossings: &mut Crossings<f64>,
     ) -> Result<(), Error> {
-        self.have_sweepers(1)?;
+        self.ensure_first_sweeper()?;
         widest!(self.isa, simd => self.sweepers[0].cross(simd, store, stage, tile, floor.max(f64::MIN), crossings))
     }
 }

@@ -1,4 +1,4 @@
-//! The files that the map commands write. A command adds them all to one batch, so they appear together.
+//! `--draw` and `--profile` on a map.
 
 use std::path::Path;
 

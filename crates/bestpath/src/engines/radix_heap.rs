@@ -9,7 +9,7 @@ const KEEP: usize = 1 << 10;
 
 /// Moves a bucket's entries into `batch`, and leaves it the batch's memory unless that is large.
 #[inline(always)]
-pub(crate) fn take<E>(bucket: &mut Vec<E>, batch: &mut Vec<E>) {
+pub(crate) fn take_bucket<E>(bucket: &mut Vec<E>, batch: &mut Vec<E>) {
     batch.clear();
     if batch.capacity() > KEEP {
         *batch = Vec::new();
@@ -88,7 +88,7 @@ impl<E: Copy> RadixHeap<E> {
             self.filled[level] &= self.filled[level] - 1;
             self.levels &= !(u32::from(self.filled[level] == 0) << level);
             let slot = level * 64 + digit;
-            take(&mut self.buckets[slot], batch);
+            take_bucket(&mut self.buckets[slot], batch);
             let mut earlier = Vec::new();
             if self.has_blocks[level] >> digit & 1 == 1 {
                 self.has_blocks[level] &= !(1 << digit);
