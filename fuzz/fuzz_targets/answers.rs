@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use bestpath_contest::grade::{AnswerKey, Mark};
+use bestpath_contest::grade::{AnswerKey, Correctness};
 use bestpath_contest::input::Input;
 use bestpath_contest::instance::Instance;
 use bestpath_contest::language::Language;
@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     }
     let (key, own) = (AnswerKey::new(spec, &input).unwrap(), answer::solve(spec, text, language).unwrap().0);
-    assert_eq!(key.grade(spec, &own, language).unwrap().mark, Mark::Right);
+    assert_eq!(key.grade(spec, &own, language).unwrap().correctness, Correctness::Right);
     key.grade(spec, output, language).unwrap();
     if pick >= 128 {
         explain::teach(&Solved::new(spec, &Instance::of(spec, &input.cases[0]).unwrap()).unwrap(), language)

@@ -2,7 +2,7 @@
 #![no_main]
 
 use bestpath_contest::answer;
-use bestpath_contest::grade::{AnswerKey, Mark};
+use bestpath_contest::grade::{AnswerKey, Correctness};
 use bestpath_contest::language::Language;
 use bestpath_contest::package::Package;
 use bestpath_contest::samples::samples;
@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         input.check(spec, Language::En).unwrap();
         let Ok(key) = AnswerKey::new(spec, &input) else { continue };
         let (own, _) = answer::solve(spec, input.to_text(spec).unwrap().as_bytes(), Language::En).unwrap();
-        assert_eq!(key.grade(spec, &own, Language::En).unwrap().mark, Mark::Right);
+        assert_eq!(key.grade(spec, &own, Language::En).unwrap().correctness, Correctness::Right);
     }
     let _ = Package::new(spec, false, Language::Ko);
 });

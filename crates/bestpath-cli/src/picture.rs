@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Result;
 use bestpath::{Cell, Problem};
-use bestpath_io::draw::{ImageFormat, Landmark, Picture, RouteMarks, Screen};
+use bestpath_io::draw::{Annotation, ImageFormat, Picture, RouteMarks, Screen};
 use bestpath_io::write::{Batch, OutputFile};
 use terminal_size::{Height, Width, terminal_size_of};
 
@@ -40,13 +40,13 @@ impl PictureArgs {
     }
 
     /// What a picture marks, if one is wanted and the path has state.
-    pub fn landmarks(
+    pub fn annotations(
         &self,
         problem: &Problem,
         path: impl Iterator<Item = Cell>,
-    ) -> Result<Option<Vec<(Cell, Landmark)>>> {
+    ) -> Result<Option<Vec<(Cell, Annotation)>>> {
         let is_needed = self.is_wanted() && problem.rules().has_state();
-        Ok(is_needed.then(|| Landmark::all(&problem.searched_grid(), problem.rules(), path)).transpose()?)
+        Ok(is_needed.then(|| Annotation::all(&problem.searched_grid(), problem.rules(), path)).transpose()?)
     }
 
     /// Shows the picture above a summary, or else on standard error, out of a program's way.

@@ -94,8 +94,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     // An invalid path is shown as far as its fault.
     let shown =
         verdict.as_ref().map_or_else(|violation| cells.len().min(violation.step + 1), |_| cells.len());
-    let landmarks = args.picture.landmarks(&problem, cells[..shown].iter().copied())?;
-    let picture = Picture::new(problem.grid()).with_wrap(rules.wrap()).with_landmarks(landmarks.as_deref());
+    let annotations = args.picture.annotations(&problem, cells[..shown].iter().copied())?;
+    let picture =
+        Picture::new(problem.grid()).with_wrap(rules.wrap()).with_annotations(annotations.as_deref());
     let picture = picture.with_cells(&cells[..shown]).with_marks(clearance_marks(&problem));
     if let Some(drawing) = drawing {
         let caption = verdict

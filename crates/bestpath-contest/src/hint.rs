@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use crate::grade::{AnswerKey, Mark};
+use crate::grade::{AnswerKey, Correctness};
 use crate::input::Input;
 use crate::language::Language;
 use crate::spec::Spec;
@@ -99,7 +99,7 @@ impl Inquiry<'_> {
         }
         let Ok(right) = AnswerKey::new(spec, input) else { return };
         let accepts = |key: &AnswerKey, output| {
-            key.grade(spec, output, Language::En).is_ok_and(|grade| grade.mark == Mark::Right)
+            key.grade(spec, output, Language::En).is_ok_and(|grade| grade.correctness == Correctness::Right)
         };
         let wrong_output = output.filter(|output| !accepts(&right, output));
         self.suspects.retain_mut(|(suspect, evidence)| {

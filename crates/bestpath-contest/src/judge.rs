@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use bestpath_base::clock::Stopwatch;
 
-use crate::grade::{AnswerKey, Grade, Mark};
+use crate::grade::{AnswerKey, Correctness, Grade};
 use crate::hint::{self, Outcome};
 use crate::input::Input;
 use crate::language::Language;
@@ -176,12 +176,12 @@ impl<P: Runner> Judge<'_, P> {
     pub async fn test(&self, trial: &Trial, timeout: Option<Duration>) -> Result<TestResult<P::Run>> {
         let (run, rejection) = self.runner.run(&trial.text, timeout).await?;
         let (verdict, grade) = match rejection {
-            Some(Rejection { verdict, reason }) => (verdict, Grade::new(Mark::Wrong, reason)),
+            Some(Rejection { verdict, reason }) => (verdict, Grade::new(Correctness::Wrong, reason)),
             None => {
                 let grade = trial.key.grade(self.spec, run.output(), self.language)?;
-                match (grade.mark, trial.input.size()) {
-                    (Mark::Right, _) => (Verdict::Accepted, grade),
-                    (Mark::Undecided, (rows, cols)) => {
+                match (grade.correctness, trial.input.size()) {
+                    (Correctness::Right, _) => (Verdict::Accepted, grade),
+                    (Correctness::Undecided, (rows, cols)) => {
                         bail!("no verdict on a {rows}x{cols} input: {}", grade.reason)
                     }
                     _ => (Verdict::WrongAnswer, grade),

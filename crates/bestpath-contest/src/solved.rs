@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use bestpath::{Cell, Goal, Grid, Number, Rules, Solution};
-use bestpath_io::draw::{Landmark, Picture};
+use bestpath_io::draw::{Annotation, Picture};
 
 use crate::instance::Instance;
 use crate::language::Language;
@@ -19,7 +19,7 @@ pub struct Solved<'a> {
     pub best: Vec<Solution>,
     /// The cells of each of those paths, with the step off the grid if there is one.
     paths: Vec<Vec<Cell>>,
-    landmarks: Vec<Vec<(Cell, Landmark)>>,
+    annotations: Vec<Vec<(Cell, Annotation)>>,
 }
 
 impl<'a> Solved<'a> {
@@ -27,17 +27,19 @@ impl<'a> Solved<'a> {
         let (grid, rules) = (instance.grid()?, instance.rules()?);
         let has_path = spec.about.solution.is_none() && !spec.output.question.is_about_every_cell();
         let best = if has_path { instance.best_paths(spec)? } else { Vec::new() };
-        let (mut paths, mut landmarks) = (Vec::new(), Vec::new());
+        let (mut paths, mut annotations) = (Vec::new(), Vec::new());
         for (rules, best) in rules.iter().zip(&best) {
             let leaves =
                 spec.task.leaves_grid().then(|| outside(best.path().end(), instance.size.0, instance.size.1));
             paths.push(best.path().cells().chain(leaves).collect());
-            let mut all = Landmark::all(&grid, rules, best.path().cells())?;
+            let mut all = Annotation::all(&grid, rules, best.path().cells())?;
             // A character already shows that its cell is a key or a door.
-            all.retain(|&(_, landmark)| instance.characters.is_none() || landmark == Landmark::BrokenWall);
-            landmarks.push(all);
+            all.retain(|&(_, annotation)| {
+                instance.characters.is_none() || annotation == Annotation::BrokenWall
+            });
+            annotations.push(all);
         }
-        Ok(Self { spec, instance, grid, rules, best, paths, landmarks })
+        Ok(Self { spec, instance, grid, rules, best, paths, annotations })
     }
 
     /// The grid alone.
@@ -55,8 +57,8 @@ impl<'a> Solved<'a> {
             return vec![(self.picture(), say!(language, "no path", "경로 없음"))];
         }
         let picture = |goal: usize| {
-            let landmarks = self.rules[goal].has_state().then_some(&self.landmarks[goal][..]);
-            self.picture().with_cells(&self.paths[goal]).with_landmarks(landmarks)
+            let annotations = self.rules[goal].has_state().then_some(&self.annotations[goal][..]);
+            self.picture().with_cells(&self.paths[goal]).with_annotations(annotations)
         };
         (0..self.best.len()).map(|goal| (picture(goal), self.caption(goal, language))).collect()
     }

@@ -72,6 +72,10 @@ pub fn split_layer(name: &Path) -> (&Path, Option<&str>) {
 pub(crate) fn writer<F>(own: Result<F, Error>, file: &Path, is_raster: bool) -> Result<Option<F>, Error> {
     match (own, HOST.get()) {
         (Ok(format), _) => Ok(Some(format)),
+        _ if split_layer(file).1.is_some() => Err(Error::invalid(format!(
+            "{} names a layer, but a result takes a whole file; leave out ::LAYER",
+            file.display()
+        ))),
         (Err(_), Some(host)) if host.is_installed() && host.writes(file, is_raster) => Ok(None),
         (Err(error), _) if installed().is_some() => Err(error),
         (Err(error), _) => Err(Error::invalid(format!("{error}{ADVICE}"))),

@@ -6,7 +6,7 @@ use std::slice::from_ref;
 use bestpath::{Cell, Grid};
 use bestpath_base::memory;
 use bestpath_io::Error;
-use bestpath_io::draw::{ImageFormat, Landmark, Picture, RouteMarks};
+use bestpath_io::draw::{Annotation, ImageFormat, Picture, RouteMarks};
 use bestpath_io::write::OutputFile;
 use bestpath_map::{Chart, Point};
 use numpy::PyUntypedArrayMethods;
@@ -56,7 +56,7 @@ pub struct GridSubject<'py> {
     sources: Option<Array<'py>>,
     wrap: Option<String>,
     caption: String,
-    /// For a path with state or a clearance, its rules and its own grid, on which the landmarks are found.
+    /// For a path with state or a clearance, its rules and its own grid, on which the annotations are found.
     problem: Option<(PyRef<'py, Rules>, Arrays<'py>)>,
     /// The broken walls, which a pickled solution knows even without its problem.
     broken: Option<Array<'py>>,
@@ -126,11 +126,11 @@ fn render_grid(py: Python, subject: &GridSubject, format: ImageFormat) -> Drawn 
         _ => Picture::new(grid(&subject.arrays)?),
     };
     let wrap = subject.wrap.as_deref().map(str::parse).transpose().map_err(raise)?;
-    let (mut landmarks, mut walls) = (None, None);
+    let (mut annotations, mut walls) = (None, None);
     if let Some((rules, arrays)) = &subject.problem {
         if rules.rules.has_state() {
-            let found = Landmark::all(&grid(arrays)?, &rules.rules, std::iter::empty());
-            landmarks = Some(found.map_err(to_exception)?);
+            let found = Annotation::all(&grid(arrays)?, &rules.rules, std::iter::empty());
+            annotations = Some(found.map_err(to_exception)?);
         }
         // A field shows its totals, and the cells that the clearance closes have none.
         if rules.rules.clearance() > 0.0 && sources.is_none() {
@@ -144,12 +144,15 @@ fn render_grid(py: Python, subject: &GridSubject, format: ImageFormat) -> Drawn 
         .map(|all| all.iter().map(cells).collect::<PyResult<Vec<_>>>());
     let (alternatives, lines) = (&alternatives?, &lines?);
     if let Some(broken) = &subject.broken {
-        landmarks
+        annotations
             .get_or_insert_default()
-            .extend(cells(broken)?.into_iter().map(|cell| (cell, Landmark::BrokenWall)));
+            .extend(cells(broken)?.into_iter().map(|cell| (cell, Annotation::BrokenWall)));
     }
-    let picture =
-        picture.with_landmarks(landmarks.as_deref()).with_marks(RouteMarks { searched, alternatives, lines });
+    let picture = picture.with_annotations(annotations.as_deref()).with_marks(RouteMarks {
+        searched,
+        alternatives,
+        lines,
+    });
     let picture =
         picture.with_cells(&path).with_wrap(wrap.unwrap_or_default()).with_caption(&subject.caption);
     let picture = sources.as_ref().map_or(picture, |sources| picture.with_sources(sources));

@@ -87,6 +87,7 @@ def test_errors(line: str, words: list[str], run: Command) -> None:
         (f"surface cost.tif --from {START} -o a.tif --nearest a.tif", "two outputs"),
         (f"surface cost.tif --from {START} -o a.tif --nearest no/b.tif", "b.tif"),
         (f"surface cost.tif --from {START} -o a.gpkg", ".tif"),
+        (f"surface cost.tif --from {START} -o a.gpkg::hours", "leave out ::LAYER"),
         (f"surface cost.tif --from {START} -o a.tif --limit -1", "limit"),
         (f"surface cost.tif {ENDS} -o a.tif", "cannot be used with"),
         (f"corridor cost.tif {ENDS} -o a.tif --turn-cost 1", "turn cost"),

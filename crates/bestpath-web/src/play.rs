@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use bestpath::{Cell, Error, Goal, Grid, Number, Options, Problem, Progress, Rules, Solution};
 use bestpath_base::memory;
-use bestpath_io::draw::{ImageFormat, Landmark, Picture, RouteMarks};
+use bestpath_io::draw::{Annotation, ImageFormat, Picture, RouteMarks};
 use bestpath_io::rules::{NoArrays, RuleSpec};
 use bestpath_io::write::report::{rounding_warning, status};
 use serde::Deserialize;
@@ -162,8 +162,8 @@ impl Board {
         // A grid whose rules are refused is still drawn, but without their marks.
         let problem = rules.as_ref().and_then(|rules| Problem::new(grid, rules).ok());
         let with_state = rules.as_ref().filter(|rules| rules.has_state());
-        let landmarks = with_state
-            .map(|rules| Landmark::all(&grid, rules, routes.iter().flatten().copied()))
+        let annotations = with_state
+            .map(|rules| Annotation::all(&grid, rules, routes.iter().flatten().copied()))
             .transpose()?;
         let searched =
             problem.as_ref().filter(|problem| problem.rules().clearance() > 0.0).map(Problem::searched_grid);
@@ -173,7 +173,7 @@ impl Board {
             if photo.is_empty() { Picture::new(grid) } else { Picture::of_photo(&photo, self.shape)? };
         let picture =
             picture.with_cells(routes.first().map_or(&[], Vec::as_slice)).with_caption(&drawing.caption);
-        let picture = picture.with_landmarks(landmarks.as_deref()).with_marks(marks);
+        let picture = picture.with_annotations(annotations.as_deref()).with_marks(marks);
         Ok((json!({}), picture.render(if drawing.svg { ImageFormat::Svg } else { ImageFormat::Png })?))
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bestpath_contest::diagram::Diagram;
-use bestpath_contest::grade::{AnswerKey, Mark};
+use bestpath_contest::grade::{AnswerKey, Correctness};
 use bestpath_contest::input::Input;
 use bestpath_contest::instance::Instance;
 use bestpath_contest::judge::{Failure, Rejection, Verdict};
@@ -41,8 +41,8 @@ pub fn on_failure(spec: &Spec, failure: &Failure<Run>, test: &Test) -> Result<Va
 pub fn on_pasted_output(problem: &str, input: &str, output: &[u8]) -> Result<Value> {
     let spec = course::spec(problem)?;
     let input = Input::read(spec, input.as_bytes(), Language::En)?;
-    match AnswerKey::new(spec, &input)?.grade(spec, output, Language::En)?.mark {
-        Mark::Right => Ok(Value::Null),
+    match AnswerKey::new(spec, &input)?.grade(spec, output, Language::En)?.correctness {
+        Correctness::Right => Ok(Value::Null),
         _ => describe(spec, &input, output, [None, None]),
     }
 }

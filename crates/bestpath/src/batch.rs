@@ -12,7 +12,6 @@ use crate::model::place::Place;
 use crate::model::route::RouteRules;
 use crate::model::rules::Rules;
 use crate::options::Options;
-use crate::plan::verified_by;
 use crate::problem::Problem;
 use crate::result::solution::{Method, Solution};
 use crate::solve::Answer;
@@ -154,7 +153,7 @@ fn solve_in_lanes(
         let (starts, ends) = ([Place::from(*start)], [Place::from(*end)]);
         let verify = |Found { path, gain }| {
             let answer = Answer::summed(path, gain, is_exact, Method::Acyclic, bounds);
-            verified_by(&Verifier::new(grid, rules, is_exact).between(&starts, &ends), answer)
+            answer.verified_by(&Verifier::new(grid, rules, is_exact).between(&starts, &ends))
         };
         results[*index] = Some(found.map(verify).transpose()?);
     }

@@ -110,13 +110,5 @@ impl Plan {
 
 /// Has the verifier confirm an engine's answer.
 pub(crate) fn verified(problem: &CheckedProblem, answer: Option<Answer>) -> Result<Option<Solution>, Error> {
-    answer.map(|answer| verified_by(&Verifier::of(problem), answer)).transpose()
-}
-
-pub(crate) fn verified_by(verifier: &Verifier, answer: Answer) -> Result<Solution, Error> {
-    let Answer { found, method, bounds, upper_bound } = answer;
-    let (total, history) = (verifier.confirm(&found, bounds)?, verifier.history(&found.path)?);
-    let bound = upper_bound.map_or(total, |gain| gain.negate_if(verifier.rules.minimises()));
-    let rounding = bounds.rounding(total);
-    Ok(Solution { path: found.path, total, bound, method, rounding, history, reached: true, line: None })
+    answer.map(|answer| answer.verified_by(&Verifier::of(problem))).transpose()
 }

@@ -15,7 +15,6 @@ use crate::model::offsets::Offset;
 use crate::model::place::Place;
 use crate::model::rules::Rules;
 use crate::model::wrap::Wrap;
-use crate::plan::verified_by;
 use crate::result::predecessors::{Predecessors, SOURCE};
 use crate::result::solution::{Method, Solution};
 use crate::result::state_tree::StateTree;
@@ -134,8 +133,8 @@ impl PathTree {
             (verifier.starts, verifier.ends) = (&[Place::Any], places);
             verifier.initial_total = Some(self.source_totals[source]);
         }
-        verified_by(&verifier, Answer { found, method: self.method, bounds: self.bounds, upper_bound: None })
-            .map(Some)
+        let answer = Answer { found, method: self.method, bounds: self.bounds, upper_bound: None };
+        answer.verified_by(&verifier).map(Some)
     }
 
     /// As [`path`](Self::path), for a stored tree whose grid is lost. The path cannot be verified, and a

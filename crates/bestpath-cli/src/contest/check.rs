@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
-use bestpath_contest::grade::{Grade, Mark};
+use bestpath_contest::grade::{Correctness, Grade};
 use bestpath_contest::judge::Verdict;
 use bestpath_contest::say;
 use bestpath_contest::spec::Question;
@@ -100,13 +100,13 @@ fn follow_protocol(args: &Args) -> Result<u8> {
 
     let grade = args.problem.load().and_then(|contest| check(&contest, input, output, answer));
     let language = args.problem.lang;
-    let (verdict, outcome, codes) = match grade.as_ref().map(|grade| grade.mark) {
-        Ok(Mark::Right) => (Verdict::Accepted.name(language), "accepted", [0, 42]),
-        Ok(Mark::Wrong) => (Verdict::WrongAnswer.name(language), "wrong-answer", [1, 43]),
-        Ok(Mark::Unreadable) => {
+    let (verdict, outcome, codes) = match grade.as_ref().map(|grade| grade.correctness) {
+        Ok(Correctness::Right) => (Verdict::Accepted.name(language), "accepted", [0, 42]),
+        Ok(Correctness::Wrong) => (Verdict::WrongAnswer.name(language), "wrong-answer", [1, 43]),
+        Ok(Correctness::Unreadable) => {
             (say!(language, "unreadable output", "출력 형식 오류"), "presentation-error", [2, 43])
         }
-        Ok(Mark::Undecided) => {
+        Ok(Correctness::Undecided) => {
             (say!(language, "error: no verdict", "error: 판정할 수 없음"), "fail", [FAILURE; 2])
         }
         Err(_) => ("error".into(), "fail", [FAILURE; 2]),
@@ -150,7 +150,7 @@ fn check(contest: &Contest, input: &Path, output: &Path, answer: Option<&Path>) 
 
     let mut grade = match read(output, max_bytes) {
         Ok(text) => key.grade(spec, &text, language)?,
-        Err(error) => Grade::new(Mark::Unreadable, format!("{error:#}")),
+        Err(error) => Grade::new(Correctness::Unreadable, format!("{error:#}")),
     };
     let Some(answer) = answer else { return Ok(grade) };
     let text = read(answer, max_bytes)?;
@@ -160,7 +160,7 @@ fn check(contest: &Contest, input: &Path, output: &Path, answer: Option<&Path>) 
     }
     let mut expected = key.grade(spec, &text, language)?;
     key.compare_undecided(&mut grade, &mut expected, language);
-    if matches!(expected.mark, Mark::Wrong | Mark::Unreadable) {
+    if matches!(expected.correctness, Correctness::Wrong | Correctness::Unreadable) {
         let (name, reason) = (answer.display(), expected.reason);
         bail!(say!(
             language,

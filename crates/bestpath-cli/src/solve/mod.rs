@@ -175,10 +175,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let surface = Surface { totals: &totals, cols: raster.shape.1, place, system };
         batch.add_raster(file, |out| format.write(out, surface, args.limits.threads()))?;
     }
-    let landmarks = args.picture.landmarks(&problem, found.iter().flat_map(|route| route.path().cells()))?;
+    let annotations =
+        args.picture.annotations(&problem, found.iter().flat_map(|route| route.path().cells()))?;
     let [alternatives, lines] = routes::drawn(if args.picture.is_wanted() { &found } else { &[] });
     let marks = RouteMarks { alternatives: &alternatives, lines: &lines, ..clearance_marks(&problem) };
-    let picture = Picture::new(grid).with_wrap(rules.wrap()).with_landmarks(landmarks.as_deref());
+    let picture = Picture::new(grid).with_wrap(rules.wrap()).with_annotations(annotations.as_deref());
     let picture = solution.map_or(picture, |solution| picture.with_path(solution.path())).with_marks(marks);
     if let Some(drawing) = drawing {
         drawing.add_to(&mut batch, picture.with_caption(&caption(&rules, solution)))?;

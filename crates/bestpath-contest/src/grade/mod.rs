@@ -26,7 +26,7 @@ pub struct AnswerKey {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum Correctness {
     Right,
     Wrong,
     /// The output is not in the contest's format.
@@ -36,7 +36,7 @@ pub enum Mark {
 }
 
 pub struct Grade {
-    pub mark: Mark,
+    pub correctness: Correctness,
     pub reason: String,
     /// The path that the output describes, as far as its first illegal step.
     pub path: Vec<Cell>,
@@ -45,8 +45,8 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub fn new(mark: Mark, reason: String) -> Self {
-        Self { mark, reason, path: Vec::new(), total: None }
+    pub fn new(correctness: Correctness, reason: String) -> Self {
+        Self { correctness, reason, path: Vec::new(), total: None }
     }
 }
 
@@ -117,7 +117,7 @@ impl AnswerKey {
         if !self.is_proven && self.best_path.is_none() {
             let reason =
                 say!(language, "the best total could not be proven", "최적 점수를 증명하지 못했습니다");
-            return Ok(Grade::new(Mark::Undecided, reason));
+            return Ok(Grade::new(Correctness::Undecided, reason));
         }
         let is_one_answer = spec.format.cases == Cases::One
             && spec.output.template.is_none()
@@ -131,20 +131,20 @@ impl AnswerKey {
             Some((instance, best)) => moves::grade(spec, instance, best, text, language)?,
             None if self.has_path => numbers::grade(spec, &self.text, text, language),
             None if says_no_path => {
-                Grade::new(Mark::Right, say!(language, "there is no path", "경로가 없습니다"))
+                Grade::new(Correctness::Right, say!(language, "there is no path", "경로가 없습니다"))
             }
-            None if text.is_empty() => Grade::new(Mark::Unreadable, empty_output(language)),
+            None if text.is_empty() => Grade::new(Correctness::Unreadable, empty_output(language)),
             None => {
                 let (cause, rest) = (
                     lack_of_path(spec, language),
                     mismatch(&show(&spec.output.no_path), &show(text), language),
                 );
-                Grade::new(Mark::Wrong, format!("{cause}: {rest}"))
+                Grade::new(Correctness::Wrong, format!("{cause}: {rest}"))
             }
         };
-        Ok(match grade.mark {
-            Mark::Unreadable if says_no_path => Grade::new(
-                Mark::Wrong,
+        Ok(match grade.correctness {
+            Correctness::Unreadable if says_no_path => Grade::new(
+                Correctness::Wrong,
                 say!(language, "there is a path, but got {no_path}", "경로가 있는데 출력은 {no_path}입니다"),
             ),
             _ => grade,
@@ -157,8 +157,8 @@ impl AnswerKey {
             return;
         };
         for (grade, total, known) in [(one, first, second), (other, second, first)] {
-            if grade.mark == Mark::Undecided {
-                (grade.mark, grade.reason) = moves::compare(total, known, best.bound(), language);
+            if grade.correctness == Correctness::Undecided {
+                (grade.correctness, grade.reason) = moves::compare(total, known, best.bound(), language);
             }
         }
     }

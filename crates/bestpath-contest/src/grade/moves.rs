@@ -5,7 +5,7 @@ use bestpath::{Number, Solution, Violation, ViolationKind};
 use bestpath_io::read::parse_moves;
 use bestpath_io::write::{STAY, is_spaced};
 
-use super::{Grade, Mark, empty_output, is_close, mismatch};
+use super::{Correctness, Grade, empty_output, is_close, mismatch};
 use crate::instance::Instance;
 use crate::language::Language;
 use crate::say;
@@ -20,7 +20,7 @@ pub(super) fn grade(
 ) -> Result<Grade> {
     let (rules, size) = (&instance.rules()?[0], instance.size);
     let start = spec.has_sole_start().then(|| best.path().start());
-    let unreadable = |reason| Ok(Grade::new(Mark::Unreadable, reason));
+    let unreadable = |reason| Ok(Grade::new(Correctness::Unreadable, reason));
     let may_stay = instance.stated.transitions.is_some();
     if start.is_some() && !is_spaced(&rules.offsets()) && !may_stay {
         if let Some((at, letter)) = moves.char_indices().find(|&(_, letter)| !"UDLR".contains(letter)) {
@@ -55,12 +55,12 @@ pub(super) fn grade(
         Some(Ok(total)) => total,
         Some(Err(violation)) if !moves.is_empty() => {
             path.truncate(violation.step + 1);
-            return Ok(Grade { path, ..Grade::new(Mark::Wrong, describe(&violation, language)) });
+            return Ok(Grade { path, ..Grade::new(Correctness::Wrong, describe(&violation, language)) });
         }
         _ => return unreadable(empty_output(language)),
     };
-    let (mark, reason) = compare(total, best.total(), best.bound(), language);
-    Ok(Grade { mark, reason, path, total: Some(total) })
+    let (correctness, reason) = compare(total, best.total(), best.bound(), language);
+    Ok(Grade { correctness, reason, path, total: Some(total) })
 }
 
 fn describe(violation: &Violation, language: Language) -> String {
@@ -90,7 +90,12 @@ fn describe(violation: &Violation, language: Language) -> String {
 }
 
 /// Marks a valid path's total, given that of a `known` path and a `bound` that no path beats.
-pub(super) fn compare(total: Number, known: Number, bound: Number, language: Language) -> (Mark, String) {
+pub(super) fn compare(
+    total: Number,
+    known: Number,
+    bound: Number,
+    language: Language,
+) -> (Correctness, String) {
     let gap = |total| match (total, bound) {
         (Number::Int(total), Number::Int(bound)) => total.abs_diff(bound) as f64,
         _ if is_close((total.to_f64(), bound.to_f64())) => 0.0,
@@ -98,7 +103,7 @@ pub(super) fn compare(total: Number, known: Number, bound: Number, language: Lan
     };
     if gap(total) == 0.0 {
         (
-            Mark::Right,
+            Correctness::Right,
             say!(
                 language,
                 "the path's total is {total}, the best there is",
@@ -112,7 +117,7 @@ pub(super) fn compare(total: Number, known: Number, bound: Number, language: Lan
             say!(language, "{known} or better", "{known} 또는 더 좋은 값")
         };
         let rest = mismatch(&expected, &total.to_string(), language);
-        (Mark::Wrong, say!(language, "the path's total: {rest}", "경로의 점수: {rest}"))
+        (Correctness::Wrong, say!(language, "the path's total: {rest}", "경로의 점수: {rest}"))
     } else {
         let reason = say!(
             language,
@@ -121,7 +126,7 @@ pub(super) fn compare(total: Number, known: Number, bound: Number, language: Lan
             "올바른 경로이고 점수는 {total}이지만, 최적인지는 알 수 없습니다. 이 입력은 NP-난해하고, {bound}보다 좋은 경로가 없다는 \
              것만 증명했습니다"
         );
-        (Mark::Undecided, reason)
+        (Correctness::Undecided, reason)
     }
 }
 
@@ -132,6 +137,9 @@ mod tests {
     #[test]
     fn an_unproven_optimum_decides_only_what_it_proves() {
         let marks = [9, 10, 11, 12].map(|total| compare(total.into(), 10.into(), 12.into(), Language::En).0);
-        assert_eq!(marks, [Mark::Wrong, Mark::Undecided, Mark::Undecided, Mark::Right]);
+        assert_eq!(
+            marks,
+            [Correctness::Wrong, Correctness::Undecided, Correctness::Undecided, Correctness::Right]
+        );
     }
 }

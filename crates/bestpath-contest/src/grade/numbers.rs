@@ -3,7 +3,7 @@
 use bestpath::Goal;
 use bestpath_io::quote;
 
-use super::{Grade, Mark, empty_output, is_close, is_integer, mismatch, show};
+use super::{Correctness, Grade, empty_output, is_close, is_integer, mismatch, show};
 use crate::language::Language;
 use crate::say;
 use crate::spec::{Cases, Question, Spec};
@@ -28,7 +28,7 @@ pub(super) fn grade(spec: &Spec, answer: &str, text: &str, language: Language) -
         (Goal::Min, _, true) => say!(language, "count of smallest paths", "점수가 가장 작은 경로의 개수"),
     };
     let names: Vec<_> = goals.iter().map(name).collect();
-    let unreadable = |reason| Grade::new(Mark::Unreadable, reason);
+    let unreadable = |reason| Grade::new(Correctness::Unreadable, reason);
     if let Some(word) = words
         .clone()
         .find(|word| if spec.exact { !is_integer(word) } else { real(word).is_none() })
@@ -65,8 +65,8 @@ pub(super) fn grade(spec: &Spec, answer: &str, text: &str, language: Language) -
         }
     }
     match wrong.is_empty() {
-        true => Grade::new(Mark::Right, right.join("; ")),
-        false => Grade::new(Mark::Wrong, wrong.join("; ")),
+        true => Grade::new(Correctness::Right, right.join("; ")),
+        false => Grade::new(Correctness::Wrong, wrong.join("; ")),
     }
 }
 
@@ -82,7 +82,7 @@ pub(super) fn grade_words(spec: &Spec, answer: &str, text: &str, language: Langu
             if word.is_some_and(|word| word == right || has_tolerance && are_close(word, right)) {
                 continue;
             } else if text.is_empty() {
-                return Grade::new(Mark::Unreadable, empty_output(language));
+                return Grade::new(Correctness::Unreadable, empty_output(language));
             }
             let number = row + 1;
             let place = match is_table {
@@ -102,10 +102,10 @@ pub(super) fn grade_words(spec: &Spec, answer: &str, text: &str, language: Langu
             };
             return match got {
                 Some(got) => {
-                    Grade::new(Mark::Wrong, format!("{place}: {}", mismatch(&right, &got, language)))
+                    Grade::new(Correctness::Wrong, format!("{place}: {}", mismatch(&right, &got, language)))
                 }
                 None => Grade::new(
-                    Mark::Unreadable,
+                    Correctness::Unreadable,
                     say!(
                         language,
                         "{place}: expected {right}, but the output ends",
@@ -117,13 +117,16 @@ pub(super) fn grade_words(spec: &Spec, answer: &str, text: &str, language: Langu
     }
     match words.next().map(show) {
         Some(extra) => Grade::new(
-            Mark::Unreadable,
+            Correctness::Unreadable,
             say!(
                 language,
                 "the output goes on after the answer, with {extra}",
                 "답 뒤에 출력이 더 있습니다: {extra}"
             ),
         ),
-        None => Grade::new(Mark::Right, say!(language, "the output is the answer", "출력이 정답과 같습니다")),
+        None => Grade::new(
+            Correctness::Right,
+            say!(language, "the output is the answer", "출력이 정답과 같습니다"),
+        ),
     }
 }

@@ -8,7 +8,7 @@ use std::convert::Infallible;
 use bestpath_contest::catalogue::{self, COURSE};
 use bestpath_contest::explain::method::Method;
 use bestpath_contest::explain::teach;
-use bestpath_contest::grade::{AnswerKey, Mark};
+use bestpath_contest::grade::{AnswerKey, Correctness};
 use bestpath_contest::hint::{self, Outcome};
 use bestpath_contest::input::Input;
 use bestpath_contest::instance::Instance;
@@ -99,7 +99,7 @@ fn judge(id: &str, mistakes: &[(&str, &str)]) {
     };
     let fails = |mistake: &str, input: &Input| {
         let key = AnswerKey::new(spec, input).unwrap();
-        key.grade(spec, &output(mistake, input), Language::En).unwrap().mark != Mark::Right
+        key.grade(spec, &output(mistake, input), Language::En).unwrap().correctness != Correctness::Right
     };
     for input in tests.iter().map(Test::input).map(Result::unwrap) {
         input.check(spec, Language::En).unwrap();

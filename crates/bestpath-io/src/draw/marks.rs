@@ -3,8 +3,8 @@
 use bestpath::{Cell, Grid};
 
 use super::Picture;
+use super::annotations::Annotation;
 use super::heatmap::{self, Rgb};
-use super::landmarks::Landmark;
 use super::layout::Viewport;
 use super::route::{badge, trace};
 use super::scene::{INK, Pixels, Shape, WHITE};
@@ -41,24 +41,24 @@ impl Picture<'_> {
     }
 
     /// The marks as cells, for a picture in text.
-    pub(super) fn marked_cells(&self) -> Vec<(Cell, Landmark)> {
+    pub(super) fn marked_cells(&self) -> Vec<(Cell, Annotation)> {
         let (rows, cols) = self.marks.searched.map_or((0, 0), |searched| searched.shape());
         let samples = |side: usize| (0..side).step_by(side / SAMPLES + 1);
         let cells = samples(rows).flat_map(|row| samples(cols).map(move |col| (row, col)));
         let mut all: Vec<_> =
-            cells.filter(|&cell| self.is_clearance(cell)).map(|cell| (cell, Landmark::Clearance)).collect();
+            cells.filter(|&cell| self.is_clearance(cell)).map(|cell| (cell, Annotation::Clearance)).collect();
         for (index, route) in self.marks.alternatives.iter().enumerate() {
             all.extend(route.iter().map(|&cell| (cell, alternative(index))));
         }
-        all.extend(self.marks.lines.iter().flatten().map(|&cell| (cell, Landmark::Vertex)));
-        all.sort_unstable_by_key(|&(cell, landmark)| (landmark, cell));
+        all.extend(self.marks.lines.iter().flatten().map(|&cell| (cell, Annotation::Vertex)));
+        all.sort_unstable_by_key(|&(cell, annotation)| (annotation, cell));
         all.dedup();
         all
     }
 }
 
-fn alternative(index: usize) -> Landmark {
-    Landmark::Alternative(index.min(ALTERNATIVES.len() - 1) as u8)
+fn alternative(index: usize) -> Annotation {
+    Annotation::Alternative(index.min(ALTERNATIVES.len() - 1) as u8)
 }
 
 /// Paints the later routes, and returns their entries in the legend.
@@ -66,7 +66,7 @@ pub(super) fn paint_alternatives(
     picture: &Picture,
     view: &Viewport,
     shapes: &mut Vec<Shape>,
-) -> Vec<Landmark> {
+) -> Vec<Annotation> {
     let mut kinds = Vec::new();
     for (index, route) in picture.marks.alternatives.iter().enumerate() {
         let colour = ALTERNATIVES[index.min(ALTERNATIVES.len() - 1)].2;

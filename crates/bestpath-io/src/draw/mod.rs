@@ -9,11 +9,11 @@
 //! # Ok::<(), bestpath_io::Error>(())
 //! ```
 
+mod annotations;
 mod axes;
 mod beside;
 mod fonts;
 mod heatmap;
-mod landmarks;
 mod layout;
 pub mod map;
 mod marks;
@@ -25,10 +25,10 @@ mod scene;
 mod svg;
 mod terminal;
 
+pub use annotations::Annotation;
 pub use beside::render_beside;
 use bestpath::{Cell, Grid, Offset, Path, Wrap};
 use bestpath_base::memory;
-pub use landmarks::Landmark;
 pub use marks::RouteMarks;
 pub use profile::ProfilePicture;
 pub use terminal::Screen;
@@ -50,7 +50,7 @@ pub struct Picture<'a> {
     /// The sources, if the grid holds the totals of a field.
     sources: Option<&'a [Cell]>,
     /// Only a path with state has these.
-    landmarks: Option<&'a [(Cell, Landmark)]>,
+    annotations: Option<&'a [(Cell, Annotation)]>,
     marks: RouteMarks<'a>,
     chessboard: bool,
     /// What a terminal shows in place of the values.
@@ -97,7 +97,7 @@ impl<'a> Picture<'a> {
             wrap: Wrap::None,
             photo: None,
             sources: None,
-            landmarks: None,
+            annotations: None,
             marks: RouteMarks::default(),
             chessboard: false,
             characters: None,
@@ -125,8 +125,8 @@ impl<'a> Picture<'a> {
 
     /// If the path has state, marks these cells, and those that the path visits again.
     #[must_use]
-    pub fn with_landmarks(self, landmarks: Option<&'a [(Cell, Landmark)]>) -> Self {
-        Self { landmarks, ..self }
+    pub fn with_annotations(self, annotations: Option<&'a [(Cell, Annotation)]>) -> Self {
+        Self { annotations, ..self }
     }
 
     /// Adds a clearance, alternatives and straight lines.

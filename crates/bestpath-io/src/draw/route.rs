@@ -2,8 +2,8 @@
 
 use bestpath::Offset;
 
+use super::annotations::{self, Annotation};
 use super::heatmap::{ColourScale, Rgb};
-use super::landmarks::{self, Landmark};
 use super::layout::{Viewport, longest_label};
 use super::scene::{CHAR_WIDTH, INK, Pixels, Point, Shape, WHITE};
 use super::{MOST_MARKERS, Picture, marks};
@@ -21,7 +21,7 @@ pub enum Marker {
     Source,
     Line,
     Tint,
-    Landmark(Landmark),
+    Annotation(Annotation),
 }
 
 impl Marker {
@@ -32,14 +32,14 @@ impl Marker {
             Self::Source => "source",
             Self::Line => "path",
             Self::Tint => "visited",
-            Self::Landmark(landmark) => landmark.name(),
+            Self::Annotation(annotation) => annotation.name(),
         }
     }
 
     pub fn paint(self, at: Point, scale: &ColourScale, shapes: &mut Vec<Shape>) {
         match self {
             Self::Start => badge(at, (15.0, 15.0), 7.5, START, shapes),
-            Self::Landmark(landmark) => landmark.paint(at, shapes),
+            Self::Annotation(annotation) => annotation.paint(at, shapes),
             Self::Source => badge(at, (9.0, 9.0), 4.5, INK, shapes),
             Self::End => badge(at, (14.0, 14.0), 2.0, END, shapes),
             Self::Line => shapes.push(Shape::centred(at, (16.0, 4.0), 2.0, path_colour(scale))),
@@ -61,13 +61,14 @@ pub fn paint(picture: &Picture, view: &Viewport, shapes: &mut Vec<Shape>) -> Vec
         let (x, y) = view.centre((row as isize, col as isize));
         Marker::Source.paint((x - aside, y - aside), &view.heatmap.scale, shapes);
     }
-    let clearance = marks::paint_clearance(picture, view, shapes).then_some(Landmark::Clearance);
+    let clearance = marks::paint_clearance(picture, view, shapes).then_some(Annotation::Clearance);
     marks::paint_lines(picture, view, shapes);
     let alternatives = marks::paint_alternatives(picture, view, shapes);
     let markers = sources.map(|_| Marker::Source).into_iter().chain(paint_path(picture, view, shapes));
-    let line = (!picture.marks.lines.is_empty()).then_some(Landmark::Vertex);
-    let markers = markers.chain(alternatives.into_iter().chain(line).chain(clearance).map(Marker::Landmark));
-    markers.chain(landmarks::paint(picture, view, shapes).map(Marker::Landmark)).collect()
+    let line = (!picture.marks.lines.is_empty()).then_some(Annotation::Vertex);
+    let markers =
+        markers.chain(alternatives.into_iter().chain(line).chain(clearance).map(Marker::Annotation));
+    markers.chain(annotations::paint(picture, view, shapes).map(Marker::Annotation)).collect()
 }
 
 /// How often the path visits each block.
@@ -194,7 +195,7 @@ fn tint(view: &Viewport, visits: &[u32], colour: Rgb) -> Pixels {
 /// Puts each visited value on a badge, with an arrow to the next.
 fn paint_arrows(picture: &Picture, view: &Viewport, labels: &[Option<String>], shapes: &mut Vec<Shape>) {
     // Without state, a valid path is no longer than this, and an invalid one has shown its fault by then.
-    let most_cells = if picture.landmarks.is_some() { MOST_CORNERS / 8 } else { 2 * labels.len() };
+    let most_cells = if picture.annotations.is_some() { MOST_CORNERS / 8 } else { 2 * labels.len() };
     let path: Vec<_> = picture.positions().take(most_cells).collect();
     let (cell_size, size, colour) = (view.cell_size.0, view.label_size(), path_colour(&view.heatmap.scale));
     let longest = longest_label(labels);

@@ -3,8 +3,8 @@
 use bestpath::Cell;
 
 use super::Picture;
+use super::annotations::{self, Annotation};
 use super::heatmap::{self, Heatmap, Rgb, WALL};
-use super::landmarks::{self, Landmark};
 
 /// The room that a text picture has, in characters, and whether it may use colour.
 #[derive(Clone, Copy, Debug)]
@@ -26,15 +26,15 @@ const LANDMARK: &str = "1;36";
 pub fn render(picture: &Picture, screen: Screen) -> String {
     let mut text = super::printable(picture.caption);
     text.extend((!text.is_empty()).then_some('\n'));
-    let all = [picture.marked_cells(), picture.all_landmarks()].concat();
+    let all = [picture.marked_cells(), picture.all_annotations()].concat();
     text += &detailed(picture, &all, screen).unwrap_or_else(|| overview(picture, &all, screen));
     let legend: Vec<_> =
-        landmarks::kinds(&all).map(|kind| format!("{} {}", kind.letter(), kind.name())).collect();
+        annotations::kinds(&all).map(|kind| format!("{} {}", kind.letter(), kind.name())).collect();
     if legend.is_empty() { text } else { format!("{text}({})\n", legend.join(", ")) }
 }
 
 /// The values with arrows between them, the start in `( )` and the end in `[ ]`, if that fits.
-fn detailed(picture: &Picture, landmarks: &[(Cell, Landmark)], screen: Screen) -> Option<String> {
+fn detailed(picture: &Picture, annotations: &[(Cell, Annotation)], screen: Screen) -> Option<String> {
     let (rows, cols) = picture.grid.shape();
     if rows > screen.height.div_ceil(2) || cols > screen.width / 4 {
         return None;
@@ -51,12 +51,12 @@ fn detailed(picture: &Picture, landmarks: &[(Cell, Landmark)], screen: Screen) -
     };
     // An arrow only reaches a neighbour, so a path with longer steps has its cells numbered.
     let is_numbered = steps().any(is_long);
-    // The letters of a cell's landmarks follow its value.
+    // The letters of a cell's annotations follow its value.
     let mut letters = vec![String::new(); labels.len()];
-    landmarks
+    annotations
         .iter()
         .rev()
-        .for_each(|&((row, col), landmark)| letters[row * cols + col].push(landmark.letter()));
+        .for_each(|&((row, col), annotation)| letters[row * cols + col].push(annotation.letter()));
     for (number, (_, (row, col))) in (1..).zip(steps().take_while(|_| is_numbered)) {
         if (row as usize) < rows && (col as usize) < cols {
             letters[row as usize * cols + col as usize] += &format!("@{number}");
@@ -111,7 +111,7 @@ fn detailed(picture: &Picture, landmarks: &[(Cell, Landmark)], screen: Screen) -
 }
 
 /// Two characters for each block of cells: its shade or colour, and the way the path leaves it.
-fn overview(picture: &Picture, landmarks: &[(Cell, Landmark)], screen: Screen) -> String {
+fn overview(picture: &Picture, annotations: &[(Cell, Annotation)], screen: Screen) -> String {
     const SHADES: [char; 4] = [' ', '·', '░', '▒'];
     let (rows, cols) = picture.grid.shape();
     let room = (screen.height.saturating_sub(2).max(1), (screen.width / 2).max(1));
@@ -142,12 +142,12 @@ fn overview(picture: &Picture, landmarks: &[(Cell, Landmark)], screen: Screen) -
     }
 
     let (indexes, mut letters) = (heatmap.indexes(), vec![None; markers.len()]);
-    for &((row, col), landmark) in landmarks {
+    for &((row, col), annotation) in annotations {
         let (row, col) = block_of((row as isize, col as isize));
         let block = row * heatmap.shape.1 + col;
         // A block with some clearance in it must not hide a wall, or suggest that the path enters the clearance.
-        if landmark != Landmark::Clearance || (markers[block].is_none() && indexes[block] != WALL) {
-            letters[block] = Some(landmark.letter());
+        if annotation != Annotation::Clearance || (markers[block].is_none() && indexes[block] != WALL) {
+            letters[block] = Some(annotation.letter());
         }
     }
 

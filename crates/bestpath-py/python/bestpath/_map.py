@@ -116,8 +116,6 @@ class Map:
             raise ValueError(f"a map takes 4, 8, 16 or 32 moves, not {moves!r}")
         if name_field is not None and not isinstance(name_field, str):
             raise TypeError(f"name_field must be a string, not {type(name_field).__name__}")
-        if band is not None and not is_file(elevation if source is None else source):
-            warnings.warn("band is for a file, so it is ignored; index the array instead", stacklevel=2)
         dims = map_dims(elevation if source is None else source)
         limits = {"max_turn": max_turn, "clearance": clearance}
         settings = Settings(
@@ -160,6 +158,8 @@ class Map:
             thread_count(threads),
         )
         self._attach(report_diagnostics(opened, level=3), settings, dims, thread_count(threads))
+        if band is not None and not is_file(elevation if source is None else source):
+            warnings.warn("band is for a file, so it is ignored; index the array instead", stacklevel=2)
         if dims and dims_of(walls):
             _check_position(walls, rasters["elevation" if source is None else "source"])
 

@@ -20,7 +20,7 @@ use crate::model::offsets::{MOST_TRACED_MOVES, Offsets};
 use crate::model::place::Place;
 use crate::model::rules::Rules;
 use crate::options::Options;
-use crate::plan::{verified, verified_by};
+use crate::plan::verified;
 use crate::planner::{self, Engine};
 use crate::result::solution::{Method, Solution};
 use crate::solve::{self, Answer};
@@ -173,7 +173,7 @@ impl Router {
                             bounds: self.ground.bounds,
                             upper_bound: None,
                         };
-                        return verified_by(&verifier, answer).map(Some);
+                        return answer.verified_by(&verifier).map(Some);
                     }
                     Outcome::NoPath => return Ok(None),
                     Outcome::TooLong => {}

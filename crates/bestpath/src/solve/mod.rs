@@ -22,8 +22,9 @@ use crate::options::Options;
 use crate::planner::Engine;
 use crate::result::count::Count;
 use crate::result::path::Path;
-use crate::result::solution::Method;
+use crate::result::solution::{Method, Solution};
 use crate::result::tree_links::TreeLinks;
+use crate::verify::Verifier;
 
 /// A path that has not been verified yet.
 pub(crate) struct Answer {
@@ -44,6 +45,14 @@ impl Answer {
             bounds: SumBounds::of(problem.rules, &problem.grid, range.into()),
             upper_bound: None,
         }
+    }
+
+    pub fn verified_by(self, verifier: &Verifier) -> Result<Solution, Error> {
+        let Self { found, method, bounds, upper_bound } = self;
+        let (total, history) = (verifier.confirm(&found, bounds)?, verifier.history(&found.path)?);
+        let bound = upper_bound.map_or(total, |gain| gain.negate_if(verifier.rules.minimises()));
+        let rounding = bounds.rounding(total);
+        Ok(Solution { path: found.path, total, bound, method, rounding, history, reached: true, line: None })
     }
 
     /// A best path whose gain may have been summed in `f64`, even if it is `exact`.

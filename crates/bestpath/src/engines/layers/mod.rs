@@ -147,7 +147,7 @@ impl<'a, T: LayersOnTiles> LayerSearch<'a, T> {
             Wanted::Ends(_, pruning) => (pruning.floor, 0),
         };
         let order = matches!(self.settling, Settling::Topological)
-            .then(|| TopologicalOrder::new(self.graph, self.automaton));
+            .then(|| TopologicalOrder::new(self.graph, self.automaton, self.options));
         let mut searched = Searched {
             store,
             ends: Vec::new(),

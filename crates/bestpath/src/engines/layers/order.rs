@@ -9,6 +9,7 @@ use crate::model::error::Error;
 use crate::model::grid::Cell;
 use crate::model::machine::STAY;
 use crate::model::rules::Rules;
+use crate::options::Options;
 
 /// A move leads to a later cell, and a stay to a later layer of the same cell.
 pub(super) struct TopologicalOrder {
@@ -18,16 +19,16 @@ pub(super) struct TopologicalOrder {
 }
 
 impl TopologicalOrder {
-    pub fn new<T: Total>(graph: &Graph<T>, automaton: &Automaton) -> Result<Self, Error> {
+    pub fn new<T: Total>(graph: &Graph<T>, automaton: &Automaton, options: &Options) -> Result<Self, Error> {
         let (stencil, cols) = (graph.stencil, graph.stencil.shape.1);
-        let of_cell = ranks(stencil.grid().len(), |index| {
+        let of_cell = ranks(stencil.grid().len(), options, |index| {
             stencil.steps.iter().filter_map(move |step| {
                 let to = stencil.at((index / cols, index % cols), step.offset)?;
                 // Only a rise limit can bar a loop that the moves allow.
                 (step.rise.is_none() || graph.step_gain(step, to).is_some()).then_some(to.0 * cols + to.1)
             })
         })?;
-        let of_layer = ranks(automaton.layers(), |layer| {
+        let of_layer = ranks(automaton.layers(), options, |layer| {
             let bundles = automaton.outgoing[layer].iter().map(|&(bundle, _)| &automaton.bundles[bundle]);
             bundles.filter(|bundle| automaton.actions[bundle.action].step.is_none()).map(|bundle| bundle.to)
         })?;
@@ -50,12 +51,13 @@ pub(crate) fn has_cycle_of_stays(rules: &Rules) -> Result<bool, Error> {
     for stay in rules.state.transitions.iter().filter(|transition| transition.covers(STAY)) {
         stays[number(&stay.state)].push(number(&stay.to));
     }
-    Ok(ranks(names.len(), |state| stays[state].iter().copied())?.is_none())
+    Ok(ranks(names.len(), &Options::new(), |state| stays[state].iter().copied())?.is_none())
 }
 
 /// The position of each vertex in a topological order, by Kahn's algorithm. It is `None` if there is a cycle.
 fn ranks<I: Iterator<Item = usize>>(
     count: usize,
+    options: &Options,
     successors: impl Fn(usize) -> I,
 ) -> Result<Option<Vec<u32>>, Error> {
     if count > u32::MAX as usize {
@@ -63,10 +65,15 @@ fn ranks<I: Iterator<Item = usize>>(
     }
     // A vertex's entry counts the edges that it waits for, until it gets its rank.
     let mut entries = memory::zeroed::<u32>(count)?;
-    (0..count).flat_map(&successors).for_each(|next| entries[next] += 1);
+    let mut meter = options.without_progress().meter(2 * count, 1 << 14);
+    for vertex in 0..count {
+        successors(vertex).for_each(|next| entries[next] += 1);
+        meter.tick(1)?;
+    }
     let mut ready = memory::collect((0..count).filter(|&vertex| entries[vertex] == 0))?;
     let mut ranked = 0;
     while let Some(vertex) = ready.pop() {
+        meter.tick(1)?;
         (entries[vertex], ranked) = (ranked, ranked + 1);
         for next in successors(vertex) {
             entries[next] -= 1;

@@ -18,7 +18,7 @@ const MOST_BADGES: usize = 600;
 
 /// A key or a door has its number, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Landmark {
+pub enum Annotation {
     /// This and the next two come from [`RouteMarks`](super::RouteMarks). Only text shows them cell by cell.
     Clearance,
     /// The index of its style.
@@ -31,7 +31,7 @@ pub enum Landmark {
     BrokenWall,
 }
 
-impl Landmark {
+impl Annotation {
     /// The keys, doors and places to visit of some rules, and the walls among the cells of a path.
     pub fn all(
         grid: &Grid,
@@ -45,16 +45,16 @@ impl Landmark {
             grid.is_wall(cell) || grid.get(cell).is_some_and(|value| value.to_f64().is_infinite())
         };
         let mut all = memory::collect(path.filter(is_wall).map(|cell| (cell, Self::BrokenWall)))?;
-        for (region, landmark) in locks.chain(rules.visits().iter().map(|region| (region, Self::Visit))) {
+        for (region, annotation) in locks.chain(rules.visits().iter().map(|region| (region, Self::Visit))) {
             region
                 .cells(grid, rules.goal())?
                 .into_iter()
-                .try_for_each(|cell| memory::push(&mut all, (cell, landmark)))?;
+                .try_for_each(|cell| memory::push(&mut all, (cell, annotation)))?;
         }
         Ok(all)
     }
 
-    /// The same kind of landmark, as the legend shows it.
+    /// The same kind of annotation, as the legend shows it.
     fn kind(self) -> Self {
         match self {
             Self::Key(_) => Self::Key(0),
@@ -110,39 +110,39 @@ impl Landmark {
 }
 
 impl Picture<'_> {
-    /// The landmarks that were given, and the cells that the path comes back to or stays in. Of two in one cell, the
+    /// The annotations that were given, and the cells that the path comes back to or stays in. Of two in one cell, the
     /// more important comes later.
-    pub(super) fn all_landmarks(&self) -> Vec<(Cell, Landmark)> {
-        let Some(given) = self.landmarks else { return Vec::new() };
+    pub(super) fn all_annotations(&self) -> Vec<(Cell, Annotation)> {
+        let Some(given) = self.annotations else { return Vec::new() };
         let (mut seen, (rows, cols)) = (HashSet::new(), self.grid.shape());
         let again = self
             .positions()
             .filter(|&at| !seen.insert(at))
-            .map(|(row, col)| ((row as usize, col as usize), Landmark::Revisit));
+            .map(|(row, col)| ((row as usize, col as usize), Annotation::Revisit));
         let mut all: Vec<_> =
             again.chain(given.iter().copied()).filter(|(cell, _)| cell.0 < rows && cell.1 < cols).collect();
-        all.sort_unstable_by_key(|&(cell, landmark)| (landmark, cell));
+        all.sort_unstable_by_key(|&(cell, annotation)| (annotation, cell));
         all.dedup();
         all
     }
 }
 
-/// The kinds among some landmarks, in the order of a legend.
-pub(super) fn kinds(landmarks: &[(Cell, Landmark)]) -> impl Iterator<Item = Landmark> + use<> {
-    let kinds: BTreeSet<_> = landmarks.iter().map(|(_, landmark)| landmark.kind()).collect();
+/// The kinds among some annotations, in the order of a legend.
+pub(super) fn kinds(annotations: &[(Cell, Annotation)]) -> impl Iterator<Item = Annotation> + use<> {
+    let kinds: BTreeSet<_> = annotations.iter().map(|(_, annotation)| annotation.kind()).collect();
     let mut kinds: Vec<_> = kinds.into_iter().rev().collect();
     // The later routes stand together, and go by their numbers.
-    kinds.split_mut(|kind| !matches!(kind, Landmark::Alternative(_))).for_each(<[_]>::reverse);
+    kinds.split_mut(|kind| !matches!(kind, Annotation::Alternative(_))).for_each(<[_]>::reverse);
     kinds.into_iter()
 }
 
-/// Paints the landmarks, and returns their kinds.
+/// Paints the annotations, and returns their kinds.
 pub(super) fn paint(
     picture: &Picture,
     view: &Viewport,
     shapes: &mut Vec<Shape>,
-) -> impl Iterator<Item = Landmark> + use<> {
-    let all = picture.all_landmarks();
+) -> impl Iterator<Item = Annotation> + use<> {
+    let all = picture.all_annotations();
     // Where cells show their values, a badge sits in a corner of its cell.
     let aside = if view.labels.is_some() { 0.32 * view.cell_size.0 } else { 0.0 };
     for same in all.chunk_by(|a, b| a.1 == b.1) {
@@ -153,7 +153,7 @@ pub(super) fn paint(
             centres.filter(|(x, y)| taken.insert(((x / 9.0) as i32, (y / 9.0) as i32))).take(MOST_BADGES)
         {
             same[0].1.paint(
-                (x + aside, if same[0].1 == Landmark::Revisit { y + aside } else { y - aside }),
+                (x + aside, if same[0].1 == Annotation::Revisit { y + aside } else { y - aside }),
                 shapes,
             );
         }
