@@ -35,18 +35,18 @@ impl RasterFile {
             return Ok(self);
         }
         let (path, crs) = (self.file.name(), map.geobox.crs.as_ref());
-        let refuse = |why: &str| Error::invalid(format!("{} {why} end its name in .tif", path.display()));
+        let refuse = |why: &str| Error::invalid(format!("{} {why}; end its name in .tif", path.display()));
         let (prj, wkt) = (path.with_extension("prj"), crs.and_then(|crs| crs.wkt.clone()));
         if map.geobox.georeference.is_some_and(|place| place.corner.is_none()) {
-            return Err(refuse("cannot hold a raster that is rotated or mirrored;"));
+            return Err(refuse("cannot hold a raster that is rotated or mirrored"));
         } else if wkt.is_none() && crs.is_some_and(|crs| crs.system.epsg.is_some() || !crs.is_degrees()) {
-            return Err(refuse("cannot hold this raster's system;"));
+            return Err(refuse("cannot hold this raster's system"));
         } else if wkt.is_some() && path.with_extension("shp").exists() {
-            return Err(refuse("would share its .prj with a Shapefile;"));
+            return Err(refuse("would share its .prj with a Shapefile"));
         } else if wkt.is_none() && prj.exists() {
             // It is not removed, since it may belong to another file too.
-            return Err(refuse(&format!(
-                "has no system, but would be read in that of {}; remove that, or",
+            return Err(Error::invalid(format!(
+                "this raster has no system, but would be read in that of {}; remove that file, or choose another name",
                 prj.display()
             )));
         }
