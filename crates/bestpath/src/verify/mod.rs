@@ -1,7 +1,7 @@
 //! Walks a path by the definitions of the rules, and adds up its total.
 //!
-//! Every path that an engine finds comes through here before a caller sees it. The verifier shares only the model
-//! with the engines, and no cost formula, so a fault in one of the two shows as a difference between them.
+//! Every path that an engine finds comes through here before a caller sees it. The verifier shares no cost formula
+//! with the engines, so a fault in one of the two shows as a difference between them.
 
 mod dense;
 pub(crate) mod geometry;
