@@ -69,6 +69,9 @@ def main() -> None:
             results = [[run(measure, command, file) for command in commands] for _ in range(runs)]
             if len({output for turn in results for _, _, output in turn}) > 1:
                 raise SystemExit(f"the answers differ on {problem} {shape}")
+            if not rival:
+                check = [str(BESTPATH), "check", problem, str(file), "-"]
+                subprocess.run(check, input=results[0][0][2], capture_output=True, check=True)
             ours, *theirs = (statistics.median(r[0] for r in column) for column in zip(*results, strict=True))
             peak = max(turn[0][1] for turn in results)
             against = f"{rival} | {theirs[0] * 1e3:.1f} ms | {theirs[0] / ours:.1f}x" if rival else " | | "

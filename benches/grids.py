@@ -88,7 +88,6 @@ def energies(side: int) -> Array:
 GRIDS: dict[str, Callable[[int], Array]] = {
     "i32": lambda side: rng().integers(-100, 101, (side, side), dtype=np.int32),
     "f32": lambda side: rng().random((side, side), dtype=np.float32) * 99 + 1,
-    "signed f32": lambda side: rng().random((side, side), dtype=np.float32) * 200 - 100,
     "u8": lambda side: rng().integers(1, 256, (side, side), dtype=np.uint8),
     "zeros": lambda side: np.full((side, side), 0, np.float32),
     "1e-6..1e6": lambda side: 10 ** (rng().random((side, side), dtype=np.float32) * 12 - 6),

@@ -132,7 +132,7 @@ def measure_one(index: int) -> tuple[float, int]:
 
     def megabytes(field: str) -> int:
         lines = Path("/proc/self/status").read_text().splitlines()
-        return next(int(line.split()[1]) for line in lines if line.startswith(field)) // 1000
+        return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 // 10**6
 
     _, grid, moves, rule = list(large_states())[index]
     # This resets the peak, which making the grids has raised.

@@ -64,7 +64,7 @@ export async function hold(page, name) {
     }, name);
 }
 
-/** Runs `work` on a fresh page, and fails on any uncaught error or network request. `prepare` runs before it loads. */
+/** Runs `work` on a fresh page, and fails on any uncaught error or network request, unless `allowsErrors`. `prepare` runs before it loads. */
 export async function visit(browser, work, { hash = "", prepare, allowsErrors, ...options } = {}) {
   const context = await browser.newContext({
     viewport: { width: 1280, height: 800 },
@@ -72,7 +72,7 @@ export async function visit(browser, work, { hash = "", prepare, allowsErrors, .
     ...options,
   });
   const [page, errors] = [await context.newPage(), []];
-  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? PATIENCE_MS));
+  page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   context.on(

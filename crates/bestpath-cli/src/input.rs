@@ -12,7 +12,7 @@ use bestpath_io::read::{
 use bestpath_io::{Error, counted};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::output::{self};
+use crate::output;
 use crate::progress::Progress;
 
 #[derive(Clone, clap::Args)]

@@ -96,11 +96,13 @@ impl Table {
         let is_first_row = |table: &Self| table.header.len() == N && table.header[0].parse::<f64>().is_ok();
         let Some(table) = Self::find(text, is_first_row)? else { return Ok(None) };
         let mut rows: Vec<_> = rows(text, table.delimiter).collect();
-        // A row above it that begins with a number is no title. It is kept, so that it is either read or refused.
+        // A row above it that has several fields and begins with a number is no title, so it is read or refused.
         let is_data = |row: &Row| {
-            row.get(0)
-                .trim_start_matches(['-', '+', '\u{2212}', '.'])
-                .starts_with(|c: char| c.is_ascii_digit())
+            row.fields.len() > 1
+                && row
+                    .get(0)
+                    .trim_start_matches(['-', '+', '\u{2212}', '.'])
+                    .starts_with(|c: char| c.is_ascii_digit())
         };
         let above = rows.len() - table.rows.len() - 1;
         rows.drain(..rows[..above].iter().position(is_data).unwrap_or(above));

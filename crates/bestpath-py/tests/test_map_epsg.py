@@ -21,7 +21,7 @@ from bestpath import Map
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
-# Each of these was once wrong, or has an unusual axis, unit or meridian.
+# Each of these is easy to get wrong, as an unusual axis, unit or meridian is.
 HARD = [6991, 24047, 31252, 5513, 2065, 5514, 2046, 27572, 3857, 9473, 27200, 2163, 4267, 4805, 7405, 29873]
 HARD += [2000, 2964, 4223, 23035, 24377, 29182, 2933, 3973, 3975, 6966, 9311, 27500]
 KINDS = ["PROJECTED_CRS", "GEOGRAPHIC_2D_CRS", "GEOGRAPHIC_3D_CRS", "COMPOUND_CRS"]

@@ -155,7 +155,7 @@ def test_a_slope_table_without_a_header_keeps_its_first_row(tmp_path):
         made = bestpath.Map(elevation=[[0.2, 0]], slope_table=tmp_path / "slopes.csv")
         return made.route((0.5, 0.5), (1.5, 0.5)).total
 
-    for first in "-30,3", "-30%,3", "\N{MINUS SIGN}30,3", "Slopes\n-30%,3":
+    for first in "-30,3", "-30%,3", "\N{MINUS SIGN}30,3", "2024 survey\n-30%,3":
         assert total(f"{first}\n-10,1\n30,4\n") == pytest.approx(2)
     with pytest.raises(ValueError, match="3 fields"):
         total("-30,3,steep\n-10,1\n30,4\n")

@@ -171,7 +171,8 @@ def test_solve_many_warns_of_as_many_ends_as_grids():
 def test_a_batch_reads_a_data_array_as_solve_does():
     values = np.array([[[1, 0, 1], [1, 1, 1], [5, 5, 1]]] * 2)
     grids = xr.DataArray(values, dims=("time", "y", "x"), attrs={"_FillValue": 0})
-    assert bestpath.solve_batch(grids, "min").totals.tolist() == [5, 5]
+    for batch in grids, list(grids):
+        assert bestpath.solve_batch(batch, "min").totals.tolist() == [5, 5]
     walls = xr.DataArray(
         [[False, False, False], [False, False, False], [False, True, False]], dims=("x", "y")
     )

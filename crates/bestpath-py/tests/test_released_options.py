@@ -1,4 +1,4 @@
-"""Every released option, in every command and function that takes it, with the result that it gave.
+"""Every option of release 0.1.0, in every command and function that takes it, with the result that it gave.
 
 A failure here is a broken promise: mend the product, and only ever add to this file.
 """

@@ -44,10 +44,8 @@ def test_fields() -> None:
     assert bestpath.field(VOLUME, "min", "26", end=end, walls=VOLUME > 8.9).path(
         starts
     ).total == pytest.approx(path.total)
-    again = bestpath.field(VOLUME, "min", "26", initial=found.totals, limit=30)
-    np.testing.assert_array_equal(
-        again.totals <= 30, (found.totals <= 30) | ((VOLUME > 8.9) & (again.totals <= 30))
-    )
+    again = bestpath.field(VOLUME, "min", "26", initial=found.totals, limit=30, walls=VOLUME > 8.9)
+    np.testing.assert_array_equal(again.totals, np.where(found.totals <= 30, found.totals, np.nan))
     for picture in found, found.path(end):
         picture.draw(file := io.BytesIO())
         assert file.getvalue().startswith(b"\x89PNG")

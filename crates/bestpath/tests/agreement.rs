@@ -227,6 +227,7 @@ fn every_exact_method_can_be_cancelled() {
     let (values, stop) = (vec![1u8; 1 << 22], true.into());
     for (goal, moves) in [
         (Goal::Max, Moves::FOUR),
+        (Goal::Min, Moves::EIGHT),
         (Goal::Min, Moves::FOUR),
         (Goal::Max, Moves::SEAM),
         (Goal::Max, Moves::SWEEP),

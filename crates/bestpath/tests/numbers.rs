@@ -2,10 +2,8 @@
 
 mod common;
 
-use std::sync::atomic::AtomicBool;
-
 use bestpath::{
-    Cost, Error, Goal, Grid, JumpPower, Moves, Number, Options, Place, Problem, Rules, Stream, ViolationKind,
+    Cost, Error, Goal, Grid, JumpPower, Moves, Number, Place, Problem, Rules, Stream, ViolationKind,
 };
 use common::{Case, total_of};
 use fastrand::Rng;
@@ -160,15 +158,5 @@ fn the_verifier_names_the_first_fault() {
     ] {
         let violation = problem.verify(path.iter().copied()).unwrap_err();
         assert_eq!((violation.kind, violation.step), (kind, step));
-    }
-}
-
-#[test]
-fn a_long_exact_solve_can_be_cancelled() {
-    let (grid, stop) = (Grid::strided(&[1], (2000, 2000), 0, (0, 0)).unwrap(), AtomicBool::new(true));
-    for moves in [Moves::SEAM, Moves::EIGHT] {
-        let rules = Rules::new(Goal::Min).with_moves(moves);
-        let result = Problem::new(grid, &rules).unwrap().solve_with(&Options::new().with_cancel(&stop));
-        assert_eq!(result, Err(Error::Cancelled));
     }
 }

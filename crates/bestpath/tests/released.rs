@@ -1,4 +1,4 @@
-//! A program that uses every public item. If it stops compiling or
+//! A program that uses every public item of release 0.1.0. If it stops compiling or
 //! passing, the library has broken a promise: mend the library, and only ever add to this file.
 
 use std::fmt::{Debug, Display};

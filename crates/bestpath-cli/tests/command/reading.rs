@@ -17,7 +17,7 @@ fn follow_advice(mut args: String) -> Run {
 }
 
 #[test]
-fn files_that_were_misread() {
+fn files_that_are_easy_to_misread() {
     let expected = fs::read_to_string(format!("{FILES}/expected.tsv")).unwrap();
     assert!(expected.lines().count() > 20);
     for line in expected.lines().skip(1) {

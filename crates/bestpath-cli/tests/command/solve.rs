@@ -84,7 +84,7 @@ fn hard_grid() -> String {
 fn a_search_that_runs_out_of_time_is_bounded() {
     let result = run("solve --min --moves 8 --time-limit 0.05 --format json", hard_grid());
     assert_eq!((result.code, &result.json()["status"]), (3, &"bounded".into()));
-    assert!(result.json()["bound"].as_i64() < result.json()["total"].as_i64());
+    assert!(result.json()["bound"].as_i64().unwrap() < result.json()["total"].as_i64().unwrap());
     assert!(result.err.contains("at 0,50") && result.err.contains("--wall=-900"), "{result:?}");
 }
 

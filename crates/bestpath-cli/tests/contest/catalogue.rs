@@ -43,7 +43,7 @@ fn a_problem_file_goes_before_an_id_but_no_other_file_does() {
 }
 
 #[test]
-fn the_bytes_of_the_new_kinds_never_change() {
+fn the_bytes_of_the_catalogues_kinds_never_change() {
     let mut hash = 0xcbf2_9ce4_8422_2325u64;
     for id in ["7562", "1726", "1194", "5427", "aoc-2022-12", "aoc-2024-16", "1520", "14442", "1932"] {
         for kind in ["dense", "maze", "crowded", "slope", "ramp", "walls", "winding", "zeros"] {

@@ -1,11 +1,12 @@
 use std::fs;
 
+use crate::catalogue::flowed;
 use crate::{PROBLEMS, ok, run};
 
 /// Asserts that the lesson holds these parts in this order, however it is spaced.
 fn teaches(problem: &str, input: &str, parts: &[&str]) {
     let lesson = ok(&["explain", problem], input);
-    let flowed = lesson.split_whitespace().collect::<Vec<_>>().join(" ");
+    let flowed = flowed(&lesson);
     parts.iter().fold(&*flowed, |rest, part| {
         rest.split_once(part).unwrap_or_else(|| panic!("{part:?} is missing from\n{lesson}")).1
     });
@@ -105,7 +106,7 @@ fn the_statement_and_the_lesson_follow_unusual_rules() {
     let explain = |keys: &str| {
         let file = folder.path().join("p.toml");
         std::fs::write(&file, format!("goal = 'min'\nrows = [2, 5]\ncols = [2, 5]\n{keys}")).unwrap();
-        ok(&["explain", file.to_str().unwrap()], "").split_whitespace().collect::<Vec<_>>().join(" ")
+        flowed(&ok(&["explain", file.to_str().unwrap()], ""))
     };
     let machine = "transitions = [{ state = 'a', to = 'b', moves = 'stay' }, { state = 'b', to = 'a' }]";
     let waiting = explain(&format!("values = [1, 5]\noutput = 'moves'\n{machine}"));
@@ -114,5 +115,11 @@ fn the_statement_and_the_lesson_follow_unusual_rules() {
     assert!(priced.contains("Dijkstra") && !priced.contains("never used"), "{priced}");
     let forward = explain("values = [1, 5]\nmoves = 'R,D'\nturn_cost = 2");
     assert!(forward.contains("facing down") && !forward.contains("facing up"), "{forward}");
+    for keys in
+        ["values = [-9, 5]\nmoves = 'L,R,D'", "values = [1, 5]\nrise = '..-1'\nstart = 'any'\nend = 'any'"]
+    {
+        assert!(!explain(&format!("{keys}\nturn_cost = 1")).contains("a step of its own"), "{keys}");
+    }
+    assert!(explain("values = [1, 5]\nturn_cost = 1").contains("a step of its own"));
     teaches("1726", "", &["up, down, left or right, by 1 to 3 cells"]);
 }

@@ -7,6 +7,7 @@ use std::fs;
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
+use crate::catalogue::flowed;
 use crate::ok;
 
 #[test]
@@ -26,7 +27,7 @@ fn stored_problem_files_keep_their_inputs_answers_and_limits() {
                 ok(&["check", file, saved.path().to_str().unwrap(), "-"], answer);
             }
         }
-        let statement = ok(&["explain", file], "").split_whitespace().collect::<Vec<_>>().join(" ");
+        let statement = flowed(&ok(&["explain", file], ""));
         for limit in expected["limits"].as_array().unwrap() {
             assert!(statement.contains(limit.as_str().unwrap()), "{limit} is not in {statement}");
         }

@@ -181,7 +181,7 @@ fn bad_usage_is_explained() {
 fn a_flood_on_standard_error_is_no_fault() {
     // It prints a total where moves are due, so the first case fails, and for that reason.
     let mut command = Command::new(env!("CARGO_BIN_EXE_bestpath"));
-    command.args(["judge", "coaster", "--"]).arg(std::env::current_exe().unwrap());
+    command.args(["judge", "coaster", "--time-limit", "60", "--"]).arg(std::env::current_exe().unwrap());
     let text = report(command.args(["contestant", "robot", "chatters"]), 1);
     assert!(text.starts_with("wrong answer: step 1 is") && text.len() < 5000, "{text}");
 }

@@ -27,7 +27,6 @@ impl Method {
     /// The simplest one that is right for every input, under the rules of one goal.
     pub fn of(spec: &Spec, goal: usize) -> Result<Self> {
         let (rules, mut engines) = (&spec.rules[goal], Vec::new());
-        let is_strict = |(least_rise, most_rise)| least_rise > 0.0 || most_rise < 0.0;
         let mut never_stays_level = is_strict(rules.rise());
         for probe in probes(spec) {
             let instance = Instance::of_probe(spec, &probe)?;
@@ -37,10 +36,7 @@ impl Method {
         }
         let uses = |wanted: &[Engine]| engines.iter().any(|plan| wanted.contains(&plan.method()));
         let may_stay = spec.task.may_stay();
-        let can_gain = match rules.goal() {
-            Goal::Max => spec.cells.value_range().1 > 0 || rules.cost() == Cost::Steps,
-            Goal::Min => spec.cells.value_range().0 < 0 && rules.cost() != Cost::Steps,
-        };
+        let can_gain = can_gain(spec, rules);
         Ok(if goes_one_way(rules) && (can_gain || !may_stay) {
             Self::Table
         } else if never_stays_level && (can_gain || !may_stay) {
@@ -176,6 +172,19 @@ pub(crate) fn goes_one_way(rules: &Rules) -> bool {
     directions.any(|(down, right)| moves.as_slice().iter().all(|step| step.0 * down + step.1 * right > 0))
 }
 
+/// Whether the limits on the rise make every step go up, or every step go down.
+fn is_strict((least_rise, most_rise): (f64, f64)) -> bool {
+    least_rise > 0.0 || most_rise < 0.0
+}
+
+/// Whether a step can improve a total, before any charges.
+fn can_gain(spec: &Spec, rules: &Rules) -> bool {
+    match rules.goal() {
+        Goal::Max => spec.cells.value_range().1 > 0 || rules.cost() == Cost::Steps,
+        Goal::Min => spec.cells.value_range().0 < 0 && rules.cost() != Cost::Steps,
+    }
+}
+
 /// Whether every turn is made of quarter turns, each of which can be searched as a step of its own.
 pub(super) fn turns_in_place(spec: &Spec) -> bool {
     let (rules, stated) = (&spec.rules[0], &spec.task.stated);
@@ -183,8 +192,9 @@ pub(super) fn turns_in_place(spec: &Spec) -> bool {
     let is_straight =
         rules.offsets().as_slice().iter().chain(headings).all(|(down, right)| down * right == 0);
     let is_unlimited = stated.max_turn.is_none() && stated.run.is_none();
-    // Where every move goes forward, a table is filled in one pass, which turns in place would make impossible.
-    rules.turn_cost().to_f64() > 0.0 && is_straight && is_unlimited && !goes_one_way(rules)
+    // Turns in place make cycles, which a table that is filled in one pass cannot have.
+    let fills_a_table = goes_one_way(rules) || is_strict(rules.rise()) || can_gain(spec, rules);
+    rules.turn_cost().to_f64() > 0.0 && is_straight && is_unlimited && !fills_a_table
 }
 
 /// What a quarter turn adds to a total.

@@ -89,7 +89,7 @@ fn describe(violation: &Violation, language: Language) -> String {
     say!(language, "{violation}", "{step}번째 이동 뒤의 {row},{col} 칸: {fault}")
 }
 
-/// Marks a valid path's total, given that of a `known` path and a `bound` that no path beats.
+/// Grades a valid path's total, given that of a `known` path and a `bound` that no path beats.
 pub(super) fn compare(
     total: Number,
     known: Number,
@@ -136,9 +136,9 @@ mod tests {
 
     #[test]
     fn an_unproven_optimum_decides_only_what_it_proves() {
-        let marks = [9, 10, 11, 12].map(|total| compare(total.into(), 10.into(), 12.into(), Language::En).0);
+        let grades = [9, 10, 11, 12].map(|total| compare(total.into(), 10.into(), 12.into(), Language::En).0);
         assert_eq!(
-            marks,
+            grades,
             [Correctness::Wrong, Correctness::Undecided, Correctness::Undecided, Correctness::Right]
         );
     }

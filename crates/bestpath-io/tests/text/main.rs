@@ -176,9 +176,15 @@ fn a_list_that_is_worked_on_is_refused() {
         ("[[1, np.sqrt(4)]]", "", "!only numbers"),
         ("A = [1 2 3; 4 5 6]'", "", "!transposed"),
         ("np.array([[1, 2], [3, 4]], dtype=int).T", "", "!transposed"),
-        ("a = -np.array([[1, 2, 3]])", "", "!negated"),
-        ("a = 10 * np.array([[1, 2, 3]])", "", "!multiplied"),
-        ("a = 10*[[1, 2, 3]]", "", "!multiplied"),
+        ("a = -np.array([[1, 2, 3]])", "", "!calculation"),
+        ("a = 10 * np.array([[1, 2, 3]])", "", "!calculation"),
+        ("a = 10*[[1, 2, 3]]", "", "!calculation"),
+        ("a = 1/np.array([[1, 2, 3]])", "", "!calculation"),
+        ("np.transpose([[1, 2, 3]])", "", "!calculation"),
+        ("np.array([[1, 2]]).T  # costs", "", "!transposed"),
+        ("np.array([[1, 2]])  # same as b.T", "", "1 2"),
+        ("Grids:\n  * [[1, 2], [3, 4]]", "", "1 2 / 3 4"),
+        ("[np.asarray([1, 2]), np.asarray([3, 4])]", "", "1 2 / 3 4"),
         ("week-one = [[1, 2]]", "", "1 2"),
         ("'[[1, 2]]'", "", "1 2"),
     ]);
@@ -186,7 +192,7 @@ fn a_list_that_is_worked_on_is_refused() {
 
 #[test]
 fn a_formula_that_failed_is_never_a_comment() {
-    for error in ["#CALC!", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"] {
+    for error in ["#CALC!", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!", "#WERT!"] {
         assert!(read(format!("{error},2,3\n4,5,6"), "").is_err(), "{error}");
         assert!(
             bestpath_io::read::parse_queries(&format!("{error},0,1,1\n0,0,1,1"), (2, 2)).is_err(),

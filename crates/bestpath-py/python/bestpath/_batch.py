@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import aligned, as_arrays, as_flags, as_mask, dims_of, unwrap
+from ._arrays import aligned, as_arrays, as_flags, as_mask, dims_of, no_data_marks, unwrap
 from ._checks import amount
 from ._places import as_cells, is_cell_list
 from ._rules import Moves, RuleOptions, make_rules, takes_rules, thread_count
@@ -90,6 +90,8 @@ def solve_batch(
             is never read.
         walls: A bool array (B, H, W), or (H, W) for the same walls in every grid.
     """
+    if isinstance(grids, (list, tuple)) and any(map(no_data_marks, grids)):
+        grids = [np.ma.masked_array(one, False if mask is None else mask) for one, mask in map(unwrap, grids)]
     (values, missing), dims = unwrap(grids), dims_of(grids)
     array = values if missing is None else np.ma.masked_array(values, missing)
     if array.ndim != 3 or 0 in array.shape[1:]:

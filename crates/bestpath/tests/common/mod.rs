@@ -150,7 +150,8 @@ impl Case {
     }
 
     pub fn solve(&self) -> Result<Option<Solution>, Error> {
-        Problem::new(self.grid(), &self.rules())?.solve()
+        Problem::new(self.grid(), &self.rules())?
+            .solve_with(&bestpath::Options::new().with_time_limit(std::time::Duration::MAX))
     }
 
     pub fn total(&self) -> Option<f64> {

@@ -37,8 +37,8 @@ fn every_mix_is_solved_and_counted_as_brute_force_does_or_refused_with_reason() 
                 Err(Error::Rules(why)) if mix.is_too_small_to_wrap() => {
                     return assert!(why.contains("wrapping needs"));
                 }
-                Err(Error::Rules(why)) if !mix.must_be_solved() => {
-                    return refused += usize::from(why.contains("NP-hard"));
+                Err(Error::Rules(why)) if !mix.must_be_solved() && why.contains("NP-hard") => {
+                    return refused += 1;
                 }
                 problem => problem.unwrap_or_else(|error| panic!("{error}: {mix:?}")),
             };
@@ -161,7 +161,7 @@ fn integers_past_the_reach_of_floats_stay_exact() {
         let totals = |mix: &Mix, rules: &Rules| {
             let solved = mix.with_grid(|grid| Problem::new(grid, rules).and_then(|problem| problem.solve()));
             let field = mix.with_grid(|grid| Search::to_ends(grid, rules).run(&Options::new()));
-            let (solved, field) = (solved.ok()?, field.ok()?.path_among(rules.starts()).unwrap());
+            let (solved, field) = (solved.unwrap(), field.unwrap().path_among(rules.starts()).unwrap());
             assert_eq!(
                 solved.as_ref().map(|found| found.total()),
                 field.map(|found| found.total()),

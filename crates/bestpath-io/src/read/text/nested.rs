@@ -9,9 +9,9 @@ use crate::read::ReadOptions;
 
 /// A line break within a row is stored as a vertical tab, which is white space that can be recognised.
 const LINE_BREAK: u8 = 0x0b;
-/// How the names of those functions begin that leave a number as it is. Python prints some numbers inside a call of one.
-const CONVERSIONS: [&str; 9] =
-    ["np.int", "np.uint", "np.float", "np.long", "np.double", "np.array", "np.ma.array", "float", "array"];
+/// Prefixes of the functions that leave a number unchanged, such as `np.float64`, in which Python prints some numbers.
+const CONVERSIONS: &str = "float array np.array np.asarray np.ma.array np.int np.uint np.float np.long np.double \
+                           np.single np.half np.short np.byte np.ubyte";
 
 /// Where a list of rows begins in `head`. Only titles, and a name such as `a = array(`, may come before it.
 pub fn find_start(head: &[u8]) -> Option<usize> {
@@ -62,14 +62,18 @@ pub fn row_lengths(head: &[u8], start: usize, options: &ReadOptions) -> [usize; 
     })
 }
 
-/// Whether the text before a list ends as `-np.array(` or `10 * ` does.
+/// Whether the text before a list ends as `a = -np.array(`, `a = 10 * ` or `np.transpose(` does.
 fn ends_in_arithmetic(before: &[u8]) -> bool {
+    let line = before.rsplit(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
     let call =
-        before.iter().rev().take_while(|byte| byte.is_ascii_alphabetic() || b".(".contains(byte)).count();
-    matches!(
-        before[..before.len() - call],
-        [.., b'=' | b' ', b'-'] | [b'-'] | [.., b'0'..=b'9' | b' ', b'*'] | [.., b' ', b'*', b' ']
-    )
+        line.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"._(".contains(byte)).count();
+    let lead = &line[..line.len() - call];
+    let code = lead.trim_ascii_end();
+    // Without an assignment, a dash or a star is more likely a bullet.
+    let has_operator = code.contains(&b'=')
+        && !code.ends_with(b"*/")
+        && matches!(code.last(), Some(b'-' | b'+' | b'*' | b'/'));
+    has_operator || lead == b"-" || line.ends_with(b"transpose(")
 }
 
 fn is_opener(byte: u8) -> bool {
@@ -106,7 +110,7 @@ impl ListReader {
         let before = lines.peek(start)?;
         before.iter().for_each(|&byte| nested.count_line(byte));
         if ends_in_arithmetic(before) {
-            return Err(nested.error("this list is negated or multiplied; save the result instead"));
+            return Err(nested.error("this list is part of a calculation; save the result instead"));
         }
         lines.skip(start);
         Ok(nested)
@@ -167,7 +171,7 @@ impl ListReader {
                 let name =
                     self.text.iter().rev().take_while(|&&b| b.is_ascii_alphanumeric() || b == b'.').count();
                 let start = self.text.len() - name;
-                if !CONVERSIONS.iter().any(|known| self.text[start..].starts_with(known.as_bytes())) {
+                if !CONVERSIONS.split(' ').any(|known| self.text[start..].starts_with(known.as_bytes())) {
                     return Err(self.error("a list may hold only numbers and walls"));
                 }
                 self.text.truncate(start);
@@ -221,9 +225,10 @@ impl ListReader {
     fn end_outside_text(&mut self) -> Result<(), Error> {
         self.options.afford_decoding(&self.text)?;
         let text = normalise(&self.text);
-        let is_transposed = self.after_semicolon && text.starts_with('\'')
-            || text.trim_end().ends_with(".T")
-            || text.contains(".transpose(");
+        let code = text.split(['#', '%']).next().unwrap_or_default().trim_end_matches([' ', '\t', ';', ')']);
+        let is_transposed = self.after_semicolon && code.trim_start_matches('.').starts_with('\'')
+            || code.ends_with(".T")
+            || code.contains(".transpose(");
         if self.after_list && is_transposed {
             return Err(self.error("this list is transposed; save the result instead"));
         }

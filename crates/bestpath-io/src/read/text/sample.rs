@@ -257,7 +257,10 @@ fn matlab_exponent(text: &str) -> Option<i32> {
 
 /// Whether a field is what a spreadsheet shows for a formula that failed.
 pub fn is_formula_error(text: &str) -> bool {
-    ["#CALC!", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"].contains(&text)
+    // The word depends on the language, as in #VALUE! and #WERT!, but its form does not.
+    let is_word = !text.contains(|c: char| c.is_lowercase() || c == ' ');
+    text.starts_with("#DIV/")
+        || text.len() > 3 && text.starts_with('#') && text.ends_with(['!', '?']) && is_word
 }
 
 /// Detects how these rows write their numbers.
