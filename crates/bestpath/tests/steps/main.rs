@@ -153,6 +153,7 @@ fn every_field_is_that_of_brute_force() {
 #[test]
 fn integers_past_the_reach_of_floats_stay_exact() {
     const LARGE: i64 = 1 << 54;
+    let mut compared = 0;
     for mut mix in mixes(3)
         .take(2000)
         .filter(|mix| !mix.is_too_small_to_wrap() && mix.must_be_solved() && mix.is_exact())
@@ -173,11 +174,14 @@ fn integers_past_the_reach_of_floats_stay_exact() {
         let mut scaled = |factor: i64| {
             mix.values =
                 small.iter().map(|&value| if value == i64::MIN { value } else { value * factor }).collect();
-            totals(&mix, &rules)
+            // Larger values can outweigh their prices, and make the problem NP-hard.
+            mix.must_be_solved().then(|| totals(&mix, &rules))?
         };
         let expected = scaled(1000)
             .map(|total| ((total + 500).div_euclid(1000), total))
             .map(|(large, total)| large * LARGE + total - large * 1000);
         assert_eq!(scaled(LARGE), expected, "{mix:?}");
+        compared += usize::from(expected.is_some());
     }
+    assert!(compared > 100, "{compared}");
 }
