@@ -65,7 +65,8 @@ def npm_packages() -> Iterator[Work]:
     """The packages that are bundled into the page."""
     lock = json.loads((ROOT / "web/package-lock.json").read_text(encoding="utf-8"))
     for folder, package in lock["packages"].items():
-        if folder and not package.get("dev"):
+        # TypeScript is an optional peer of a bundled package, but is not bundled itself.
+        if folder and not any(package.get(kind) for kind in ("dev", "devOptional", "optional")):
             name = f"{folder.removeprefix('node_modules/')} {package['version']}"
             yield Work(name, package["license"], licence_files(ROOT / "web" / folder))
 
