@@ -12,6 +12,10 @@ const LINE_BREAK: u8 = 0x0b;
 /// Prefixes of the functions that leave a number unchanged, such as `np.float64`, in which Python prints some numbers.
 const CONVERSIONS: &str = "float array np.array np.asarray np.ma.array np.int np.uint np.float np.long np.double \
                            np.single np.half np.short np.byte np.ubyte";
+/// Parts of the names of the functions that only make an array of a list, in NumPy and PyTorch.
+const CONSTRUCTORS: &str = "array tensor mat int float double single vstack row_stack";
+/// The functions of arrays that MATLAB and others name without a library.
+const MATHS: &str = "abs ceil cumsum exp flip fliplr flipud floor log log10 log2 rot90 round sqrt transpose";
 
 /// Where a list of rows begins in `head`. Only titles, and a name such as `a = array(`, may come before it.
 pub fn find_start(head: &[u8]) -> Option<usize> {
@@ -62,18 +66,30 @@ pub fn row_lengths(head: &[u8], start: usize, options: &ReadOptions) -> [usize; 
     })
 }
 
-/// Whether the text before a list ends as `a = -np.array(`, `a = 10 * ` or `np.transpose(` does.
+/// Whether the text before a list ends as `a = -np.array(`, `a = 10 * ` or `np.exp(` does.
 fn ends_in_arithmetic(before: &[u8]) -> bool {
     let line = before.rsplit(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
-    let call =
+    let length =
         line.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"._(".contains(byte)).count();
-    let lead = &line[..line.len() - call];
+    let (lead, calls) = line.split_at(line.len() - length);
     let code = lead.trim_ascii_end();
     // Without an assignment, a dash or a star is more likely a bullet.
     let has_operator = code.contains(&b'=')
         && !code.ends_with(b"*/")
         && matches!(code.last(), Some(b'-' | b'+' | b'*' | b'/'));
-    has_operator || lead == b"-" || line.ends_with(b"transpose(")
+    has_operator || lead == b"-" || String::from_utf8_lossy(calls).split_inclusive('(').any(changes_values)
+}
+
+/// Whether a call such as `np.exp(` gives other values than it takes. A user's own function, as in `solution([[1]])`,
+/// is taken to be the one that solves the grid.
+fn changes_values(call: &str) -> bool {
+    let Some(name) = call.strip_suffix('(') else { return false };
+    let function = name.rsplit('.').next().unwrap_or(name).to_ascii_lowercase();
+    if ["np.", "numpy.", "torch."].iter().any(|library| name.starts_with(library)) {
+        !CONSTRUCTORS.split(' ').any(|word| function.contains(word))
+    } else {
+        MATHS.split(' ').any(|known| function == known)
+    }
 }
 
 fn is_opener(byte: u8) -> bool {
