@@ -160,6 +160,44 @@ fn judge() {
 }
 
 #[test]
+fn a_failing_case_is_named_in_the_shells_own_quotes() {
+    let folder = Folder::new();
+    folder.write("문제.toml", include_str!("contest/stored/orchard.toml"));
+    fs::copy(env!("CARGO_BIN_EXE_bestpath"), folder.0.path().join("오답.exe")).unwrap();
+    let report = folder.run("judge ~/문제.toml --time-limit 60 -- ~/오답.exe --version", 1);
+    let (file, quote) = (folder.0.path().join("문제.toml"), if cfg!(windows) { '"' } else { '\'' });
+    assert_contains(&report, &format!("bestpath gen {quote}{}{quote} ", file.display()));
+}
+
+#[test]
+#[cfg(any(windows, target_os = "macos"))]
+fn names_that_differ_in_case_are_one_file() {
+    let folder = Folder::new();
+    folder.write("grid.txt", GRID);
+    assert_contains(&folder.run("solve ~/grid.txt --min --draw ~/GRID.TXT", 2), "is the input");
+    folder.write("map.asc", MAP);
+    let route = "map route --elevation ~/map.asc --walk tobler --from 5,5 --to 45,5";
+    assert_contains(&folder.run(&format!("{route} --draw ~/a.png --profile ~/A.PNG"), 2), "two outputs");
+}
+
+#[test]
+#[cfg(windows)]
+fn a_program_is_protected_without_its_suffix() {
+    let folder = Folder::new();
+    folder.write("풀이.exe", "");
+    assert_contains(&folder.run("judge robot --save ~/풀이.exe -- ~/풀이", 2), "is the input");
+}
+
+#[test]
+#[cfg(windows)]
+fn a_package_cannot_replace_the_current_folder() {
+    let (folder, mut command) = (Folder::new(), Command::new(env!("CARGO_BIN_EXE_bestpath")));
+    let output = command.args(["package", "robot", "."]).current_dir(folder.0.path()).output().unwrap();
+    assert_contains(&String::from_utf8(output.stderr).unwrap(), "name a new one");
+    assert_eq!((output.status.code(), fs::read_dir(folder.0.path()).unwrap().count()), (Some(2), 0));
+}
+
+#[test]
 fn completions() {
     assert_contains(&Folder::new().run("completions powershell", 0), "Register-ArgumentCompleter");
 }
