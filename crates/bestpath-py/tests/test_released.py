@@ -64,6 +64,44 @@ for method in ["find_costs", "traceback"]:
 for result in ["Route", "Routes", "Surface", "Corridor", "Matrix"]:
     SIGNATURES |= {f"{result}.draw": DRAW, f"{result}.save": "self, file"}
 
+# Release 0.2.0 adds the rest.
+ROUTES_AND_STATE = (
+    "jump_walls=True, rise=None, rise_cost=0, heights=None, deadline=None, clearance=None, or_nearest=False, "
+    "closed=False, straighten=False, heading=None, end_heading=None, max_turn=None, run=None, budget=None, "
+    "spend=None, breaks=None, keys=None, visit=None, transitions=None, end_states=None"
+)
+KEYWORDS = f"{RULES[RULES.index('*') :]}, {STEPS}, {ROUTES_AND_STATE}, threads=None"
+for function in ["solve", "solve_many", "stream_total", "field"]:
+    SIGNATURES[function] += f", {ROUTES_AND_STATE}"
+SIGNATURES["Map"] += (
+    ", climb=None, slope_table=None, max_grade=None, barrier=None, set=None, times=None, buffer=None, "
+    "max_turn=None, clearance=None, straighten=False, or_nearest=False, skip_invalid=False, name_field=None"
+)
+for result in ["Route", "Routes", "Network", "Score", "Surface", "Corridor", "Matrix"]:
+    SIGNATURES[f"{result}.draw"] = f"{DRAW}, title=None"
+SIGNATURES["Surface.draw"] += ", levels=()"
+SIGNATURES["Solution.draw"] += ", alternatives=()"
+SIGNATURES["Map.route"] += ", *, visit=None"
+SIGNATURES |= {
+    "alternatives": f"grid, goal, moves='4', k=3, apart=20, {KEYWORDS}",
+    "solve_batch": f"grids, goal, moves='4', {KEYWORDS}, time_limit=10.0, "
+    "starts=None, ends=None, shapes=None",
+    "Batch.path": "self, index",
+    "Router": f"grid, moves='4', {KEYWORDS}",
+    "Router.route": "self, start, end",
+    "Router.totals": "self, starts, ends",
+    "Router.update": "self, cells, values",
+    "Router.rebuild": "self",
+    "Map.alternatives": "self, start, end, k=3, *, apart",
+    "Map.network": "self, sites, *, tree=False",
+    "Map.score": "self, line",
+    "Route.draw_profile": f"{DRAW}, title=None",
+    "Network.save": "self, file",
+    "Surface.zones": "self, levels",
+    "Surface.catchments": "self",
+    "Areas.save": "self, file",
+}
+
 
 @pytest.mark.parametrize("name", SIGNATURES)
 def test_a_function_takes_what_it_took(name: str) -> None:
