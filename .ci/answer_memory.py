@@ -3,7 +3,6 @@
 It checks the executable that its argument names, or else a release build of this checkout.
 """
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,6 +10,17 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 LIMIT = 4_000_000
+BLOCK_BYTES = [1 << 16, 1 << 18, 1 << 19, 1 << 20]
+
+
+def copy_in_blocks(program: Path, folder: Path, size: int) -> Path:
+    """Linux caches a file in the blocks in which it was written, and may map a whole block for one page."""
+    content, copy = program.read_bytes(), folder / f"bestpath-{size}"
+    with copy.open("wb", buffering=0) as file:
+        for start in range(0, len(content), size):
+            file.write(content[start : start + size])
+    copy.chmod(0o755)
+    return copy
 
 
 def peak(measure: Path, program: Path, text: bytes, file: Path) -> int:
@@ -36,8 +46,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         subprocess.run(["cc", "-O2", ROOT / "benches/measure.c", "-o", folder / "measure"], check=True)
-        # An installed copy lies in larger pieces of the page cache than the linker's output does.
-        copies = [program, Path(shutil.copy(program, folder))]
+        copies = [program, *(copy_in_blocks(program, folder, size) for size in BLOCK_BYTES)]
         most = max(peak(folder / "measure", copy, text, folder / "input") for copy in copies)
     print(f"answer descent peaks at {most / 1e6:.2f} MB")
     if most >= LIMIT:

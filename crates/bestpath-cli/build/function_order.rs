@@ -113,7 +113,7 @@ fn trace(command: &mut Command, input: &str, uncalled: &mut BTreeSet<u64>) -> Re
     // A traced program stops before its first instruction. Its first mapping is that of its own file.
     let pid = Pid::from_raw(child.id().try_into()?);
     waitpid(pid, None)?;
-    ptrace::setoptions(pid, ptrace::Options::PTRACE_O_EXITKILL)?;
+    ptrace::setoptions(pid, ptrace::Options::PTRACE_O_EXITKILL | ptrace::Options::PTRACE_O_TRACESYSGOOD)?;
     let maps = fs::read_to_string(format!("/proc/{pid}/maps"))?;
     let base = u64::from_str_radix(maps.split('-').next().unwrap_or_default(), 16)?;
     let memory = File::options().read(true).write(true).open(format!("/proc/{pid}/mem"))?;
@@ -124,10 +124,14 @@ fn trace(command: &mut Command, input: &str, uncalled: &mut BTreeSet<u64>) -> Re
     }
 
     loop {
-        ptrace::cont(pid, None)?;
+        ptrace::syscall(pid, None)?;
         match waitpid(pid, None)? {
             WaitStatus::Exited(_, 0) => return Ok(()),
             WaitStatus::Stopped(_, Signal::SIGILL) => {}
+            WaitStatus::PtraceSyscall(_) => {
+                renew_breakpoints(&memory, &replaced)?;
+                continue;
+            }
             other => return Err(format!("a sample run failed: {other:?}").into()),
         }
         // SAFETY: the information on a SIGILL holds the instruction's address.
@@ -135,6 +139,18 @@ fn trace(command: &mut Command, input: &str, uncalled: &mut BTreeSet<u64>) -> Re
         memory.write_all_at(&replaced.remove(&address).ok_or("a sample run crashed")?, address)?;
         uncalled.remove(&(address - base));
     }
+}
+
+/// Sets the breakpoints again if they are gone, as they are once `answer` has dropped its pages of code.
+fn renew_breakpoints(memory: &File, replaced: &BTreeMap<u64, [u8; BREAKPOINT.len()]>) -> Result<()> {
+    // The pages go all at once, except for the first and the last, so one breakpoint in the middle tells.
+    let middle = replaced.keys().nth(replaced.len() / 2).ok_or("the program has no symbols")?;
+    let mut found = [0; BREAKPOINT.len()];
+    memory.read_exact_at(&mut found, *middle)?;
+    if found != BREAKPOINT {
+        replaced.keys().try_for_each(|&address| memory.write_all_at(BREAKPOINT, address))?;
+    }
+    Ok(())
 }
 
 fn output_of(command: &mut Command) -> Result<String> {
