@@ -6,6 +6,7 @@ It checks the executable that its argument names, or else a release build of thi
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -47,7 +48,9 @@ def main() -> None:
         folder = Path(name)
         subprocess.run(["cc", "-O2", ROOT / "benches/measure.c", "-o", folder / "measure"], check=True)
         copies = [program, *(copy_in_blocks(program, folder, size) for size in BLOCK_BYTES)]
-        most = max(peak(folder / "measure", copy, text, folder / "input") for copy in copies)
+        # The second is the same input as Windows PowerShell saves it.
+        texts = [text, text.decode().replace("\n", "\r\n").encode("utf-16")]
+        most = max(peak(folder / "measure", *run, folder / "input") for run in product(copies, texts))
     print(f"answer descent peaks at {most / 1e6:.2f} MB")
     if most >= LIMIT:
         raise SystemExit("that is not under 4 MB: see crates/bestpath-cli/build/function_order.rs")

@@ -56,7 +56,7 @@ fn link_in_order(linker: &OsStr, arguments: &[OsString], folder: &Path) -> Resul
     for (problem, text) in samples() {
         fs::write(&input, &text)?;
         for level in ["", "avx2", "baseline"] {
-            for (file, piped) in [(Some(&input), ""), (None, &text)] {
+            for (file, piped) in [(Some(&input), &[][..]), (None, &text)] {
                 let mut command = Command::new(&program);
                 command.args(["answer", problem]).args(file).env("BESTPATH_SIMD", level);
                 trace(&mut command, piped, &mut uncalled)?;
@@ -82,12 +82,15 @@ fn link_in_order(linker: &OsStr, arguments: &[OsString], folder: &Path) -> Resul
 }
 
 /// Problems with their inputs: a tiny one, and some that fill the reader's buffer many times.
-fn samples() -> [(&'static str, String); 4] {
+fn samples() -> [(&'static str, Vec<u8>); 6] {
+    let from_windows = format!("\u{feff}100000\r\n{}", "0 5 9 \r\n".repeat(100_000));
     [
         ("descent", "1\n1 2 3".into()),
-        ("descent", format!("100000\n{}", "0 5 9\n".repeat(100_000))),
-        ("2096", format!("\u{feff}100000\r\n{}", "0 5 9 \r\n".repeat(100_000))),
-        ("robot", format!("100 1000\n{}", ("-100 7 42 100 ".repeat(250) + "\n").repeat(100))),
+        ("descent", format!("100000\n{}", "0 5 9\n".repeat(100_000)).into()),
+        ("descent", from_windows.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("descent", from_windows.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+        ("2096", from_windows.into()),
+        ("robot", format!("100 1000\n{}", ("-100 7 42 100 ".repeat(250) + "\n").repeat(100)).into()),
     ]
 }
 
@@ -103,12 +106,12 @@ fn functions(program: &Path) -> Result<BTreeMap<u64, Vec<String>>> {
 }
 
 /// Runs a command with a breakpoint at each address in `uncalled`, and removes the addresses that it reaches.
-fn trace(command: &mut Command, input: &str, uncalled: &mut BTreeSet<u64>) -> Result<()> {
+fn trace(command: &mut Command, input: &[u8], uncalled: &mut BTreeSet<u64>) -> Result<()> {
     // SAFETY: the hook makes one system call, which is allowed between fork and exec.
     unsafe { command.pre_exec(|| Ok(ptrace::traceme()?)) };
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     let (mut pipe, input) = (child.stdin.take().ok_or("there is no pipe")?, input.to_owned());
-    std::thread::spawn(move || pipe.write_all(input.as_bytes()));
+    std::thread::spawn(move || pipe.write_all(&input));
 
     // A traced program stops before its first instruction. Its first mapping is that of its own file.
     let pid = Pid::from_raw(child.id().try_into()?);
