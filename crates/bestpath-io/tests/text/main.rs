@@ -181,14 +181,6 @@ fn a_list_that_is_worked_on_is_refused() {
         ("a = 10*[[1, 2, 3]]", "", "!calculation"),
         ("a = 1/np.array([[1, 2, 3]])", "", "!calculation"),
         ("np.transpose([[1, 2, 3]])", "", "!calculation"),
-        ("np.exp([[1, 2, 3]])", "", "!calculation"),
-        ("print(np.flipud(np.array([[1, 2], [3, 4]])))", "", "!calculation"),
-        ("abs([-1 2; 3 4])", "", "!calculation"),
-        ("solution([[1, 2], [3, 4]])", "", "1 2 / 3 4"),
-        ("a = torch.FloatTensor([[1, 2], [3, 4]])", "", "1 2 / 3 4"),
-        ("np.matrix([[1, 2], [3, 4]])", "", "1 2 / 3 4"),
-        ("np.float32([[1, 2], [3, 4]])", "", "1 2 / 3 4"),
-        ("pd.DataFrame([[1, 2], [3, 4]])", "", "1 2 / 3 4"),
         ("np.array([[1, 2]]).T  # costs", "", "!transposed"),
         ("np.array([[1, 2]])  # same as b.T", "", "1 2"),
         ("Grids:\n  * [[1, 2], [3, 4]]", "", "1 2 / 3 4"),
@@ -196,6 +188,46 @@ fn a_list_that_is_worked_on_is_refused() {
         ("week-one = [[1, 2]]", "", "1 2"),
         ("'[[1, 2]]'", "", "1 2"),
     ]);
+}
+
+#[test]
+fn a_call_around_a_list_is_refused_only_if_it_changes_the_values() {
+    let keeping = [
+        "console.log(minPathSum(LIST));",
+        "console.log(LIST)",
+        "print(round(min_cost(LIST)))",
+        "torch.from_numpy(np.array(LIST))",
+        "torch.nn.Parameter(torch.tensor(LIST))",
+        "np.ma.masked_invalid(LIST)",
+        "np.short(LIST)",
+        "tf.constant(LIST)",
+        "a = np.array( LIST )",
+        "solution(LIST)",
+        "a = torch.FloatTensor(LIST)",
+        "np.matrix(LIST)",
+        "np.float32(LIST)",
+        "pd.DataFrame(LIST)",
+    ];
+    let changing = [
+        "np.exp(LIST)",
+        "np.exp( LIST )",
+        "np.rint(LIST)",
+        "print(np.flipud(np.array(LIST)))",
+        "np.matrix_transpose(LIST)",
+        "np.exp(-np.array(LIST))",
+        "tf.square(LIST)",
+        "sorted(LIST)",
+        "list(reversed(LIST))",
+        "list(zip(*LIST))",
+        "np.array(LIST) * scale",
+        "abs([-1 2; 3 4])",
+        "ctranspose([1 2; 3 4])",
+    ];
+    for (calls, result) in [(&keeping[..], "1 2 / 3 4"), (&changing[..], "!calculation")] {
+        for call in calls {
+            expect([(call.replace("LIST", "[[1, 2], [3, 4]]").as_str(), "", result)]);
+        }
+    }
 }
 
 #[test]

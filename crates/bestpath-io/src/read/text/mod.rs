@@ -5,6 +5,7 @@
 //! Tables, lists and ASCII rasters can then be streamed by a [`TextReader`]. The rest are read whole.
 
 mod asc;
+mod calls;
 mod cells;
 mod fields;
 mod grass;

@@ -1,5 +1,6 @@
 //! Splits a list of lists, as JSON, Python, NumPy, C and MATLAB write it, into the text of its rows.
 
+use super::calls::{ends_in_arithmetic, is_conversion};
 use super::fields::{Fields, Separator, normalise};
 use super::lines::LineReader;
 use super::number::is_value;
@@ -9,13 +10,7 @@ use crate::read::ReadOptions;
 
 /// A line break within a row is stored as a vertical tab, which is white space that can be recognised.
 const LINE_BREAK: u8 = 0x0b;
-/// Prefixes of the functions that leave a number unchanged, such as `np.float64`, in which Python prints some numbers.
-const CONVERSIONS: &str = "float array np.array np.asarray np.ma.array np.int np.uint np.float np.long np.double \
-                           np.single np.half np.short np.byte np.ubyte";
-/// Parts of the names of the functions that only make an array of a list, in NumPy and PyTorch.
-const CONSTRUCTORS: &str = "array tensor mat int float double single vstack row_stack";
-/// The functions of arrays that MATLAB and others name without a library.
-const MATHS: &str = "abs ceil cumsum exp flip fliplr flipud floor log log10 log2 rot90 round sqrt transpose";
+const CALCULATED: &str = "this list is part of a calculation; save the result instead";
 
 /// Where a list of rows begins in `head`. Only titles, and a name such as `a = array(`, may come before it.
 pub fn find_start(head: &[u8]) -> Option<usize> {
@@ -66,32 +61,6 @@ pub fn row_lengths(head: &[u8], start: usize, options: &ReadOptions) -> [usize; 
     })
 }
 
-/// Whether the text before a list ends as `a = -np.array(`, `a = 10 * ` or `np.exp(` does.
-fn ends_in_arithmetic(before: &[u8]) -> bool {
-    let line = before.rsplit(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
-    let length =
-        line.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric() || b"._(".contains(byte)).count();
-    let (lead, calls) = line.split_at(line.len() - length);
-    let code = lead.trim_ascii_end();
-    // Without an assignment, a dash or a star is more likely a bullet.
-    let has_operator = code.contains(&b'=')
-        && !code.ends_with(b"*/")
-        && matches!(code.last(), Some(b'-' | b'+' | b'*' | b'/'));
-    has_operator || lead == b"-" || String::from_utf8_lossy(calls).split_inclusive('(').any(changes_values)
-}
-
-/// Whether a call such as `np.exp(` gives other values than it takes. A user's own function, as in `solution([[1]])`,
-/// is taken to be the one that solves the grid.
-fn changes_values(call: &str) -> bool {
-    let Some(name) = call.strip_suffix('(') else { return false };
-    let function = name.rsplit('.').next().unwrap_or(name).to_ascii_lowercase();
-    if ["np.", "numpy.", "torch."].iter().any(|library| name.starts_with(library)) {
-        !CONSTRUCTORS.split(' ').any(|word| function.contains(word))
-    } else {
-        MATHS.split(' ').any(|known| function == known)
-    }
-}
-
 fn is_opener(byte: u8) -> bool {
     matches!(byte, b'[' | b'(' | b'{')
 }
@@ -126,7 +95,7 @@ impl ListReader {
         let before = lines.peek(start)?;
         before.iter().for_each(|&byte| nested.count_line(byte));
         if ends_in_arithmetic(before) {
-            return Err(nested.error("this list is part of a calculation; save the result instead"));
+            return Err(nested.error(CALCULATED));
         }
         lines.skip(start);
         Ok(nested)
@@ -187,7 +156,7 @@ impl ListReader {
                 let name =
                     self.text.iter().rev().take_while(|&&b| b.is_ascii_alphanumeric() || b == b'.').count();
                 let start = self.text.len() - name;
-                if !CONVERSIONS.split(' ').any(|known| self.text[start..].starts_with(known.as_bytes())) {
+                if !is_conversion(&self.text[start..]) {
                     return Err(self.error("a list may hold only numbers and walls"));
                 }
                 self.text.truncate(start);
@@ -247,6 +216,10 @@ impl ListReader {
             || code.contains(".transpose(");
         if self.after_list && is_transposed {
             return Err(self.error("this list is transposed; save the result instead"));
+        }
+        if self.after_list && [" * ", " / "].iter().any(|sign| code.trim_start_matches(')').starts_with(sign))
+        {
+            return Err(self.error(CALCULATED));
         }
         let closing = self.after_list && !text.contains(|c: char| c.is_ascii_digit());
         if closing || text.contains("dtype=") || text.trim() == "}" {
