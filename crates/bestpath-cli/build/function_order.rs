@@ -5,7 +5,8 @@
 //!
 //! So the executable is linked twice. The first copy answers some sample inputs under `ptrace`, which shows the
 //! functions that run. A linker script then gives those a segment of their own in the second copy. Each build finds
-//! the names anew, so there is no list to keep up to date.
+//! the names anew, so there is no list to keep up to date. The script also moves large constants, such as the font,
+//! out of the segment that holds the constants of `answer`.
 
 #![allow(unsafe_code)]
 
@@ -28,6 +29,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// An illegal instruction. Unlike a debugger's trap, it leaves the program counter where it is.
 const BREAKPOINT: &[u8] = if cfg!(target_arch = "x86_64") { &[0x06] } else { &[0; 4] };
+
+/// `answer` reads no constant of this size or more.
+const LARGE_CONSTANT_BYTES: u64 = 8 << 10;
 
 /// Runs the linker. If the functions cannot be ordered, the executable still works, but takes more memory.
 pub fn link(linker: &OsStr, arguments: &[OsString]) -> io::Result<ExitCode> {
@@ -67,6 +71,7 @@ fn link_in_order(linker: &OsStr, arguments: &[OsString], folder: &Path) -> Resul
     let called =
         functions.iter().filter(|(address, _)| !uncalled.contains(address)).flat_map(|(_, names)| names);
     let sections: String = called.map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
+    let constants: String = large_constants(arguments)?.iter().map(|name| format!("*({name})\n")).collect();
     // Unwinding fails in code that lies before .eh_frame_hdr. The plain .text sections are the C runtime's.
     let text = format!(
         "SECTIONS {{
@@ -75,6 +80,7 @@ fn link_in_order(linker: &OsStr, arguments: &[OsString], folder: &Path) -> Resul
            .fini : {{ KEEP(*(SORT_NONE(.fini))) }}
            .plt : {{ *(.plt) *(.iplt) }}
            .text.answer : {{ *(.text .text.startup) {sections} }}
+           .rodata.large : {{ {constants} }}
          }} INSERT AFTER .rodata;"
     );
     fs::write(&script, text)?;
@@ -103,6 +109,24 @@ fn functions(program: &Path) -> Result<BTreeMap<u64, Vec<String>>> {
         }
     }
     Ok(functions)
+}
+
+/// The sections of the linker's object files that each hold one large constant.
+fn large_constants(arguments: &[OsString]) -> Result<Vec<String>> {
+    let objects = arguments.iter().filter(|argument| argument.as_encoded_bytes().ends_with(b".o"));
+    let mut sections = Vec::new();
+    for line in output_of(Command::new("size").arg("-A").args(objects))?.lines() {
+        // The .str and .cst sections hold many small constants, which the linker merges.
+        if let [name, size, _] = line.split_whitespace().collect::<Vec<_>>()[..]
+            && name.starts_with(".rodata.")
+            && !name.starts_with(".rodata.str")
+            && !name.starts_with(".rodata.cst")
+            && size.parse::<u64>()? >= LARGE_CONSTANT_BYTES
+        {
+            sections.push(name.into());
+        }
+    }
+    Ok(sections)
 }
 
 /// Runs a command with a breakpoint at each address in `uncalled`, and removes the addresses that it reaches.
